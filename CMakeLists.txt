@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(Ambit VERSION 0.1.0 LANGUAGES C CXX)
+
+option(AMBIT_CLIENT_ONLY "Build only the client core, as for WebAssembly" OFF)
+option(AMBIT_CORE_ONLY "Build only the parts that own no socket" OFF)
+option(AMBIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(AMBIT_BUILD_BENCH "Build ambit-bench" ${PROJECT_IS_TOP_LEVEL})
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(AmbitTargets)
+
+# Each folder may use only those before it.
+set(folders src/base src/wire src/schema src/store src/protocol src/client)
+if(NOT AMBIT_CLIENT_ONLY)
+  list(APPEND folders src/world src/interest src/ownership src/server)
+  if(NOT AMBIT_CORE_ONLY)
+    list(APPEND folders src/net src/config src/trace src/host src/cli examples)
+    if(AMBIT_BUILD_BENCH)
+      list(APPEND folders bench)
+    endif()
+  endif()
+  if(AMBIT_BUILD_TESTS)
+    enable_testing()
+    list(APPEND folders tests)
+  endif()
+endif()
+
+foreach(folder IN LISTS folders)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

@@ -1,0 +1,41 @@
+# The settings that all of Ambit's own targets share.
+
+option(AMBIT_WERROR "Treat warnings as errors" OFF)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(default_arch x86-64-v3)
+endif()
+set(AMBIT_ARCH "${default_arch}" CACHE STRING "The value for -march; empty leaves the default")
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+function(ambit_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # Fused arithmetic would change the codes.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
+    $<$<BOOL:${AMBIT_WERROR}>:-Werror> $<$<BOOL:${AMBIT_ARCH}>:-march=${AMBIT_ARCH}>)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+endfunction()
+
+# ambit_library(NAME [CORE] SOURCES ... USES ...) makes ambit_NAME, also known as ambit::NAME.
+# A CORE library is built without exceptions.
+function(ambit_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CORE" "" "SOURCES;USES")
+  add_library(ambit_${name} STATIC ${arg_SOURCES})
+  add_library(ambit::${name} ALIAS ambit_${name})
+  ambit_configure(ambit_${name})
+  target_include_directories(ambit_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(ambit_${name} PUBLIC ${arg_USES})
+  if(arg_CORE)
+    target_compile_options(ambit_${name} PRIVATE -fno-exceptions)
+  endif()
+endfunction()
+
+# ambit_program(NAME SOURCES ... USES ...) makes bin/NAME, which sees only the public headers.
+function(ambit_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_executable(${name} ${arg_SOURCES})
+  ambit_configure(${name})
+  target_link_libraries(${name} PRIVATE ${arg_USES})
+endfunction()

@@ -1,0 +1,51 @@
+// The settings of the server core. Each comment starts with the setting's key in `server.toml`.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "ambit/result.hpp"
+#include "ambit/types.hpp"
+
+namespace ambit {
+
+/// Range is measured on the plane at right angles to this axis.
+enum class UpAxis : std::uint8_t { z, y };
+
+/// The largest streaming distance or margin.
+inline constexpr float distance_max = 20'000;
+
+struct ServerConfig {
+    /// `tickRate`: ticks a second, 1 to 240.
+    std::uint32_t tick_rate = 30;
+    /// `maxPlayers`: 1 to 65,534.
+    std::uint32_t max_players = 4096;
+    /// `maxEntities`: entities at one time, players included; 1 to 8,000,000.
+    std::uint32_t max_entities = 2'000'000;
+    /// `streamingDistance`: how far a player sees, the limit included; 1 to 20,000.
+    float streaming_distance = 300;
+    /// `streamingMargin`: how much farther a streamed entity is kept, against flicker; 0 to 20,000.
+    float streaming_margin = 0;
+    /// `maxStreamedEntities`: the most that one client streams, 1 to 16,384. The nearest are kept
+    /// and ties go to the lower id. What a client owns counts, but is never displaced.
+    std::uint32_t max_streamed_entities = 2048;
+    /// `streamingTickRate`: milliseconds between searches for entities to stream in, up to 60,000;
+    /// 0 is every tick. Entities stream out on every tick regardless.
+    std::uint32_t streaming_interval_ms = 0;
+    /// `upAxis`: "z" or "y".
+    UpAxis up_axis = UpAxis::z;
+    /// `playerClass`: the class of the entity that each client gets. It needs a position.
+    std::string player_class = "player";
+    /// `spawnX`, `spawnY`, `spawnZ`: where a new player stands.
+    Vec3 spawn{};
+    /// `clientBytesPerSecond`: each client's budget; from 16 bytes a tick to 16 MiB a second.
+    std::uint32_t client_bytes_per_second = 256 * 1024;
+    /// `clientTimeout`: milliseconds without a new acknowledgement before a client is dropped;
+    /// 1,000 to 60,000.
+    std::uint32_t client_timeout_ms = 30'000;
+};
+
+/// Fails with `bad_config`. The message starts with the key that is out of range.
+Status validate(const ServerConfig& config);
+
+}  // namespace ambit

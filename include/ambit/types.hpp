@@ -1,0 +1,104 @@
+// The small values that both ends share: ids, time, field values and typed field handles.
+#pragma once
+
+#include <chrono>
+#include <compare>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <variant>
+
+#include "ambit/result.hpp"
+
+namespace ambit {
+
+/// Counts the server's ticks from 1. It is too wide to wrap.
+using Tick = std::uint64_t;
+
+/// A duration, or a reading of any clock that never goes back.
+using Time = std::chrono::microseconds;
+
+using Bytes = std::span<const std::uint8_t>;
+
+/// Names one entity, on the server and on every client. An index is reused with a new generation,
+/// so a stale id is an error and never another entity. The default id is null.
+struct EntityId {
+    std::uint32_t index = 0;
+    std::uint32_t generation = 0;
+
+    explicit operator bool() const { return generation != 0; }
+    auto operator<=>(const EntityId&) const = default;
+};
+
+/// Entities in different dimensions never see each other. Everything starts in dimension 0.
+using Dimension = std::int32_t;
+
+/// An entity in this dimension is seen from all of them. Players cannot enter it.
+inline constexpr Dimension global_dimension = std::numeric_limits<Dimension>::min();
+
+struct Vec3 {
+    float x = 0, y = 0, z = 0;
+    bool operator==(const Vec3&) const = default;
+};
+
+struct Quat {
+    float x = 0, y = 0, z = 0, w = 1;
+    bool operator==(const Quat&) const = default;
+};
+
+/// Any field's value. Int, uint and enum fields hold an int64; scalars and angles a float. Text and
+/// bytes are views: one that was read lasts until the next non-const call on its server or client.
+using Value = std::variant<bool, std::int64_t, float, Vec3, Quat, std::string_view, Bytes>;
+
+/// A class's place in its schema.
+struct ClassId {
+    std::uint16_t index = 0;
+    auto operator<=>(const ClassId&) const = default;
+};
+
+/// A field of one class, with no compile-time type.
+struct FieldId {
+    ClassId class_id;
+    std::uint16_t index = 0;
+    auto operator<=>(const FieldId&) const = default;
+};
+
+/// A field whose values are of type `T`: an alternative of `Value`, or a C++ enum.
+template <class T>
+struct Field : FieldId {
+    /// The alternative of `Value` that carries a `T`.
+    using Carrier = std::conditional_t<std::is_enum_v<T>, std::int64_t, T>;
+
+    template <class V>
+    static Value wrap(const V& value) {
+        return Value(std::in_place_type<Carrier>, static_cast<Carrier>(value));
+    }
+
+    static Result<T> unwrap(const Result<Value>& value) {
+        if (!value) return value.error();
+        if (const Carrier* carried = std::get_if<Carrier>(&*value)) return static_cast<T>(*carried);
+        return Error{Errc::wrong_type, "the field handle was made for another schema"};
+    }
+};
+
+/// Whether a `V` may be written to a `Field<T>`. Any integer suits an int field and any number a
+/// scalar; nothing converts to or from bool or an enum, and a real never becomes an integer.
+template <class V, class T>
+concept ValueFor = std::same_as<V, T> ||
+                   (std::same_as<T, std::int64_t> && std::integral<V> && !std::same_as<V, bool>) ||
+                   (std::same_as<T, float> && std::is_arithmetic_v<V> && !std::same_as<V, bool>) ||
+                   (std::is_class_v<T> && std::convertible_to<const V&, T>);
+
+}  // namespace ambit
+
+template <>
+struct std::hash<ambit::EntityId> {
+    std::size_t operator()(ambit::EntityId id) const noexcept {
+        return std::hash<std::uint64_t>{}(std::uint64_t{id.generation} << 32U | id.index);
+    }
+};

@@ -1,0 +1,1 @@
+ambit_library(base CORE SOURCES result.cpp)

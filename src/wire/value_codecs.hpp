@@ -1,0 +1,66 @@
+// Turns real values into integer codes and back. The order of every floating-point step is part of
+// the format: see docs/schema.md.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include "ambit/types.hpp"
+
+namespace ambit::wire {
+
+/// The bits that a code of at most `largest` takes.
+constexpr unsigned width(std::uint64_t largest) {
+    return static_cast<unsigned>(std::bit_width(largest));
+}
+
+inline double round_half_up(double value) { return std::floor(value + 0.5); }
+
+class ScalarCodec {
+public:
+    ScalarCodec() = default;
+    /// The parameters must be `legal`.
+    ScalarCodec(float min, float max, std::uint32_t values_per_unit);
+    static bool legal(float min, float max, std::uint32_t values_per_unit);
+
+    /// The largest legal code.
+    std::uint64_t steps() const { return steps_; }
+    bool contains(float value) const { return value >= min_ && value <= max_; }
+    float clamp(float value) const {
+        return static_cast<float>(std::clamp<double>(value, min_, max_));
+    }
+
+    /// The value must be one that the codec `contains`.
+    std::uint64_t encode(float value) const {
+        // Never negative, so the cast rounds down; and never above `steps`, as rounding is
+        // monotonic. NOLINTNEXTLINE(bugprone-incorrect-roundings)
+        return static_cast<std::uint64_t>((value - min_) * values_per_unit_ + 0.5);
+    }
+    /// Before the final rounding to float.
+    double decode_exactly(std::uint64_t code) const {
+        return min_ + static_cast<double>(code) / values_per_unit_;
+    }
+    float decode(std::uint64_t code) const { return static_cast<float>(decode_exactly(code)); }
+
+private:
+    double min_ = 0, max_ = 0, values_per_unit_ = 1;
+    std::uint64_t steps_ = 0;
+};
+
+/// A turn in 2^bits equal steps. Any finite angle encodes; codes decode into [0, 2π).
+std::uint32_t encode_angle(float radians, unsigned bits);
+float decode_angle(std::uint32_t code, unsigned bits);
+
+/// The index of the largest component, then the codes of the other three.
+using QuatCodes = std::array<std::uint32_t, 4>;
+
+/// What is not a rotation encodes as the identity. Every code decodes.
+QuatCodes encode_quat(Quat rotation, unsigned bits);
+Quat decode_quat(const QuatCodes& codes, unsigned bits);
+/// Finite, and long enough to have a direction.
+bool is_rotation(Quat rotation);
+
+}  // namespace ambit::wire

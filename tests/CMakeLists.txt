@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# ambit_suite(NAME SOURCES ... USES ...) makes NAME-tests, whose tests carry the label NAME.
+function(ambit_suite name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  ambit_program(${name}-tests SOURCES ${arg_SOURCES} USES ${arg_USES} GTest::gmock GTest::gtest_main)
+  target_include_directories(${name}-tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name}-tests PRIVATE AMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  gtest_discover_tests(${name}-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name} TIMEOUT 600)
+endfunction()
+
+set(suites schema protocol replication simulation)
+if(NOT AMBIT_CORE_ONLY)
+  list(APPEND suites config net host commands)
+endif()
+foreach(suite IN LISTS suites)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
+    add_subdirectory(${suite})
+  endif()
+endforeach()
