@@ -1,0 +1,29 @@
+// Where a server listens, and how it proves who it is.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace ambit {
+
+/// In `server.toml` these are `host`, `port`, `allowGuests`, `publicUrl`, `certificateFile` and
+/// `keyFile`.
+struct ListenConfig {
+    /// An IPv4 or IPv6 address, or a name for one. Any but loopback needs `allow_guests`.
+    std::string host = "127.0.0.1";
+    /// The UDP port; 0 picks a free one.
+    std::uint16_t port = 7788;
+    /// Admit anyone who can reach the port, also when that is more than this machine.
+    bool allow_guests = false;
+    /// Where players reach the server from outside. Setting it needs `allow_guests`.
+    std::string public_url{};
+    /// Where the server keeps the key that it makes for itself, and writes its pin. If empty,
+    /// nothing is written, and a key that the server makes lasts only as long as the server.
+    std::filesystem::path state_dir{};
+    /// A PEM certificate chain and its key: both or neither. Without them the server signs its own.
+    std::filesystem::path certificate_file{};
+    std::filesystem::path key_file{};
+};
+
+}  // namespace ambit
