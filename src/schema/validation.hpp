@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ambit/schema.hpp"
+
+namespace ambit::schema {
+
+/// A declaration that is not legal, located well enough for a file's reader to name the line.
+struct Fault {
+    std::size_t class_index = 0;
+    std::optional<std::size_t> field_index{};
+    std::string_view key{};  ///< The `schema.toml` key at fault, if it is just one.
+    std::string message{};   ///< Names the class and the field.
+};
+
+/// The first fault, in the order of declaration.
+std::optional<Fault> find_fault(std::span<const ClassInfo> classes);
+
+/// Someone else's name in quotes, fit for a message.
+std::string quoted_name(std::string_view name);
+
+}  // namespace ambit::schema
