@@ -1,0 +1,33 @@
+// Reads `server.toml` and `schema.toml`. A failure's message starts with `FILE:LINE: `, or with
+// `FILE: ` when no line is to blame, and offers the nearest valid key or word for a misspelt one.
+#pragma once
+
+#include <filesystem>
+
+#include "ambit/listen_config.hpp"
+#include "ambit/result.hpp"
+#include "ambit/schema.hpp"
+#include "ambit/server_config.hpp"
+
+namespace ambit {
+
+/// Everything that a server's folder says.
+struct ServerSettings {
+    ServerConfig server{};
+    ListenConfig listen{};
+    /// `schema`: the classes in that file, "schema.toml" by default.
+    Schema schema;
+    /// `spawnSpread`: the side of the square, centred on the spawn point, over which `ambit serve`
+    /// scatters joining players; 0 to 2e9.
+    float spawn_spread = 0;
+};
+
+/// Reads `dir/server.toml` and the schema that it names. Paths in the file are relative to `dir`,
+/// and `listen.state_dir` is `dir/.ambit`. Fails with `bad_config`, or as `load_schema` does.
+Result<ServerSettings> load_server_settings(const std::filesystem::path& dir);
+
+/// Classes and fields keep the file's order. Fails with `bad_config` if the file cannot be read or
+/// has an unknown key or a value of the wrong kind, and with `bad_schema` as `Schema::create` does.
+Result<Schema> load_schema(const std::filesystem::path& path);
+
+}  // namespace ambit
