@@ -1,0 +1,141 @@
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ambit/config.hpp"
+#include "config/input_file.hpp"
+#include "config/nearest_word.hpp"
+#include "config/table_reader.hpp"
+#include "schema/validation.hpp"
+
+namespace ambit {
+namespace config {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto up_axes = std::to_array<std::string_view>({"z", "y"});
+/// As wide as a position's range can be.
+constexpr float spawn_spread_max = 2e9F;
+
+/// What `server.toml` itself says.
+struct ServerFile {
+    ServerConfig server;
+    ListenConfig listen;
+    fs::path schema = "schema.toml";
+    float spawn_spread = 0;
+};
+
+/// Calls `visit(key, setting)` for every key.
+template <class Visit>
+void for_each_setting(ServerFile& file, const Visit& visit) {
+    visit("host", file.listen.host);
+    visit("port", file.listen.port);
+    visit("allowGuests", file.listen.allow_guests);
+    visit("publicUrl", file.listen.public_url);
+    visit("certificateFile", file.listen.certificate_file);
+    visit("keyFile", file.listen.key_file);
+    visit("schema", file.schema);
+    visit("tickRate", file.server.tick_rate);
+    visit("maxPlayers", file.server.max_players);
+    visit("maxEntities", file.server.max_entities);
+    visit("streamingDistance", file.server.streaming_distance);
+    visit("streamingMargin", file.server.streaming_margin);
+    visit("maxStreamedEntities", file.server.max_streamed_entities);
+    visit("streamingTickRate", file.server.streaming_interval_ms);
+    visit("upAxis", file.server.up_axis);
+    visit("playerClass", file.server.player_class);
+    visit("spawnX", file.server.spawn.x);
+    visit("spawnY", file.server.spawn.y);
+    visit("spawnZ", file.server.spawn.z);
+    visit("spawnSpread", file.spawn_spread);
+    visit("clientBytesPerSecond", file.server.client_bytes_per_second);
+    visit("clientTimeout", file.server.client_timeout_ms);
+}
+
+void read(const Entry& entry, bool& setting) { setting = entry.boolean(); }
+void read(const Entry& entry, float& setting) { setting = entry.real(); }
+void read(const Entry& entry, std::uint16_t& setting) { setting = entry.whole<std::uint16_t>(); }
+void read(const Entry& entry, std::uint32_t& setting) { setting = entry.whole<std::uint32_t>(); }
+void read(const Entry& entry, std::string& setting) { setting = entry.text(); }
+void read(const Entry& entry, UpAxis& setting) {
+    setting = static_cast<UpAxis>(entry.choice(up_axes));
+}
+void read(const Entry& entry, fs::path& setting) {
+    setting = entry.text();
+    if (setting.empty()) entry.reject("a file's path");
+}
+
+/// A setting that was left at its default has no line.
+[[noreturn]] void fail_at(const fs::path& path, const TableReader& table, std::string_view key,
+                          const std::string& cause) {
+    if (const Entry* entry = table.find(key)) entry->fail(cause);
+    throw Failure{error_in(path, 0, cause)};
+}
+
+ServerFile read_keys(const TableReader& table) {
+    ServerFile file;
+    std::vector<std::string_view> keys;
+    for_each_setting(file, [&](std::string_view key, const auto&) { keys.push_back(key); });
+    table.allow_only(keys);
+    for_each_setting(file, [&](std::string_view key, auto& setting) {
+        if (const Entry* entry = table.find(key)) read(*entry, setting);
+    });
+    return file;
+}
+
+void check_values(const fs::path& path, const TableReader& table, const ServerFile& file) {
+    if (const Status valid = validate(file.server); !valid) {
+        const std::string& message = valid.error().message;
+        fail_at(path, table, message.substr(0, message.find_first_of(" :,")), message);
+    }
+    if (file.spawn_spread < 0 || file.spawn_spread > spawn_spread_max)
+        table.find("spawnSpread")->reject("0 to 2e9");
+    if (file.listen.host.empty()) table.find("host")->reject("an address or a name");
+    if (file.listen.certificate_file.empty() != file.listen.key_file.empty())
+        fail_at(path, table, file.listen.key_file.empty() ? "certificateFile" : "keyFile",
+                "certificateFile and keyFile go together; give both or neither");
+}
+
+void check_player_class(const fs::path& path, const TableReader& table, const std::string& name,
+                        const Schema& schema) {
+    const std::string setting = "playerClass is " + schema::quoted_name(name);
+    const auto id = schema.find_class(name);
+    if (!id) {
+        std::vector<std::string_view> names(schema.classes().size());
+        std::ranges::transform(schema.classes(), names.begin(), &ClassInfo::name);
+        fail_at(path, table, "playerClass",
+                setting + ", but the schema has no such class" + suggestion(name, names));
+    }
+    if (!schema.info(*id).position)
+        fail_at(path, table, "playerClass", setting + ", but that class has no position");
+}
+
+ServerSettings read_settings(const fs::path& dir) {
+    const fs::path path = dir / "server.toml";
+    const toml::table root = parse_toml_file(path);
+    const TableReader table(root);
+    ServerFile file = read_keys(table);
+    check_values(path, table, file);
+
+    const auto schema = load_schema(dir / file.schema);
+    if (!schema) throw Failure{schema.error()};
+    check_player_class(path, table, file.server.player_class, *schema);
+
+    file.listen.state_dir = dir / ".ambit";
+    for (fs::path* given : {&file.listen.certificate_file, &file.listen.key_file}) {
+        if (!given->empty()) *given = dir / *given;
+    }
+    return {file.server, file.listen, *schema, file.spawn_spread};
+}
+
+}  // namespace
+}  // namespace config
+
+Result<ServerSettings> load_server_settings(const std::filesystem::path& dir) {
+    return config::catching([&] { return config::read_settings(dir); });
+}
+
+}  // namespace ambit

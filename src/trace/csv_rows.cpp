@@ -1,0 +1,115 @@
+#include "trace/csv_rows.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+// After <limits>, which it uses and does not include.
+#include <libfccp/csv.h>
+
+#include "config/input_file.hpp"
+#include "schema/validation.hpp"
+
+namespace ambit::trace {
+namespace {
+
+/// Lets a header say "Tick" or "X".
+struct TrimAndLowerCase {
+    static void trim(char*& begin, char*& end) {
+        io::trim_chars<' ', '\t'>::trim(begin, end);
+        std::transform(begin, end, begin, absl::ascii_tolower);
+    }
+};
+
+/// A spreadsheet saves an empty row as commas.
+struct CommentOrEmptyRow {
+    static bool is_comment(std::string_view line) {
+        return line.starts_with('#') || line.find_first_not_of(" \t,\"") == std::string_view::npos;
+    }
+};
+
+using Reader = io::CSVReader<6, TrimAndLowerCase, io::double_quote_escape<',', '"'>,
+                             io::throw_on_overflow, CommentOrEmptyRow>;
+
+[[noreturn]] void reject(const std::string& column, const char* expected, const char* cell) {
+    throw std::invalid_argument(column + " must be " + expected + ", not " +
+                                schema::quoted_name(cell));
+}
+
+// The reader's own number parser takes an empty cell for 0, and does not round correctly.
+float real_in(const std::string& column, const char* cell) {
+    float number = 0;
+    if (!absl::SimpleAtof(cell, &number) || !std::isfinite(number))
+        reject(column, "a finite number such as -12.5", cell);
+    return number;
+}
+
+std::int64_t whole_in(const std::string& column, const char* cell) {
+    if (std::int64_t whole = 0; absl::SimpleAtoi(cell, &whole)) return whole;
+    double real = 0;
+    const auto whole = absl::SimpleAtod(cell, &real) ? config::as_whole(real) : std::nullopt;
+    if (!whole) reject(column, "a whole number", cell);
+    return *whole;
+}
+
+void read_header(Reader& reader) {
+    reader.read_header(io::ignore_extra_column | io::ignore_missing_column, "tick", "id", "x", "y",
+                       "z", "yaw");
+    for (const std::string column : {"tick", "id", "x", "y"}) {
+        if (!reader.has_column(column))
+            throw std::invalid_argument(
+                "the header has no column \"" + column +
+                "\"; the first row must name tick, id, x and y, with commas between them");
+    }
+}
+
+std::vector<CsvRow> read_rows(Reader& reader) {
+    std::vector<CsvRow> rows;
+    const char *tick = "", *id = "", *x = "", *y = "", *z = "0", *yaw = "0";
+    while (reader.read_row(tick, id, x, y, z, yaw)) {
+        rows.push_back({.tick = whole_in("tick", tick),
+                        .id = whole_in("id", id),
+                        .position = {real_in("x", x), real_in("y", y), real_in("z", z)},
+                        .yaw = real_in("yaw", yaw),
+                        .line = reader.get_file_line()});
+        if (rows.back().tick < 0) reject("tick", "0 or more", tick);
+    }
+    return rows;
+}
+
+}  // namespace
+
+Result<std::vector<CsvRow>> read_csv_rows(const std::filesystem::path& path) {
+    auto text = config::read_text_file(path);
+    if (!text) return text.error();
+    text->push_back('\n');  // Without it the reader looks one byte past its data.
+
+    Reader reader(path.string(), text->data(), text->data() + text->size());
+    const auto error = [&](const std::string& cause) {
+        return config::error_in(path, reader.get_file_line(), cause);
+    };
+    try {
+        read_header(reader);
+        return read_rows(reader);
+    } catch (const io::error::header_missing&) {
+        return config::error_in(path, 0, "the file is empty");
+    } catch (const io::error::duplicated_column_in_header& twice) {
+        return error("the header has two columns named " + schema::quoted_name(twice.column_name));
+    } catch (const io::error::too_few_columns&) {
+        return error("the row has fewer cells than the header");
+    } catch (const io::error::too_many_columns&) {
+        return error("the row has more cells than the header");
+    } catch (const io::error::escaped_string_not_closed&) {
+        return error("a quote is not closed on its line");
+    } catch (const std::exception& other) {
+        return error(other.what());
+    }
+}
+
+}  // namespace ambit::trace
