@@ -10,7 +10,6 @@
 
 namespace ambit::schema {
 
-// NOLINTNEXTLINE(performance-enum-size): it is hashed as 16 bits.
 enum class TypeTag : std::uint16_t {
     boolean = 1,
     integer = 2,

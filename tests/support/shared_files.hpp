@@ -17,7 +17,7 @@ namespace ambit::test {
 inline std::optional<std::filesystem::path> shared_file(const std::filesystem::path& name) {
     auto path = std::filesystem::path(AMBIT_SOURCE_DIR) / ".." / "shared" / name;
     if (std::filesystem::exists(path)) return path;
-    if (std::getenv("CI") != nullptr) {  // NOLINT(concurrency-mt-unsafe)
+    if (std::getenv("CI") != nullptr) {
         ADD_FAILURE() << path << " is missing";
     } else {
         [&] { GTEST_SKIP() << path << " is missing"; }();
