@@ -24,6 +24,9 @@ struct ListenConfig {
     /// A PEM certificate chain and its key: both or neither. Without them the server signs its own.
     std::filesystem::path certificate_file{};
     std::filesystem::path key_file{};
+
+    /// Where a server with a `state_dir` writes the pin by which clients can verify it.
+    std::filesystem::path pin_file() const { return state_dir / "server.pin"; }
 };
 
 }  // namespace ambit

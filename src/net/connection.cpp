@@ -1,0 +1,133 @@
+// A connection in use: reading, timers and writing.
+#include "net/connection.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "net/ngtcp2_values.hpp"
+
+namespace ambit::net {
+namespace {
+
+/// The room that `LinkState` offers on the stream, and the limit for a sender that does not ask.
+constexpr std::size_t stream_offered_bytes = std::size_t{1} << 20U;
+constexpr std::size_t stream_held_bytes_max = std::size_t{16} << 20U;
+/// A burst this long may have filled the sender's window, so it is acknowledged at once.
+constexpr std::size_t burst_packets = 8;
+
+std::size_t room_left(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
+
+}  // namespace
+
+void Connection::read(const Packet& packet) {
+    if (ending_) {
+        // The other end missed the farewell. Ever rarer repeats cannot be used to flood anyone.
+        if (!farewell_.packet.empty() && std::has_single_bit(++farewell_.packets_ignored)) {
+            farewell_.due = true;
+        }
+        return;
+    }
+    if (packet.bytes.empty()) return;
+    Path path = packet.path;
+    const ngtcp2_path route = view_of(path);
+    const int code = ngtcp2_conn_read_pkt(quic_.get(), &route, nullptr, packet.bytes.data(),
+                                          packet.bytes.size(), to_nanoseconds(now()));
+    if (code != 0) fail(code);
+    if (++packets_since_flush_ >= burst_packets) reply_now_ = true;
+}
+
+bool Connection::is_urgent() const {
+    return !confirmed_ || reply_now_ || ending_ || !datagrams_.empty() || stream_.held_bytes() > 0;
+}
+
+Time Connection::deadline() const {
+    if (ending_) return farewell_.due ? Time::zero() : farewell_.forget_at;
+    const Time expiry = from_nanoseconds(ngtcp2_conn_get_expiry(quic_.get()));
+    // Left to itself, ngtcp2 acknowledges within an eighth of a round trip, in a packet of its own.
+    return is_urgent() ? expiry : std::max(expiry, last_sent_at_ + reply_delay_max);
+}
+
+LinkState Connection::start_tick() {
+    datagrams_.clear();
+    if (ending_) return {.window_bytes = 0, .reliable_bytes = 0};
+    // The congestion window grows only when it is filled, so offer a packet more than it has.
+    const std::size_t left = ngtcp2_conn_get_cwnd_left(quic_.get());
+    const std::size_t window = left == 0 ? 0 : left + packet_bytes_sent_max;
+    return {.window_bytes =
+                std::min(room_left(window, stream_.unsent_bytes()), DatagramQueue::bytes_max),
+            .reliable_bytes = room_left(stream_offered_bytes, stream_.held_bytes())};
+}
+
+void Connection::send(Channel channel, Bytes bytes) {
+    if (ending_) return;
+    if (channel == Channel::datagram) {
+        if (opened_ && bytes.size() <= datagram_bytes_max) datagrams_.push(bytes);
+    } else if (bytes.size() <= room_left(stream_held_bytes_max, stream_.held_bytes())) {
+        stream_.push(bytes);
+    } else {
+        close({Errc::rate_limited, "more than 16 MiB of reliable data is waiting to be sent"});
+    }
+}
+
+void Connection::flush(UdpSocket& socket) {
+    const ngtcp2_tstamp time = to_nanoseconds(now());
+    if (!ending_ && ngtcp2_conn_get_expiry(quic_.get()) <= time) {
+        if (const int code = ngtcp2_conn_handle_expiry(quic_.get(), time); code != 0) fail(code);
+    }
+    const bool closing_by_choice = farewell_.due && farewell_.packet.empty() &&
+                                   farewell_.error.type == NGTCP2_CCERR_TYPE_APPLICATION;
+    if (!ending_ || closing_by_choice) write_packets(socket, time);
+    if (farewell_.due) write_farewell(socket, time);
+    reply_now_ = false;
+    packets_since_flush_ = 0;
+}
+
+void Connection::write_packets(UdpSocket& socket, ngtcp2_tstamp time) {
+    // One burst, so that the pacer spaces ticks and not the datagrams of one frame.
+    const std::size_t burst_bytes = ngtcp2_conn_get_send_quantum(quic_.get());
+    for (std::size_t written = 0; written < burst_bytes;) {
+        Path path;
+        ngtcp2_path route = view_of(path);
+        const ngtcp2_ssize size = write_packet(socket.next_packet(), &route, time);
+        if (size < 0) return fail(static_cast<int>(size));
+        if (size == 0) break;
+        socket.commit(path, static_cast<std::size_t>(size));
+        written += static_cast<std::size_t>(size);
+        last_sent_at_ = from_nanoseconds(time);
+    }
+    ngtcp2_conn_update_pkt_tx_time(quic_.get(), time);
+}
+
+ngtcp2_ssize Connection::write_packet(std::span<std::uint8_t> room, ngtcp2_path* path,
+                                      ngtcp2_tstamp time) {
+    ngtcp2_conn* quic = quic_.get();
+    bool stream_blocked = stream_id_ < 0;
+    ngtcp2_ssize result = NGTCP2_ERR_WRITE_MORE;
+    while (result == NGTCP2_ERR_WRITE_MORE) {
+        // A short message goes first, since datagrams may build on it. A long one would delay them.
+        const bool stream_next = !stream_blocked && stream_.unsent_bytes() > 0 &&
+                                 (datagrams_.empty() || stream_.unsent_bytes() < room.size());
+        if (stream_next) {
+            const Bytes bytes = stream_.next_unsent();
+            ngtcp2_ssize taken = -1;
+            result = ngtcp2_conn_write_stream(quic, path, nullptr, room.data(), room.size(), &taken,
+                                              NGTCP2_WRITE_STREAM_FLAG_MORE, stream_id_,
+                                              bytes.data(), bytes.size(), time);
+            if (taken > 0) stream_.mark_sent(static_cast<std::size_t>(taken));
+            stream_blocked = result == NGTCP2_ERR_STREAM_DATA_BLOCKED;
+            if (stream_blocked) result = NGTCP2_ERR_WRITE_MORE;
+        } else if (!datagrams_.empty()) {
+            const Bytes bytes = datagrams_.front();
+            int taken = 0;
+            result = ngtcp2_conn_write_datagram(quic, path, nullptr, room.data(), room.size(),
+                                                &taken, NGTCP2_WRITE_DATAGRAM_FLAG_MORE, 0,
+                                                bytes.data(), bytes.size(), time);
+            if (taken != 0) datagrams_.pop();
+        } else {
+            result = ngtcp2_conn_write_pkt(quic, path, nullptr, room.data(), room.size(), time);
+        }
+    }
+    return result;
+}
+
+}  // namespace ambit::net

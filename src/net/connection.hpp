@@ -1,0 +1,103 @@
+#pragma once
+
+#include <ngtcp2/ngtcp2.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ambit/transport.hpp"
+#include "net/send_queues.hpp"
+#include "net/tls.hpp"
+#include "net/udp_socket.hpp"
+
+namespace ambit::net {
+
+/// The length of the connection ids that this end gives out.
+inline constexpr std::size_t connection_id_bytes = 8;
+/// How long acknowledgements and timers wait for a tick's packet to carry them. It is above one
+/// tick at 20 a second and faster, so in steady play no other packet is sent.
+inline constexpr Time reply_delay_max = std::chrono::milliseconds(60);
+
+/// One QUIC connection, at either end: datagrams, and one reliable stream that the client opens by
+/// writing to it. Packets leave only in `flush`.
+class Connection {
+public:
+    /// Called from within `read` and `flush`; may call `send` and `close`, and nothing else.
+    class Observer {
+    public:
+        virtual ~Observer() = default;
+        virtual void opened() {}
+        virtual void received(Channel channel, Bytes bytes) = 0;
+        /// Packets with this connection id are now, or are no longer, for this connection.
+        virtual void id_issued(const ngtcp2_cid& /*id*/) {}
+        virtual void id_retired(const ngtcp2_cid& /*id*/) {}
+    };
+
+    explicit Connection(Observer& observer) : observer_(&observer) {}
+    Connection(const Connection&) = delete;
+    Connection& operator=(const Connection&) = delete;
+
+    /// One of these two must succeed before any other call.
+    Status dial(Path path, const Trust& trust, const std::string& host);
+    Status accept(Path path, const ngtcp2_pkt_hd& first_packet, const Identity& identity,
+                  Time idle_timeout);
+
+    void read(const Packet& packet);
+    /// Runs the timers that are due, and writes what may be sent now.
+    void flush(UdpSocket& socket);
+    /// Whether to `flush` after reading, rather than leave it to the tick or `deadline`.
+    bool is_urgent() const;
+    /// When to `flush` next. After the end, when to forget the connection.
+    Time deadline() const;
+
+    /// Drops the datagrams of the last tick that never left, and says how much this one may send.
+    LinkState start_tick();
+    /// A datagram that is too large or finds no room is dropped. A stream that is 16 MiB behind
+    /// ends the connection.
+    void send(Channel channel, Bytes bytes);
+    /// The next `flush` sends what it can, and then tells the other end why this is the end.
+    void close(Error reason);
+
+    /// Whether the handshake was completed.
+    bool was_opened() const { return opened_; }
+    /// Why the connection ended. The message may be the other end's, and then is any bytes.
+    const std::optional<Error>& ending() const { return ending_; }
+
+private:
+    struct Callbacks;
+    /// What an ended connection has yet to say.
+    struct Farewell {
+        ngtcp2_ccerr error{};
+        bool due = false;
+        Path path;
+        std::vector<std::uint8_t> packet;
+        std::uint64_t packets_ignored = 0;
+        Time forget_at{};
+    };
+
+    void open();
+    void write_packets(UdpSocket& socket, ngtcp2_tstamp time);
+    ngtcp2_ssize write_packet(std::span<std::uint8_t> room, ngtcp2_path* path, ngtcp2_tstamp time);
+    void write_farewell(UdpSocket& socket, ngtcp2_tstamp time);
+    void fail(int code);
+    void end(Error reason);
+
+    Observer* observer_;
+    std::optional<TlsSession> tls_;
+    std::unique_ptr<ngtcp2_conn, void (*)(ngtcp2_conn*)> quic_{nullptr, ngtcp2_conn_del};
+    std::int64_t stream_id_ = -1;
+    DatagramQueue datagrams_;
+    StreamQueue stream_;
+    Time last_sent_at_{};
+    std::size_t packets_since_flush_ = 0;
+    bool opened_ = false;
+    bool confirmed_ = false;
+    bool reply_now_ = false;
+    std::optional<Error> ending_;
+    Farewell farewell_;
+};
+
+}  // namespace ambit::net

@@ -1,0 +1,97 @@
+// How a connection ends. An `Error` travels as the application's error code and reason phrase.
+#include <algorithm>
+#include <limits>
+
+#include "net/connection.hpp"
+#include "net/ngtcp2_values.hpp"
+
+namespace ambit::net {
+namespace {
+
+constexpr std::size_t reason_bytes_max = 256;
+/// How long an ended connection stays known, to repeat a lost farewell and to ignore stragglers.
+constexpr Time linger = std::chrono::seconds(3);
+
+Error remote_reason(const ngtcp2_ccerr& error) {
+    std::string phrase(error.reason, error.reason + std::min(error.reasonlen, reason_bytes_max));
+    if (error.type == NGTCP2_CCERR_TYPE_APPLICATION) {
+        const bool known = error.error_code <= std::numeric_limits<std::uint8_t>::max() &&
+                           name_of(static_cast<Errc>(error.error_code)) != "unknown";
+        return {known ? static_cast<Errc>(error.error_code) : Errc::closed, std::move(phrase)};
+    }
+    if (error.error_code == NGTCP2_CONNECTION_REFUSED) {
+        return {Errc::full, "the server has no room for another connection"};
+    }
+    // During the handshake, QUIC hides the application's code and phrase.
+    if (error.error_code == NGTCP2_NO_ERROR || error.error_code == NGTCP2_APPLICATION_ERROR) {
+        return {Errc::closed, "the other end closed the connection"};
+    }
+    if (error.error_code >> 8U == NGTCP2_CRYPTO_ERROR >> 8U) {
+        return {Errc::network, "the other end refused the TLS handshake: " +
+                                   describe_alert(static_cast<std::uint8_t>(error.error_code))};
+    }
+    return {Errc::network, "the other end reported QUIC error " + std::to_string(error.error_code)};
+}
+
+}  // namespace
+
+void Connection::end(Error reason) {
+    if (ending_) return;
+    ending_ = std::move(reason);
+    farewell_.forget_at = now() + linger;
+}
+
+void Connection::close(Error reason) {
+    if (ending_) return;
+    const auto code = static_cast<std::uint64_t>(reason.code);
+    const std::string& phrase = ending_.emplace(std::move(reason)).message;
+    ngtcp2_ccerr_set_application_error(&farewell_.error, code,
+                                       reinterpret_cast<const std::uint8_t*>(phrase.data()),
+                                       std::min(phrase.size(), reason_bytes_max));
+    farewell_.due = true;
+    farewell_.forget_at = now() + linger;
+}
+
+void Connection::fail(int code) {
+    switch (code) {
+        case NGTCP2_ERR_DRAINING: return end(remote_reason(*ngtcp2_conn_get_ccerr(quic_.get())));
+        case NGTCP2_ERR_IDLE_CLOSE:
+            return end({Errc::timed_out, "the other end stopped answering"});
+        case NGTCP2_ERR_HANDSHAKE_TIMEOUT:
+            return end({Errc::timed_out, "the handshake was not answered within 10 s"});
+        case NGTCP2_ERR_RECV_VERSION_NEGOTIATION:
+            return end({Errc::update_needed, "the server does not speak QUIC version 1"});
+        case NGTCP2_ERR_DROP_CONN:
+        case NGTCP2_ERR_RETRY:
+            // What only looked like a first packet must not hold a place.
+            end({Errc::malformed, "the first packet did not start a handshake"});
+            farewell_.forget_at = Time::zero();
+            return;
+        case NGTCP2_ERR_CRYPTO: {
+            const std::uint8_t alert = ngtcp2_conn_get_tls_alert(quic_.get());
+            const Error other{Errc::network, "the TLS handshake failed: " + describe_alert(alert)};
+            end(tls_ ? tls_->distrust().value_or(other) : other);
+            ngtcp2_ccerr_set_tls_alert(&farewell_.error, alert, nullptr, 0);
+            break;
+        }
+        default:
+            end({Errc::network, std::string("QUIC failed: ") + ngtcp2_strerror(code)});
+            ngtcp2_ccerr_set_liberr(&farewell_.error, code, nullptr, 0);
+    }
+    farewell_.due = true;
+}
+
+void Connection::write_farewell(UdpSocket& socket, ngtcp2_tstamp time) {
+    farewell_.due = false;
+    if (farewell_.packet.empty()) {
+        ngtcp2_path route = view_of(farewell_.path);
+        farewell_.packet.resize(packet_bytes_sent_max);
+        const ngtcp2_ssize size = ngtcp2_conn_write_connection_close(
+            quic_.get(), &route, nullptr, farewell_.packet.data(), farewell_.packet.size(),
+            &farewell_.error, time);
+        farewell_.packet.resize(size > 0 ? static_cast<std::size_t>(size) : 0);
+    }
+    socket.send(farewell_.path, farewell_.packet);
+}
+
+}  // namespace ambit::net

@@ -1,0 +1,228 @@
+// How a connection starts: its limits, and what ngtcp2 calls back.
+#include <ngtcp2/ngtcp2_crypto.h>
+
+#include <algorithm>
+
+#include "net/connection.hpp"
+#include "net/ngtcp2_values.hpp"
+
+namespace ambit::net {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::seconds;
+
+constexpr Time handshake_timeout = seconds(10);
+/// The lower of the two ends' timeouts counts, so this leaves the choice to the server.
+constexpr Time client_idle_timeout = seconds(60);
+/// Keeps a mapping alive in the most forgetful NAT.
+constexpr Time keep_alive_max = seconds(10);
+/// The most that the other end can make this one buffer, by leaving a gap in the stream.
+constexpr std::uint64_t stream_window_bytes = std::uint64_t{512} << 10U;
+
+ngtcp2_cid random_id(std::size_t size) {
+    ngtcp2_cid id{};
+    id.datalen = size;
+    fill_random({id.data, size});
+    return id;
+}
+
+ngtcp2_settings settings() {
+    ngtcp2_settings settings;
+    ngtcp2_settings_default(&settings);
+    settings.initial_ts = to_nanoseconds(now());
+    settings.initial_rtt = to_nanoseconds(milliseconds(100));
+    settings.handshake_timeout = to_nanoseconds(handshake_timeout);
+    // The largest datagram fits the smallest packet, so a larger one would gain little.
+    settings.max_tx_udp_payload_size = packet_bytes_sent_max;
+    settings.no_pmtud = 1;
+    // `deadline` decides when to write; whatever is written should carry the acknowledgements.
+    settings.ack_thresh = 1;
+    return settings;
+}
+
+ngtcp2_transport_params parameters(Time idle_timeout) {
+    ngtcp2_transport_params parameters;
+    ngtcp2_transport_params_default(&parameters);
+    parameters.initial_max_stream_data_bidi_local = stream_window_bytes;
+    parameters.initial_max_stream_data_bidi_remote = stream_window_bytes;
+    parameters.initial_max_data = 2 * stream_window_bytes;
+    parameters.max_idle_timeout = to_nanoseconds(idle_timeout);
+    parameters.max_udp_payload_size = packet_bytes_received_max;
+    parameters.max_datagram_frame_size = packet_bytes_received_max;
+    parameters.max_ack_delay = to_nanoseconds(reply_delay_max + milliseconds(15));
+    // Spare ids let a connection outlive a change of address.
+    parameters.active_connection_id_limit = 4;
+    return parameters;
+}
+
+Error cannot_start(int code) {
+    return {Errc::network, std::string("cannot start QUIC: ") + ngtcp2_strerror(code)};
+}
+
+}  // namespace
+
+struct Connection::Callbacks {
+    static Connection& of(void* self) { return *static_cast<Connection*>(self); }
+
+    static int handshake_completed(ngtcp2_conn* /*quic*/, void* self) {
+        const std::optional<TlsSession>& tls = of(self).tls_;
+        if (!tls || !tls->is_acceptable()) return NGTCP2_ERR_CALLBACK_FAILURE;
+        of(self).open();
+        return 0;
+    }
+
+    static int handshake_confirmed(ngtcp2_conn* /*quic*/, void* self) {
+        of(self).confirmed_ = true;
+        return 0;
+    }
+
+    static int stream_opened(ngtcp2_conn* /*quic*/, std::int64_t stream, void* self) {
+        of(self).stream_id_ = stream;
+        return 0;
+    }
+
+    static int stream_data(ngtcp2_conn* quic, std::uint32_t flags, std::int64_t stream,
+                           std::uint64_t /*offset*/, const std::uint8_t* data, std::size_t size,
+                           void* self, void* /*stream_data*/) {
+        Connection& connection = of(self);
+        if (!connection.ending_) connection.observer_->received(Channel::reliable, {data, size});
+        if ((flags & NGTCP2_STREAM_DATA_FLAG_FIN) != 0) stream_ended(connection);
+        // A long transfer goes only as fast as its acknowledgements.
+        connection.reply_now_ = true;
+        ngtcp2_conn_extend_max_offset(quic, size);
+        const int code = ngtcp2_conn_extend_max_stream_offset(quic, stream, size);
+        return code == 0 ? 0 : NGTCP2_ERR_CALLBACK_FAILURE;
+    }
+
+    static int stream_reset(ngtcp2_conn* /*quic*/, std::int64_t /*stream*/, std::uint64_t /*size*/,
+                            std::uint64_t /*code*/, void* self, void* /*stream_data*/) {
+        stream_ended(of(self));
+        return 0;
+    }
+
+    static void stream_ended(Connection& connection) {
+        connection.close({Errc::malformed, "the reliable stream ended before its connection"});
+    }
+
+    static int stream_acknowledged(ngtcp2_conn* /*quic*/, std::int64_t /*stream*/,
+                                   std::uint64_t /*offset*/, std::uint64_t size, void* self,
+                                   void* /*stream_data*/) {
+        of(self).stream_.release(size);
+        return 0;
+    }
+
+    static int datagram(ngtcp2_conn* /*quic*/, std::uint32_t /*flags*/, const std::uint8_t* data,
+                        std::size_t size, void* self) {
+        if (!of(self).ending_) of(self).observer_->received(Channel::datagram, {data, size});
+        return 0;
+    }
+
+    static int issue_id(ngtcp2_conn* /*quic*/, ngtcp2_cid* id, std::uint8_t* reset_token,
+                        std::size_t size, void* self) {
+        *id = random_id(size);
+        fill_random({reset_token, NGTCP2_STATELESS_RESET_TOKENLEN});
+        of(self).observer_->id_issued(*id);
+        return 0;
+    }
+
+    static int retire_id(ngtcp2_conn* /*quic*/, const ngtcp2_cid* id, void* self) {
+        of(self).observer_->id_retired(*id);
+        return 0;
+    }
+
+    static ngtcp2_callbacks table() {
+        ngtcp2_callbacks table{};
+        table.client_initial = ngtcp2_crypto_client_initial_cb;
+        table.recv_client_initial = ngtcp2_crypto_recv_client_initial_cb;
+        table.recv_retry = ngtcp2_crypto_recv_retry_cb;
+        table.recv_crypto_data = ngtcp2_crypto_recv_crypto_data_cb;
+        table.encrypt = ngtcp2_crypto_encrypt_cb;
+        table.decrypt = ngtcp2_crypto_decrypt_cb;
+        table.hp_mask = ngtcp2_crypto_hp_mask_cb;
+        table.update_key = ngtcp2_crypto_update_key_cb;
+        table.delete_crypto_aead_ctx = ngtcp2_crypto_delete_crypto_aead_ctx_cb;
+        table.delete_crypto_cipher_ctx = ngtcp2_crypto_delete_crypto_cipher_ctx_cb;
+        table.get_path_challenge_data = ngtcp2_crypto_get_path_challenge_data_cb;
+        table.version_negotiation = ngtcp2_crypto_version_negotiation_cb;
+        table.rand = [](std::uint8_t* data, std::size_t size, const ngtcp2_rand_ctx*) {
+            fill_random({data, size});
+        };
+        table.handshake_completed = handshake_completed;
+        table.handshake_confirmed = handshake_confirmed;
+        table.stream_open = stream_opened;
+        table.recv_stream_data = stream_data;
+        table.stream_reset = stream_reset;
+        table.acked_stream_data_offset = stream_acknowledged;
+        table.recv_datagram = datagram;
+        table.get_new_connection_id = issue_id;
+        table.remove_connection_id = retire_id;
+        return table;
+    }
+};
+
+Status Connection::dial(Path path, const Trust& trust, const std::string& host) {
+    const ngtcp2_cid remote_id = random_id(NGTCP2_MAX_CIDLEN);
+    const ngtcp2_cid local_id = random_id(connection_id_bytes);
+    const ngtcp2_path route = view_of(path);
+    const ngtcp2_callbacks callbacks = Callbacks::table();
+    const ngtcp2_settings local = settings();
+    const ngtcp2_transport_params offered = parameters(client_idle_timeout);
+    ngtcp2_conn* quic = nullptr;
+    const int code =
+        ngtcp2_conn_client_new(&quic, &remote_id, &local_id, &route, NGTCP2_PROTO_VER_V1,
+                               &callbacks, &local, &offered, nullptr, this);
+    if (code != 0) return cannot_start(code);
+    quic_.reset(quic);
+
+    auto tls = TlsSession::dial(quic, trust, host);
+    if (!tls) return tls.error();
+    tls_ = std::move(*tls);
+    return {};
+}
+
+Status Connection::accept(Path path, const ngtcp2_pkt_hd& first_packet, const Identity& identity,
+                          Time idle_timeout) {
+    const ngtcp2_cid local_id = random_id(connection_id_bytes);
+    const ngtcp2_path route = view_of(path);
+    const ngtcp2_callbacks callbacks = Callbacks::table();
+    const ngtcp2_settings local = settings();
+    ngtcp2_transport_params offered = parameters(idle_timeout);
+    offered.initial_max_streams_bidi = 1;
+    offered.original_dcid = first_packet.dcid;
+    offered.original_dcid_present = 1;
+    ngtcp2_conn* quic = nullptr;
+    const int code =
+        ngtcp2_conn_server_new(&quic, &first_packet.scid, &local_id, &route, first_packet.version,
+                               &callbacks, &local, &offered, nullptr, this);
+    if (code != 0) return cannot_start(code);
+    quic_.reset(quic);
+
+    auto tls = TlsSession::serve(quic, identity);
+    if (!tls) return tls.error();
+    tls_ = std::move(*tls);
+    // The client uses the id that it made up until it hears of ours.
+    observer_->id_issued(first_packet.dcid);
+    observer_->id_issued(local_id);
+    return {};
+}
+
+void Connection::open() {
+    ngtcp2_conn* quic = quic_.get();
+    if (ngtcp2_conn_is_server(quic) != 0) {
+        confirmed_ = true;
+    } else if (ngtcp2_conn_open_bidi_stream(quic, &stream_id_, nullptr) != 0) {
+        close({Errc::malformed, "the server allows no reliable stream"});
+        return;
+    } else {
+        const ngtcp2_duration idle =
+            ngtcp2_conn_get_remote_transport_params(quic)->max_idle_timeout;
+        const ngtcp2_duration longest = to_nanoseconds(keep_alive_max);
+        ngtcp2_conn_set_keep_alive_timeout(quic, idle == 0 ? longest : std::min(idle / 3, longest));
+    }
+    opened_ = true;
+    reply_now_ = true;
+    observer_->opened();
+}
+
+}  // namespace ambit::net

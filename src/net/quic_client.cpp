@@ -1,0 +1,64 @@
+#include "net/quic_client.hpp"
+
+#include "net/clock.hpp"
+
+namespace ambit::net {
+namespace {
+
+/// A flood of packets cannot keep `poll` from returning.
+constexpr int batches_per_poll_max = 256;
+
+}  // namespace
+
+QuicClient::QuicClient(UdpSocket socket, const Address& server, Connection::Observer& observer)
+    : socket_(std::move(socket)),
+      server_(server),
+      connection_(std::make_unique<Connection>(observer)) {}
+
+Result<QuicClient> QuicClient::connect(const std::string& host, std::uint16_t port,
+                                       const Trust& trust, Connection::Observer& observer) {
+    const auto addresses = resolve(host, port);
+    if (!addresses) return addresses.error();
+    Error last_error;
+    for (const Address& server : *addresses) {
+        auto socket = UdpSocket::connect(server);
+        if (!socket) {
+            last_error = socket.error();
+            continue;
+        }
+        QuicClient client(std::move(*socket), server, observer);
+        const Status dialled =
+            client.connection_->dial({client.socket_.local(), server}, trust, host);
+        if (!dialled) return dialled.error();
+        client.flush();
+        return client;
+    }
+    return last_error;
+}
+
+void QuicClient::poll() {
+    bool heard = false;
+    for (int batch = 0; batch < batches_per_poll_max; ++batch) {
+        for (const Packet& packet : socket_.receive()) {
+            connection_->read(packet);
+            heard = true;
+        }
+        if (!socket_.may_have_more()) break;
+    }
+    // Anyone can forge a refusal, so one never ends a connection that has been verified.
+    if (socket_.was_refused() && !connection_->was_opened()) {
+        connection_->close({Errc::network, "no server is listening on " + server_.text()});
+    }
+    if ((heard && connection_->is_urgent()) || connection_->deadline() <= now()) flush();
+}
+
+void QuicClient::flush() {
+    connection_->flush(socket_);
+    socket_.flush();
+}
+
+Time QuicClient::deadline() const {
+    return connection_->ending() ? never : connection_->deadline();
+}
+
+}  // namespace ambit::net

@@ -1,0 +1,79 @@
+// All that QUIC needs from a TLS library. The `gnutls_*` files are the only ones that name one.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ambit/result.hpp"
+
+struct ngtcp2_conn;
+
+namespace ambit::net {
+
+void fill_random(std::span<std::uint8_t> bytes);
+
+/// A new P-256 private key, as PEM.
+Result<std::string> make_key();
+/// A certificate for localhost, 127.0.0.1 and ::1 that the key signs itself, as PEM.
+Result<std::string> make_certificate(std::string_view key_pem);
+
+/// The TLS library's form of an identity or of trusted authorities.
+struct Credentials;
+
+/// What a server proves itself with.
+struct Identity {
+    static Result<Identity> from_pem(std::string_view certificate_chain, std::string_view key);
+
+    std::shared_ptr<const Credentials> credentials;
+    /// The SHA-256 of the certificate's SubjectPublicKeyInfo, as 64 lower-case hex digits.
+    std::string pin;
+};
+
+/// What a client demands of a server. None of these accepts just any server.
+class Trust {
+public:
+    /// The server must hold this key, whatever its certificate's names, dates and signer.
+    static Result<Trust> pinned(std::string_view pin);
+    /// The certificate must be current, name the host, and come from one of these authorities.
+    static Result<Trust> authorities(std::string_view pem);
+    static Result<Trust> system_authorities();
+
+private:
+    friend class TlsSession;
+    Trust(std::shared_ptr<const Credentials> credentials, std::string pin)
+        : credentials_(std::move(credentials)), pin_(std::move(pin)) {}
+
+    std::shared_ptr<const Credentials> credentials_;
+    std::string pin_;
+};
+
+/// The TLS side of one connection, which must be deleted before it.
+class TlsSession {
+public:
+    static Result<TlsSession> serve(ngtcp2_conn* connection, const Identity& identity);
+    static Result<TlsSession> dial(ngtcp2_conn* connection, const Trust& trust,
+                                   const std::string& host);
+    TlsSession(TlsSession&&) noexcept;
+    TlsSession& operator=(TlsSession&&) noexcept;
+    ~TlsSession();
+
+    /// After the handshake: both ends speak Ambit, and a client has verified its server.
+    bool is_acceptable() const;
+    /// Why this client turned the server down, if it did.
+    const std::optional<Error>& distrust() const;
+
+    struct State;
+
+private:
+    explicit TlsSession(std::unique_ptr<State> state);
+    std::unique_ptr<State> state_;
+};
+
+/// The meaning of a TLS alert number.
+std::string describe_alert(std::uint8_t alert);
+
+}  // namespace ambit::net

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <sys/socket.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "ambit/types.hpp"
+#include "net/address.hpp"
+#include "net/descriptor.hpp"
+
+namespace ambit::net {
+
+/// The largest UDP payload that is sent: what every QUIC path must carry.
+inline constexpr std::size_t packet_bytes_sent_max = 1200;
+/// The largest that is read: what Ethernet carries.
+inline constexpr std::size_t packet_bytes_received_max = 1472;
+
+struct Packet {
+    Path path;
+    Bytes bytes;
+};
+
+/// A non-blocking UDP socket that reads and writes many packets with one system call.
+class UdpSocket {
+public:
+    static Result<UdpSocket> listen(const Address& local);
+    static Result<UdpSocket> connect(const Address& remote);
+
+    const Address& local() const { return local_; }
+    int descriptor() const { return descriptor_.get(); }
+
+    /// One batch of waiting packets, valid until the next call. An oversized one reads as empty.
+    std::span<const Packet> receive();
+    /// Whether the last batch was full, so that more may be waiting.
+    bool may_have_more() const { return may_have_more_; }
+    /// Whether the other machine has ever answered that nothing listens on its port.
+    bool was_refused() const { return refused_; }
+
+    /// Where to write the next packet, which `commit` then queues.
+    std::span<std::uint8_t> next_packet();
+    void commit(const Path& path, std::size_t size);
+    void send(const Path& path, Bytes packet);
+    /// Sends what is queued. What the kernel has no room for is lost, as on any network.
+    void flush();
+
+    /// Returns when a packet is waiting, a signal arrives, or the clock reads `deadline`.
+    void wait_until(Time deadline) const;
+
+private:
+    /// Adjacent packets on one path, all but the last of one size: the kernel takes them as one.
+    struct Run {
+        Path path;
+        std::size_t offset = 0;
+        std::size_t size = 0;
+        std::size_t segment_size = 0;
+    };
+    /// What a system call's message header points to.
+    struct Envelope {
+        iovec payload{};
+        alignas(cmsghdr) std::array<std::uint8_t, 64> control{};
+    };
+
+    UdpSocket(Descriptor descriptor, bool connected, std::size_t batch_packets);
+    bool extends_last_run(const Path& path, std::size_t size) const;
+    void describe(Run& run, Envelope& envelope, msghdr& header);
+
+    Descriptor descriptor_;
+    Address local_;
+    bool connected_;
+    bool segmenting_ = false;
+    bool may_have_more_ = false;
+    bool refused_ = false;
+
+    std::vector<mmsghdr> headers_;
+    std::vector<Envelope> envelopes_;
+    std::vector<std::uint8_t> inbox_;
+    std::vector<Packet> received_;
+    std::vector<std::uint8_t> outbox_;
+    std::size_t outbox_used_ = 0;
+    std::vector<Run> runs_;
+};
+
+}  // namespace ambit::net

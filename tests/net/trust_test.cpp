@@ -1,0 +1,162 @@
+// How a server proves who it is.
+#include <gmock/gmock.h>
+#include <gnutls/x509.h>
+
+#include <ctime>
+#include <filesystem>
+
+#include "net/files.hpp"
+#include "net/gnutls_objects.hpp"
+#include "net/loopback.hpp"
+#include "net/temp_dir.hpp"
+
+namespace ambit::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// A certificate authority that lasts for one test.
+class Authority {
+public:
+    Authority() { sign(root_.get(), key_pem_, "CN=Test root", 3600, true); }
+
+    net::Trust trust() const { return net::Trust::authorities(pem_of(root_.get())).value(); }
+
+    /// A certificate for the name "localhost" alone.
+    std::string issue(const std::string& key_pem, std::time_t seconds_left = 3600) {
+        const auto leaf = net::make_owned(gnutls_x509_crt_init, gnutls_x509_crt_deinit);
+        gnutls_x509_crt_set_subject_alt_name(leaf.get(), GNUTLS_SAN_DNSNAME, "localhost", 9,
+                                             GNUTLS_FSAN_SET);
+        sign(leaf.get(), key_pem, "CN=Test server", seconds_left, false);
+        return pem_of(leaf.get());
+    }
+
+    net::Identity identity(std::time_t seconds_left = 3600) {
+        const std::string key = net::make_key().value();
+        return net::Identity::from_pem(issue(key, seconds_left), key).value();
+    }
+
+private:
+    static net::Owned<gnutls_x509_privkey_t> parse(const std::string& pem) {
+        auto key = net::make_owned(gnutls_x509_privkey_init, gnutls_x509_privkey_deinit);
+        const gnutls_datum_t datum = net::datum_of(pem);
+        EXPECT_EQ(gnutls_x509_privkey_import(key.get(), &datum, GNUTLS_X509_FMT_PEM), 0);
+        return key;
+    }
+
+    static std::string pem_of(gnutls_x509_crt_t certificate) {
+        gnutls_datum_t pem{};
+        EXPECT_EQ(gnutls_x509_crt_export2(certificate, GNUTLS_X509_FMT_PEM, &pem), 0);
+        return net::take(pem);
+    }
+
+    void sign(gnutls_x509_crt_t certificate, const std::string& key_pem, const char* name,
+              std::time_t seconds_left, bool is_authority) {
+        ++serial_;
+        gnutls_x509_crt_set_version(certificate, 3);
+        gnutls_x509_crt_set_serial(certificate, &serial_, 1);
+        gnutls_x509_crt_set_dn(certificate, name, nullptr);
+        gnutls_x509_crt_set_key(certificate, parse(key_pem).get());
+        gnutls_x509_crt_set_ca_status(certificate, is_authority ? 1 : 0);
+        gnutls_x509_crt_set_activation_time(certificate, std::time(nullptr) - 7200);
+        gnutls_x509_crt_set_expiration_time(certificate, std::time(nullptr) + seconds_left);
+        EXPECT_EQ(gnutls_x509_crt_sign2(certificate, root_.get(), parse(key_pem_).get(),
+                                        GNUTLS_DIG_SHA256, 0),
+                  0);
+    }
+
+    std::uint8_t serial_ = 0;
+    std::string key_pem_ = net::make_key().value();
+    net::Owned<gnutls_x509_crt_t> root_ =
+        net::make_owned(gnutls_x509_crt_init, gnutls_x509_crt_deinit);
+};
+
+/// Why a client turned the server down, having told it nothing; empty if it did not.
+std::string objection(net::Identity identity, const net::Trust& trust, const std::string& host) {
+    RecordingServer server(std::move(identity));
+    RecordingClient client(server.port(), trust, host);
+    client.send(Channel::reliable, pattern(10));
+    if (shake_hands(server, client)) return "";
+    EXPECT_EQ(client.ending().code, Errc::untrusted);
+    server.poll();
+    EXPECT_TRUE(server.peers.empty() && server.inbox.stream.empty());
+    return client.ending().message;
+}
+
+TEST(Pin, AnotherKeyIsRefusedAndItsPinNamed) {
+    const net::Identity expected = net::load_identity({}).value();
+    const net::Identity impostor = net::load_identity({}).value();
+    EXPECT_THAT(objection(impostor, net::Trust::pinned(expected.pin).value(), "127.0.0.1"),
+                HasSubstr(impostor.pin));
+}
+
+TEST(Pin, MustBeSixtyFourHexDigits) {
+    EXPECT_FALSE(net::Trust::pinned(""));
+    EXPECT_FALSE(net::Trust::pinned(std::string(63, 'a')));
+    EXPECT_FALSE(net::Trust::pinned(std::string(64, 'g')));
+    EXPECT_TRUE(net::Trust::pinned(" " + std::string(64, 'A') + "\r\n"));
+}
+
+TEST(Pin, SurvivesARestartWithANewCertificate) {
+    const TempDir dir;
+    const ListenConfig config{.state_dir = dir.path() / "state"};
+    ASSERT_TRUE(net::load_identity(config));
+    const net::Trust trust = net::Trust::pinned(*net::read_file(config.pin_file())).value();
+    const std::string certificate = *net::read_file(config.state_dir / "server.crt");
+
+    EXPECT_EQ(objection(net::load_identity(config).value(), trust, "127.0.0.1"), "");
+    EXPECT_NE(*net::read_file(config.state_dir / "server.crt"), certificate);
+    EXPECT_EQ(std::filesystem::status(config.state_dir / "server.key").permissions(),
+              std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
+}
+
+TEST(Identity, ADamagedKeyIsReportedAndKept) {
+    const TempDir dir;
+    ASSERT_TRUE(net::replace_public_file(dir.path() / "server.key", "oops"));
+    const auto identity = net::load_identity({.state_dir = dir.path()});
+    ASSERT_FALSE(identity);
+    EXPECT_THAT(identity.error().message, HasSubstr("server.key: not a PEM private key"));
+    EXPECT_EQ(*net::read_file(dir.path() / "server.key"), "oops");
+}
+
+TEST(Identity, ComesFromConfiguredFilesThatBelongTogether) {
+    const TempDir dir;
+    Authority authority;
+    const std::string key = net::make_key().value();
+    const ListenConfig config{.certificate_file = dir.path() / "chain.pem",
+                              .key_file = dir.path() / "key.pem"};
+    EXPECT_THAT(net::load_identity(config).error().message, HasSubstr("chain.pem: No such file"));
+
+    ASSERT_TRUE(net::replace_public_file(config.certificate_file, authority.issue(key)));
+    ASSERT_TRUE(net::replace_public_file(config.key_file, *net::make_key()));
+    EXPECT_THAT(net::load_identity(config).error().message, HasSubstr("do not match"));
+
+    ASSERT_TRUE(net::replace_public_file(config.key_file, key));
+    EXPECT_EQ(objection(net::load_identity(config).value(), authority.trust(), "localhost"), "");
+}
+
+TEST(Authorities, TheCertificateMustNameTheHost) {
+    Authority authority;
+    EXPECT_THAT(objection(authority.identity(), authority.trust(), "127.0.0.1"), HasSubstr("name"));
+}
+
+TEST(Authorities, TheCertificateMustBeCurrent) {
+    Authority authority;
+    EXPECT_THAT(objection(authority.identity(-60), authority.trust(), "localhost"),
+                HasSubstr("expired"));
+}
+
+TEST(Authorities, TheSignerMustBeTrusted) {
+    EXPECT_THAT(objection(Authority().identity(), Authority().trust(), "localhost"),
+                HasSubstr("NOT trusted"));
+}
+
+TEST(Authorities, TheSystemDoesNotTrustASelfSignedServer) {
+    const auto trust = net::Trust::system_authorities();
+    if (!trust) GTEST_SKIP() << trust.error().message;
+    EXPECT_THAT(objection(net::load_identity({}).value(), *trust, "localhost"),
+                HasSubstr("NOT trusted"));
+}
+
+}  // namespace
+}  // namespace ambit::test
