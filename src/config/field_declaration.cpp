@@ -57,13 +57,13 @@ void check_keys(const Entry& declaration, const TableReader& table, const KeyRul
                 const std::string& type) {
     Keys allowed = rule.required;
     allowed.insert(allowed.end(), rule.optional.begin(), rule.optional.end());
-    allowed.insert(allowed.end(), common_keys.begin(), common_keys.end());
     for (const std::string_view key : codec_keys) {
         const Entry* entry = table.find(key);
         if (entry != nullptr && std::ranges::find(allowed, key) == allowed.end())
             entry->fail("this " + type + " takes no " + std::string(key) +
                         suggestion(key, allowed));
     }
+    allowed.insert(allowed.end(), common_keys.begin(), common_keys.end());
     table.allow_only(allowed);
     for (const std::string_view key : rule.required) {
         if (table.find(key) == nullptr)

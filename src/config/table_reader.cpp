@@ -112,7 +112,8 @@ std::size_t Entry::choice(std::span<const std::string_view> words) const {
         expected += quoted_name(each);
     }
     if (!value_->is_string()) reject(expected);
-    fail(quoted_name(word) + " is not " + expected + suggestion(word, words));
+    fail(wire::printable(key()) + " must be " + expected + ", not " + quoted_name(word) +
+         suggestion(word, words));
 }
 
 void Entry::fail(const std::string& cause, Errc code) const {

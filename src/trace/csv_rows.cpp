@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <cmath>
@@ -27,15 +28,16 @@ struct TrimAndLowerCase {
     }
 };
 
-/// A spreadsheet saves an empty row as commas.
-struct CommentOrEmptyRow {
+/// A spreadsheet saves an empty row as separators.
+struct EmptyRow {
     static bool is_comment(std::string_view line) {
-        return line.starts_with('#') || line.find_first_not_of(" \t,\"") == std::string_view::npos;
+        return line.find_first_not_of(" \t,;\"") == std::string_view::npos;
     }
 };
 
-using Reader = io::CSVReader<6, TrimAndLowerCase, io::double_quote_escape<',', '"'>,
-                             io::throw_on_overflow, CommentOrEmptyRow>;
+template <char separator>
+using Reader = io::CSVReader<6, TrimAndLowerCase, io::double_quote_escape<separator, '"'>,
+                             io::throw_on_overflow, EmptyRow>;
 
 [[noreturn]] void reject(const std::string& column, const char* expected, const char* cell) {
     throw std::invalid_argument(column + " must be " + expected + ", not " +
@@ -58,18 +60,17 @@ std::int64_t whole_in(const std::string& column, const char* cell) {
     return *whole;
 }
 
-void read_header(Reader& reader) {
+void read_header(auto& reader) {
     reader.read_header(io::ignore_extra_column | io::ignore_missing_column, "tick", "id", "x", "y",
                        "z", "yaw");
     for (const std::string column : {"tick", "id", "x", "y"}) {
         if (!reader.has_column(column))
-            throw std::invalid_argument(
-                "the header has no column \"" + column +
-                "\"; the first row must name tick, id, x and y, with commas between them");
+            throw std::invalid_argument("the header has no column \"" + column +
+                                        "\"; the first row must name tick, id, x and y");
     }
 }
 
-std::vector<CsvRow> read_rows(Reader& reader) {
+std::vector<CsvRow> read_rows(auto& reader) {
     std::vector<CsvRow> rows;
     const char *tick = "", *id = "", *x = "", *y = "", *z = "0", *yaw = "0";
     while (reader.read_row(tick, id, x, y, z, yaw)) {
@@ -83,14 +84,9 @@ std::vector<CsvRow> read_rows(Reader& reader) {
     return rows;
 }
 
-}  // namespace
-
-Result<std::vector<CsvRow>> read_csv_rows(const std::filesystem::path& path) {
-    auto text = config::read_text_file(path);
-    if (!text) return text.error();
-    text->push_back('\n');  // Without it the reader looks one byte past its data.
-
-    Reader reader(path.string(), text->data(), text->data() + text->size());
+template <char separator>
+Result<std::vector<CsvRow>> parse(const std::filesystem::path& path, const std::string& text) {
+    Reader<separator> reader(path.string(), text.data(), text.data() + text.size());
     const auto error = [&](const std::string& cause) {
         return config::error_in(path, reader.get_file_line(), cause);
     };
@@ -109,6 +105,23 @@ Result<std::vector<CsvRow>> read_csv_rows(const std::filesystem::path& path) {
         return error("a quote is not closed on its line");
     } catch (const std::exception& other) {
         return error(other.what());
+    }
+}
+
+}  // namespace
+
+Result<std::vector<CsvRow>> read_csv_rows(const std::filesystem::path& path) {
+    auto text = config::read_text_file(path);
+    if (!text) return text.error();
+    absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &*text);
+    text->push_back('\n');  // Without it the reader looks one byte past its data.
+
+    // The separator is whichever follows the header's first name.
+    const std::size_t end = text->find_first_of(",;\t", text->find_first_not_of(" \t\n,;"));
+    switch (end == std::string::npos ? ',' : (*text)[end]) {
+        case ';': return parse<';'>(path, *text);
+        case '\t': return parse<'\t'>(path, *text);
+        default: return parse<','>(path, *text);
     }
 }
 

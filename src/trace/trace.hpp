@@ -37,9 +37,9 @@ struct Trace {
     std::span<const Row> frame(Tick tick) const;
 };
 
-/// Reads a CSV file with the columns `tick`, `id`, `x`, `y`, and perhaps `z` and `yaw`. Columns and
-/// rows may come in any order, and other columns are ignored. Fails with `bad_config`, naming the
-/// file, the line and the cause.
+/// Reads a CSV file (commas, semicolons or tabs) with the columns `tick`, `id`, `x`, `y`, and
+/// perhaps `z` and `yaw`. Columns and rows may come in any order, and other columns are ignored.
+/// Fails with `bad_config`, naming the file, the line and the cause.
 Result<Trace> load(const std::filesystem::path& path);
 
 }  // namespace ambit::trace

@@ -1,0 +1,133 @@
+#include <gmock/gmock.h>
+
+#include <iomanip>
+#include <sstream>
+
+#include "ambit/config.hpp"
+#include "config/scratch_folder.hpp"
+
+namespace ambit {
+namespace {
+
+using testing::StartsWith;
+
+struct ServerFile : test::ScratchFolder {
+    Result<ServerSettings> load(std::string_view text) {
+        write("schema.toml", "[class.player.fields]\npos = 'position'\n[class.weather]");
+        write("server.toml", text);
+        return load_server_settings(folder);
+    }
+};
+
+TEST_F(ServerFile, AnEmptyFileGivesTheDefaults) {
+    const ServerSettings settings = load("").value();
+    EXPECT_EQ(settings.server.tick_rate, 30U);
+    EXPECT_EQ(settings.listen.host, "127.0.0.1");
+    EXPECT_EQ(settings.listen.port, 7788);
+    EXPECT_FALSE(settings.listen.allow_guests);
+    EXPECT_EQ(settings.listen.state_dir, folder / ".ambit");
+    EXPECT_EQ(settings.listen.certificate_file, "");
+    EXPECT_EQ(settings.spawn_spread, 0);
+    EXPECT_TRUE(settings.schema.find_class("weather"));
+}
+
+TEST_F(ServerFile, EveryKeyReachesItsSettingHoweverTheFileWasSaved) {
+    write("other.toml", "[class.hero.fields]\npos = 'position'");
+    const std::string text = R"(host = "::"
+        port=9000
+        allowGuests   = true  # anyone
+        publicUrl = "https://play.example.com"
+        certificateFile = "tls/chain.pem"
+        keyFile = "/keys/key.pem"
+        schema = "other.toml"
+        tickRate = 60.0
+        maxPlayers = 10
+        maxEntities = 1e3
+        streamingDistance = 150
+        streamingMargin = 7.5
+        maxStreamedEntities = 64
+        streamingTickRate = 200
+        upAxis = "y"
+        playerClass = "hero"
+        spawnX = 1
+        spawnY = -2.5
+        spawnZ = 3
+        spawnSpread = 400
+        clientBytesPerSecond = 50_000
+        clientTimeout = 5000
+)";
+    for (const std::string& saved : {text, test::as_windows_saves(text)}) {
+        const auto [server, listen, schema, spawn_spread] = load(saved).value();
+        EXPECT_THAT(listen, testing::FieldsAre("::", 9000, true, "https://play.example.com",
+                                               folder / ".ambit", folder / "tls/chain.pem",
+                                               "/keys/key.pem"));
+        EXPECT_THAT(server, testing::FieldsAre(60, 10, 1000, 150, 7.5, 64, 200, UpAxis::y, "hero",
+                                               Vec3{1, -2.5F, 3}, 50'000, 5000));
+        EXPECT_TRUE(schema.find_class("hero"));
+        EXPECT_EQ(spawn_spread, 400);
+    }
+}
+
+TEST_F(ServerFile, AnUnknownKeyGetsTheNearest) {
+    for (const auto& [typed, meant] : {std::pair<std::string, std::string>{"tickrate", "tickRate"},
+                                       {"tick_rate", "tickRate"},
+                                       {"prot", "port"},
+                                       {"streamDistance", "streamingDistance"},
+                                       {"timeout", "clientTimeout"},
+                                       {"players", "maxPlayers"}}) {
+        std::ostringstream expected;
+        expected << "server.toml:3: unknown key " << std::quoted(typed) << "; the nearest is "
+                 << std::quoted(meant);
+        EXPECT_EQ(outcome(load("# a comment\n\n" + typed + " = 1")), expected.str());
+    }
+}
+
+TEST_F(ServerFile, ABadValueIsNamedAtItsLine) {
+    for (
+        const auto& [line, cause] : std::initializer_list<std::pair<std::string, std::string>>{
+            {"tickRate = '30'", R"(tickRate must be a whole number, not "30")"},
+            {"tickRate = 29.5", "tickRate must be a whole number, not 29.5"},
+            {"tickRate = true", "tickRate must be a whole number, not true"},
+            {"maxPlayers = -1", "maxPlayers must be 0 or more, not -1"},
+            {"port = 65536", "port must be at most 65535, not 65536"},
+            {"spawnX = nan", "spawnX must be a finite 32-bit float, not nan"},
+            {"spawnX = 1e39", "spawnX must be a finite 32-bit float, not 1e+39"},
+            {"spawnSpread = -1", "spawnSpread must be 0 to 2e9, not -1"},
+            {"allowGuests = 1", "allowGuests must be true or false, not 1"},
+            {"host = 7", "host must be text in quotes, not 7"},
+            {"host = ''", R"(host must be an address or a name, not "")"},
+            {"schema = ''", R"(schema must be a file's path, not "")"},
+            {R"(schema = "x\u0000")", R"(schema must be text with no zero byte, not "x?")"},
+            {"upAxis = 'Y'", R"(upAxis must be "z" or "y", not "Y"; the nearest is "y")"},
+            {"keyFile = 'k'", "certificateFile and keyFile go together; give both or neither"},
+            {"playerClass = 'playr'",
+             R"(playerClass is "playr", but the schema has no such class; the nearest is "player")"},
+            {"playerClass = 'weather'",
+             R"(playerClass is "weather", but that class has no position)"}}) {
+        EXPECT_EQ(outcome(load("# a comment\n" + line)), "server.toml:2: " + cause);
+    }
+}
+
+TEST_F(ServerFile, ASettingOutOfRangeIsReportedAtItsLine) {
+    for (const std::string line :
+         {"tickRate = 0", "maxPlayers = 70000", "maxEntities = 0", "streamingDistance = 0.5",
+          "streamingMargin = -1", "maxStreamedEntities = 0", "streamingTickRate = 60001",
+          "clientBytesPerSecond = 1", "clientTimeout = 5"}) {
+        EXPECT_THAT(outcome(load("port = 1\n" + line)),
+                    StartsWith("server.toml:2: " + line.substr(0, line.find(' '))));
+    }
+}
+
+TEST_F(ServerFile, AFileThatCannotBeReadOrParsedIsNamed) {
+    EXPECT_EQ(outcome(load_server_settings(folder)),
+              "server.toml: cannot be read: No such file or directory");
+    EXPECT_EQ(outcome(load("schema = 'gone.toml'")),
+              "gone.toml: cannot be read: No such file or directory");
+    EXPECT_EQ(outcome(load("schema = '.'")), ".: cannot be read: Is a directory");
+    EXPECT_THAT(outcome(load("port = 1\nhost = localhost")), StartsWith("server.toml:2: "));
+    EXPECT_THAT(outcome(load("port = 1\nport = 2")), StartsWith("server.toml:2: "));
+    EXPECT_THAT(outcome(load({"\xFF\xFEp\0", 4})), StartsWith("server.toml: it is not UTF-8"));
+}
+
+}  // namespace
+}  // namespace ambit
