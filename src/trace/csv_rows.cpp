@@ -1,8 +1,11 @@
 #include "trace/csv_rows.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 
 #include <algorithm>
 #include <cmath>
@@ -60,6 +63,26 @@ std::int64_t whole_in(const std::string& column, const char* cell) {
     return *whole;
 }
 
+struct Header {
+    std::size_t lines_above = 0;
+    char separator = ',';  ///< Whichever follows the first name.
+};
+
+/// Comments may come only above it: further down, "#N/A" is a bad cell and not a row to skip.
+Header find_header(absl::string_view text) {
+    Header header;
+    for (const auto line : absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), '\n')) {
+        if (absl::StartsWith(line, "#") || EmptyRow::is_comment({line.data(), line.size()})) {
+            ++header.lines_above;
+            continue;
+        }
+        const std::size_t end = line.find_first_of(",;\t");
+        if (end != absl::string_view::npos) header.separator = line[end];
+        break;
+    }
+    return header;
+}
+
 void read_header(auto& reader) {
     reader.read_header(io::ignore_extra_column | io::ignore_missing_column, "tick", "id", "x", "y",
                        "z", "yaw");
@@ -85,12 +108,14 @@ std::vector<CsvRow> read_rows(auto& reader) {
 }
 
 template <char separator>
-Result<std::vector<CsvRow>> parse(const std::filesystem::path& path, const std::string& text) {
+Result<std::vector<CsvRow>> parse(const std::filesystem::path& path, const std::string& text,
+                                  const Header& header) {
     Reader<separator> reader(path.string(), text.data(), text.data() + text.size());
     const auto error = [&](const std::string& cause) {
         return config::error_in(path, reader.get_file_line(), cause);
     };
     try {
+        for (std::size_t line = 0; line < header.lines_above; ++line) reader.next_line();
         read_header(reader);
         return read_rows(reader);
     } catch (const io::error::header_missing&) {
@@ -116,12 +141,11 @@ Result<std::vector<CsvRow>> read_csv_rows(const std::filesystem::path& path) {
     absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &*text);
     text->push_back('\n');  // Without it the reader looks one byte past its data.
 
-    // The separator is whichever follows the header's first name.
-    const std::size_t end = text->find_first_of(",;\t", text->find_first_not_of(" \t\n,;"));
-    switch (end == std::string::npos ? ',' : (*text)[end]) {
-        case ';': return parse<';'>(path, *text);
-        case '\t': return parse<'\t'>(path, *text);
-        default: return parse<','>(path, *text);
+    const Header header = find_header(*text);
+    switch (header.separator) {
+        case ';': return parse<';'>(path, *text, header);
+        case '\t': return parse<'\t'>(path, *text, header);
+        default: return parse<','>(path, *text, header);
     }
 }
 

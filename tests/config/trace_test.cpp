@@ -48,8 +48,8 @@ TEST_F(TraceFile, OtherWaysToSaveItReadTheSame) {
              "yaw,note,y,x,id,tick\n1,\"a, b\",4,20.119,70,8\n0,,0,0,-3,5\n0.25,c,-2,1.5,70,5\n",
              "tick;id;x;y;yaw\r5;70;1.5;-2;0.25\r5;-3;0;0;0\r8;70;20.119;4;1\r",
              "tick\tid\tx\ty\tyaw\n5\t70\t1.5\t-2\t0.25\n5\t-3\t0\t0\t0\n8\t70\t20.119\t4\t1",
-             "\nTick, ID, X, Y, Yaw\n5.0, 70,\t+1.5, -2.0, .25\n\n,,,,\n"
-             "\"5\",\"-3\",0,0,0\n8,7e1,2.0119E1,4,1 \n\n"}) {
+             "\n# filmed; by drone\n" + std::string(clean) + "\n,,,,\n",
+             "Tick, ID, X, Y, Yaw\n5.0,70,\t+1.5,-2.0,.25\n\"5\",-3,0,0,0\n8,7e1,20.119,4,1 "}) {
         const auto trace = load_text(text);
         ASSERT_EQ(outcome(trace), "loaded");
         EXPECT_EQ(trace->rows, expected.rows) << text;
@@ -75,6 +75,7 @@ TEST_F(TraceFile, ABadRowIsNamedAtItsLine) {
              {"1.5,1,2,2", R"(tick must be a whole number, not "1.5")"},
              {"-1,1,2,2", R"(tick must be 0 or more, not "-1")"},
              {"1,bob,2,2", R"(id must be a whole number, not "bob")"},
+             {"#N/A,1,2,2", R"(tick must be a whole number, not "#n/a")"},
              {"1,1,2", "the row has fewer cells than the header"},
              {"1,1,2,2,2", "the row has more cells than the header"},
              {"1,1,2,\"2", "a quote is not closed on its line"},
