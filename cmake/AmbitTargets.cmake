@@ -15,6 +15,8 @@ function(ambit_configure target)
   # Fused arithmetic would change the codes.
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
     $<$<BOOL:${AMBIT_WERROR}>:-Werror> $<$<BOOL:${AMBIT_ARCH}>:-march=${AMBIT_ARCH}>)
+  # GCC 12 warns falsely about "text" + std::string.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
 endfunction()
 

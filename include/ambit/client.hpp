@@ -33,7 +33,7 @@ enum class StreamOutReason : std::uint8_t {
 /// Events wait until they are read, and the replica does not: by then `entity` may be gone again.
 struct ClientEvent {
     enum class Kind : std::uint8_t {
-        connected,     ///< `entity` is the player, which streams in next.
+        connected,     ///< `entity` is the player, which streams in with the first frames.
         disconnected,  ///< The last event; see `Client::close_reason`.
         stream_in,     ///< `entity` is here, with every field.
         stream_out,    ///< `entity` is gone, for `reason`.
@@ -136,7 +136,7 @@ public:
 
     // ---- The loop. `ClientHost` makes these calls for you. ----
 
-    /// Bytes that do not decode close the client with `malformed`; none of them is applied.
+    /// Bytes that do not decode close the client with `malformed`, which empties the replica.
     void receive(Channel channel, Bytes bytes, Time now);
     /// Advances the clock and returns what to send: the handshake, then about one datagram a tick.
     /// Call it at least once a tick. The result is valid until the next call.

@@ -4,18 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstdint>
 
 #include "ambit/types.hpp"
+#include "wire/bits.hpp"
 
 namespace ambit::wire {
-
-/// The bits that a code of at most `largest` takes.
-constexpr unsigned width(std::uint64_t largest) {
-    return static_cast<unsigned>(std::bit_width(largest));
-}
 
 inline double round_half_up(double value) { return std::floor(value + 0.5); }
 

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ambit/client.hpp"
+#include "client/clock.hpp"
+#include "client/frame_reader.hpp"
+#include "client/replica.hpp"
+#include "client/uploader.hpp"
+#include "protocol/handshake.hpp"
+
+namespace ambit {
+
+struct Client::Impl {
+    /// What exists once the server has welcomed the client.
+    struct Stream {
+        Stream(const Impl& client, const protocol::Welcome& welcome);
+
+        std::uint32_t tick_rate;
+        std::vector<const store::ClassLayout*> classes;
+        client::FrameReader frames;
+        client::Uploader uploader;
+        client::Clock clock;
+    };
+
+    /// A field of a streamed entity.
+    struct Target {
+        const client::Entity* entity;
+        const store::FieldLayout* field;
+    };
+
+    Impl(Schema classes, const ClientConfig& settings);
+
+    Result<Target> find(EntityId entity, FieldId field) const;
+    bool may_write(const Target& target) const;
+    Value newest_value(const Target& target) const;
+
+    Status receive_datagram(Stream& current, Bytes bytes, Time now);
+    Status receive_reliable(Bytes bytes);
+    bool upload_due(const Stream& current, Time now) const;
+
+    Schema schema;
+    ClientConfig config;
+    std::vector<store::ClassLayout> layouts;
+    ClientState state = ClientState::connecting;
+    Error close_reason;
+    ClientStats stats;
+    client::Replica replica;
+    std::unique_ptr<Stream> stream;
+
+    protocol::Inbox inbox;
+    protocol::Outbox outbox;
+    std::vector<Outgoing> outgoing;
+    std::optional<Time> last_upload;
+    bool ack_owed = false, last_upload_answered = false;
+};
+
+}  // namespace ambit

@@ -1,0 +1,138 @@
+// The half of `Client` that a host calls: bytes in, bytes out, and the end.
+#include "client/client_impl.hpp"
+#include "wire/text.hpp"
+
+namespace ambit {
+namespace {
+
+std::vector<const store::ClassLayout*> in_server_order(std::span<const store::ClassLayout> layouts,
+                                                       const protocol::Welcome& welcome) {
+    std::vector<const store::ClassLayout*> classes;
+    classes.reserve(welcome.client_classes.size());
+    for (const ClassId id : welcome.client_classes) classes.push_back(&layouts[id.index]);
+    return classes;
+}
+
+}  // namespace
+
+Client::Impl::Stream::Stream(const Impl& client, const protocol::Welcome& welcome)
+    : tick_rate(welcome.tick_rate),
+      classes(in_server_order(client.layouts, welcome)),
+      frames(classes, welcome.tick),
+      uploader(classes),
+      clock(client.config, welcome.tick_rate) {}
+
+Client::Impl::Impl(Schema classes, const ClientConfig& settings)
+    : schema(std::move(classes)),
+      config(settings),
+      layouts(store::lay_out(schema)),
+      replica(config, stats) {
+    protocol::put_hello(outbox, schema);
+}
+
+Status Client::Impl::receive_datagram(Stream& current, Bytes bytes, Time now) {
+    const Tick newest = current.frames.newest_tick();
+    const auto read = current.frames.read(bytes, replica);
+    if (!read) return read.error();
+    const std::optional<protocol::FrameHeader>& header = *read;
+    if (!header) {
+        ++stats.datagrams_late;
+        return {};
+    }
+    ack_owed = true;
+    if (header->tick > newest) {
+        ++stats.frames;
+        current.clock.note_frame(header->tick, now);
+    }
+    if (header->receipt) {
+        if (const auto round_trip = current.uploader.apply(*header->receipt, now)) {
+            current.clock.note_round_trip(*round_trip);
+        }
+    }
+    return {};
+}
+
+Status Client::Impl::receive_reliable(Bytes bytes) {
+    inbox.append(bytes);
+    for (;;) {
+        const auto next = inbox.next(text_bytes_max + protocol::large_header_bytes_max);
+        if (!next) return next.error();
+        const std::optional<protocol::Message>& message = *next;
+        if (!message) return {};
+        if (!stream && message->kind == protocol::MessageKind::welcome) {
+            const auto welcome = protocol::get_welcome(message->body, schema);
+            if (!welcome) return welcome.error();
+            stream = std::make_unique<Stream>(*this, *welcome);
+            state = ClientState::connected;
+            replica.start(welcome->player, welcome->tick_rate);
+        } else if (stream && message->kind == protocol::MessageKind::large_fields) {
+            const auto fields = protocol::get_large_fields(message->body, stream->classes);
+            if (!fields || !replica.apply(*fields)) {
+                return Error{Errc::malformed, "large fields from the server do not decode"};
+            }
+        } else {
+            return Error{Errc::malformed, "the server sent a message of an unexpected kind"};
+        }
+    }
+}
+
+// Answering each frame as it comes keeps uploads in step with the server's tick, and lets the
+// transport's own ack share their packet. Without frames they go by the clock.
+bool Client::Impl::upload_due(const Stream& current, Time now) const {
+    if (!last_upload) return true;
+    const Time tick = current.clock.tick_interval();
+    const Time waited = now - *last_upload;
+    if (ack_owed) return waited >= tick / 2;
+    return waited >= (last_upload_answered ? tick * 3 / 2 : tick);
+}
+
+Client::Client(Schema schema, ClientConfig config)
+    : impl_(std::make_unique<Impl>(std::move(schema), config)) {}
+Client::Client(Client&&) noexcept = default;
+Client& Client::operator=(Client&&) noexcept = default;
+Client::~Client() = default;
+
+void Client::receive(Channel channel, Bytes bytes, Time now) {
+    Impl& self = *impl_;
+    if (self.state == ClientState::closed) return;
+    self.stats.bytes_received += bytes.size();
+    // A datagram that overtakes the welcome counts as lost.
+    if (channel == Channel::datagram && !self.stream) return;
+    const Status received = channel == Channel::datagram
+                                ? self.receive_datagram(*self.stream, bytes, now)
+                                : self.receive_reliable(bytes);
+    if (!received) {
+        ++self.stats.decode_errors;
+        disconnect(received.error());
+    }
+}
+
+std::span<const Outgoing> Client::update(Time now) {
+    Impl& self = *impl_;
+    self.outgoing.clear();
+    if (self.state == ClientState::closed) return {};
+    if (Impl::Stream* stream = self.stream.get()) {
+        stream->clock.advance(now);
+        if (self.upload_due(*stream, now)) {
+            stream->uploader.flush(self.replica, stream->frames.ledger(), now, self.outbox,
+                                   self.outgoing);
+            self.last_upload = now;
+            self.last_upload_answered = std::exchange(self.ack_owed, false);
+        }
+    }
+    if (!self.outbox.empty()) {
+        self.outgoing.push_back({{}, Channel::reliable, self.outbox.items()});
+        self.outbox.pop(self.outbox.size());
+    }
+    for (const Outgoing& message : self.outgoing) self.stats.bytes_sent += message.bytes.size();
+    return self.outgoing;
+}
+
+void Client::disconnect(Error reason) {
+    if (impl_->state == ClientState::closed) return;
+    impl_->state = ClientState::closed;
+    impl_->close_reason = {reason.code, wire::printable(reason.message, 1024)};
+    impl_->replica.stop();
+}
+
+}  // namespace ambit

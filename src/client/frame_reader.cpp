@@ -1,0 +1,84 @@
+#include "client/frame_reader.hpp"
+
+namespace ambit::client {
+
+using protocol::RecordKind;
+
+Result<std::optional<protocol::FrameHeader>> FrameReader::read(Bytes datagram, Replica& replica) {
+    wire::BitReader in(datagram);
+    const auto sequence = protocol::get_frame_sequence(in, newest_sequence_);
+    if (in.ok() && !sequence) return std::optional<protocol::FrameHeader>();
+
+    const auto header = protocol::get_frame_header(in, sequence.value_or(0), ledger_);
+    if (header.tick < newest_tick_ || header.tick <= replica.settled_tick()) in.fail();
+    protocol::get_presence(in, present_, header.range, ledger_);
+    const std::size_t first_word = header.range.first / word_bits;
+    ledger_.cover(first_word + present_.size());
+    notices_.clear();
+    for (std::size_t i = 0; i < present_.size(); ++i) {
+        for (const Slot slot : SetBits(present_[i], first_word + i)) {
+            if (in.ok()) read_record(in, slot, header.tick, replica);
+        }
+    }
+    if (!in.finished()) return Error{Errc::malformed, "a datagram from the server does not decode"};
+
+    ledger_.log({header.sequence, header.tick, header.range, present_, notices_});
+    newest_sequence_ = header.sequence;
+    newest_tick_ = header.tick;
+    // The server has made up for every loss before the horizon, and there has been none since.
+    if (header.complete && ledger_.pending() == header.sequence - header.horizon) {
+        replica.settle(header.tick);
+    }
+    return std::optional(header);
+}
+
+void FrameReader::read_record(wire::BitReader& in, Slot slot, Tick tick, Replica& replica) {
+    const protocol::Ledger::Block& known = ledger_.blocks()[slot / word_bits];
+    const bool established = (known.established & bit_of(slot)) != 0;
+    const Entity* entity = replica.at(slot);
+    const RecordKind kind = protocol::get_record_kind(in, established);
+    if (kind == RecordKind::leave) {
+        notices_.push_back({slot, true});
+        const bool destroyed = in.get_bit();
+        replica.remove(slot,
+                       destroyed ? StreamOutReason::destroyed : StreamOutReason::out_of_range);
+        return;
+    }
+
+    const store::ClassLayout* layout = entity == nullptr ? nullptr : entity->layout;
+    if (!established) layout = protocol::get_class(in, classes_);
+    const bool fits_slot = entity == nullptr || (kind != RecordKind::keyframe &&
+                                                 entity->layout == layout && entity->tick < tick);
+    if (layout == nullptr || !fits_slot) return static_cast<void>(in.fail());
+    row_ = entity == nullptr ? layout->initial_row : entity->row;
+
+    if (kind == RecordKind::keyframe) {
+        const protocol::Identity identity = protocol::get_keyframe(in, *layout, row_.data());
+        notices_.push_back({slot, false});
+        if (in.ok()) replica.introduce(slot, *layout, identity, tick, row_.data());
+        return;
+    }
+    if (kind == RecordKind::absolute) {
+        protocol::get_absolute(in, *layout, row_.data());
+    } else if (entity != nullptr) {
+        read_delta(in, kind, *entity, known.confirmed[slot % word_bits], tick);
+    }
+    // With no entity, the keyframe was lost and a fresh one will come.
+    if (in.ok() && entity != nullptr) replica.update(slot, tick, row_.data());
+}
+
+void FrameReader::read_delta(wire::BitReader& in, RecordKind kind, const Entity& entity,
+                             protocol::Confirmed confirmed, Tick tick) {
+    const protocol::Baselines baselines(confirmed, tick);
+    const Track& track = entity.track;
+    const Tick middle_tick = confirmed.newest() - baselines.first_gap;
+    const std::size_t newest = track.age_at(confirmed.newest());
+    const std::size_t middle = track.age_at(middle_tick, newest);
+    const std::size_t oldest = track.age_at(middle_tick - baselines.second_gap, middle);
+    if (oldest == track.size()) return static_cast<void>(in.fail());
+    protocol::get_delta(in, *entity.layout, kind,
+                        {track.values(newest), track.values(middle), track.values(oldest)},
+                        protocol::Predictor(baselines), row_.data());
+}
+
+}  // namespace ambit::client

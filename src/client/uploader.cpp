@@ -1,0 +1,181 @@
+#include "client/uploader.hpp"
+
+#include <algorithm>
+
+namespace ambit::client {
+namespace {
+
+using namespace std::chrono_literals;
+
+// One tick's upload. What does not fit goes first on the next tick.
+constexpr std::size_t datagrams_max = 16;
+constexpr std::size_t datagram_room = datagram_bytes_min + wire::BitWriter::slack_bytes;
+
+// A receipt for anything older is ignored, and the writes are simply sent again.
+constexpr std::size_t remembered_max = 1024;
+
+// With no writes to confirm, a receipt is still wanted this often to measure the round trip.
+constexpr Time ping_interval = 2s;
+
+// A large field that changes faster than this is skipped, so that no queue grows.
+constexpr double large_bytes_per_second = 256 * 1024;
+
+bool is_after(std::uint32_t sequence, std::uint32_t other) {
+    return static_cast<std::int32_t>(sequence - other) > 0;
+}
+
+}  // namespace
+
+Status Uploader::write(const Entity& entity, const store::FieldLayout& field, const Value& value) {
+    const store::ClassLayout& layout = *entity.layout;
+    Draft& draft = drafts_[entity.id];
+    if (draft.layout != &layout || draft.epoch != entity.standing().epoch) {
+        draft = {&layout,
+                 entity.standing().epoch,
+                 layout.initial_row,
+                 std::vector<std::string>(layout.large_fields.size()),
+                 std::vector<std::uint64_t>(layout.fields.size()),
+                 0,
+                 {}};
+    }
+    const store::Written written =
+        write_value(field, {draft.row.data(), draft.large.data()}, value);
+    if (written == store::Written::refused) return explain_refusal(layout, field, value);
+    if (written == store::Written::same_code && draft.written[field.index] != 0) return {};
+    draft.written[field.index] = ++write_count_;
+    if (field.storage == store::Storage::large && !draft.unsent[field.index]) {
+        draft.unsent[field.index] = true;
+        unsent_.push({entity.id, field.index});
+    }
+    return {};
+}
+
+std::optional<Value> Uploader::read(const Entity& entity, const store::FieldLayout& field) const {
+    const auto found = drafts_.find(entity.id);
+    if (found == drafts_.end()) return std::nullopt;
+    const Draft& draft = found->second;
+    if (draft.layout != entity.layout || draft.epoch != entity.standing().epoch ||
+        draft.written[field.index] == 0) {
+        return std::nullopt;
+    }
+    return read_exact(field, {draft.row.data(), draft.large.data()});
+}
+
+std::optional<Time> Uploader::apply(const protocol::Receipt& receipt, Time now) {
+    const std::uint32_t newest =
+        header_.sequence - static_cast<std::uint16_t>(header_.sequence - receipt.sequence);
+    for (; !carried_.empty() && !is_after(carried_.front().sequence, newest); carried_.pop()) {
+        const Carried& carried = carried_.front();
+        const auto draft = drafts_.find(carried.entity);
+        if (newest - carried.sequence <= receipt.run && draft != drafts_.end()) {
+            draft->second.received = std::max(draft->second.received, carried.write);
+        }
+    }
+    last_receipt_ = now;
+    while (!sent_.empty() && is_after(newest, sent_.front().sequence)) sent_.pop();
+    if (sent_.empty() || sent_.front().sequence != newest) return std::nullopt;
+    return now - sent_.front().at - receipt.held;
+}
+
+void Uploader::flush(const Replica& replica, const protocol::Ledger& ledger, Time now,
+                     protocol::Outbox& outbox, std::vector<Outgoing>& datagrams) {
+    // A new epoch overrules whatever was written in the old one.
+    std::erase_if(drafts_, [&](const auto& item) {
+        const Entity* entity = replica.find(item.first);
+        return entity == nullptr || entity->standing().epoch != item.second.epoch;
+    });
+    const std::chrono::duration<double> elapsed = now - last_flush_.value_or(now - 1s);
+    large_credit_ = std::min(large_credit_ + elapsed.count() * large_bytes_per_second,
+                             large_bytes_per_second / 8);
+    last_flush_ = now;
+    send_large(outbox);
+    header_.ack.describe(ledger);
+
+    std::array<std::size_t, datagrams_max> ends{};
+    std::size_t count = 0;
+    std::optional<wire::BitWriter> out;
+    used_ = 0;
+    const auto finish = [&] {
+        protocol::put_upload_end(*out);
+        used_ += out->bytes().size();
+        ends[count++] = used_;
+        out.reset();
+    };
+    auto next = drafts_.lower_bound(std::exchange(resume_at_, {}));
+    for (std::size_t i = 0; i < drafts_.size(); ++i, ++next) {
+        if (next == drafts_.end()) next = drafts_.begin();
+        auto& [entity, draft] = *next;
+        const std::size_t bits = encode(entity, draft);
+        if (bits == 0) continue;
+        if (!out) out = begin_datagram(now, true);
+        if (wire::bytes_for(out->bits() + bits + 1) > datagram_bytes_min) {
+            finish();
+            if (count == datagrams_max) {
+                resume_at_ = entity;
+                break;
+            }
+            // The first datagram has the gaps, which could leave no room for a long update.
+            header_.ack = {ledger.horizon(), {}};
+            out = begin_datagram(now, true);
+        }
+        out->put_bits(update_.data(), bits);
+        carried_.push({header_.sequence, entity, write_count_});
+    }
+    if (!out && count == 0) out = begin_datagram(now, false);
+    if (out) finish();
+    for (std::size_t i = 0, start = 0; i < count; start = ends[i++]) {
+        datagrams.push_back(
+            {{}, Channel::datagram, Bytes(datagrams_).subspan(start, ends[i] - start)});
+    }
+}
+
+wire::BitWriter Uploader::begin_datagram(Time now, bool has_updates) {
+    ++header_.sequence;
+    header_.wants_receipt = has_updates || !last_receipt_ || now - *last_receipt_ >= ping_interval;
+    if (sent_.size() == remembered_max) sent_.pop();
+    sent_.push({header_.sequence, now});
+    while (!carried_.empty() && is_after(sent_.front().sequence, carried_.front().sequence)) {
+        carried_.pop();
+    }
+    if (datagrams_.size() < used_ + datagram_room) datagrams_.resize(used_ + datagram_room);
+    wire::BitWriter out({&datagrams_[used_], datagram_room});
+    protocol::put_upload_header(out, header_);
+    return out;
+}
+
+std::size_t Uploader::encode(EntityId entity, const Draft& draft) {
+    fields_.clear();
+    for (const store::FieldLayout& field : draft.layout->fields) {
+        if (field.storage != store::Storage::large && draft.written[field.index] > draft.received) {
+            fields_.push_back(field.index);
+        }
+    }
+    if (fields_.empty()) return 0;
+    update_.resize(datagram_room);
+    wire::BitWriter out(update_);
+    protocol::put_update(out, {draft.layout, entity, draft.epoch, fields_, draft.row.data()},
+                         class_number(draft.layout), classes_.size());
+    return out.bits();
+}
+
+void Uploader::send_large(protocol::Outbox& outbox) {
+    for (; !unsent_.empty() && large_credit_ > 0; unsent_.pop()) {
+        const auto [entity, index] = unsent_.front();
+        const auto found = drafts_.find(entity);
+        if (found == drafts_.end() || !found->second.unsent[index]) continue;
+        Draft& draft = found->second;
+        draft.unsent[index] = false;
+        const store::FieldLayout& field = draft.layout->fields[index];
+        const std::size_t before = outbox.size();
+        protocol::put_large_update(
+            outbox, {draft.layout, entity, draft.epoch, {&field, draft.large[field.exact]}},
+            class_number(draft.layout), classes_.size());
+        large_credit_ -= static_cast<double>(outbox.size() - before);
+    }
+}
+
+std::size_t Uploader::class_number(const store::ClassLayout* layout) const {
+    return static_cast<std::size_t>(std::ranges::find(classes_, layout) - classes_.begin());
+}
+
+}  // namespace ambit::client

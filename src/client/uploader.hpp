@@ -1,0 +1,84 @@
+// The client's own writes: kept as drafts over the replica, and sent until the server has them.
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/replica.hpp"
+#include "protocol/frame.hpp"
+#include "protocol/upload.hpp"
+
+namespace ambit::client {
+
+class Uploader {
+public:
+    /// The classes must outlive the uploader.
+    explicit Uploader(protocol::Classes classes) : classes_(classes) {}
+
+    /// The client must own the entity, and the field must be client-owned.
+    Status write(const Entity& entity, const store::FieldLayout& field, const Value& value);
+    /// What the client has written to the field in the entity's present epoch, if anything.
+    std::optional<Value> read(const Entity& entity, const store::FieldLayout& field) const;
+
+    /// Returns the round trip that the receipt shows, if the datagram is still remembered.
+    std::optional<Time> apply(const protocol::Receipt& receipt, Time now);
+
+    /// Writes an ack and all that the server is not known to have. Large fields go to `outbox`.
+    /// The datagrams are valid until the next call.
+    void flush(const Replica& replica, const protocol::Ledger& ledger, Time now,
+               protocol::Outbox& outbox, std::vector<Outgoing>& datagrams);
+
+private:
+    struct Draft {
+        const store::ClassLayout* layout = nullptr;
+        std::uint32_t epoch = 0;
+        std::vector<Word> row;
+        std::vector<std::string> large;
+        /// By field: the number of its last write; 0 for none, which leaves the server's value.
+        std::vector<std::uint64_t> written;
+        /// The server has every small field's write up to this one.
+        std::uint64_t received = 0;
+        /// Large fields, which need sending only once.
+        std::bitset<fields_max> unsent;
+    };
+    /// A datagram that carried a draft as it was after write number `write`.
+    struct Carried {
+        std::uint32_t sequence;
+        EntityId entity;
+        std::uint64_t write;
+    };
+    struct Sent {
+        std::uint32_t sequence;
+        Time at;
+    };
+
+    void send_large(protocol::Outbox& outbox);
+    /// Writes the draft's update to `update_`, and returns its bits; 0 if there is nothing to send.
+    std::size_t encode(EntityId entity, const Draft& draft);
+    wire::BitWriter begin_datagram(Time now, bool has_updates);
+    std::size_t class_number(const store::ClassLayout* layout) const;
+
+    protocol::Classes classes_;
+    /// Ordered, so that the bytes sent are the same on every platform.
+    std::map<EntityId, Draft> drafts_;
+    std::uint64_t write_count_ = 0;
+    /// Where the next flush starts, when the last could not hold everything.
+    EntityId resume_at_;
+    Fifo<Carried> carried_;
+    Fifo<Sent> sent_;
+    std::optional<Time> last_receipt_, last_flush_;
+    /// Large fields wait their turn here.
+    Fifo<std::pair<EntityId, std::uint16_t>> unsent_;
+    double large_credit_ = 0;
+
+    protocol::UploadHeader header_;
+    std::vector<std::uint16_t> fields_;
+    std::vector<std::uint8_t> update_, datagrams_;
+    std::size_t used_ = 0;
+};
+
+}  // namespace ambit::client

@@ -1,0 +1,132 @@
+#include "interest/grid.hpp"
+
+#include <absl/hash/hash.h>
+
+#include <algorithm>
+
+namespace ambit::interest {
+namespace {
+
+// A cell that once held a crowd gives its memory back; ordinary ones keep theirs for the next use.
+constexpr std::size_t spare_chunks_max = 64;
+
+std::int32_t floor_divide(std::int32_t value, std::int32_t divisor) {
+    return value / divisor - (value % divisor < 0 ? 1 : 0);
+}
+
+}  // namespace
+
+std::size_t Grid::KeyHash::operator()(const Key& key) const {
+    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(key);
+    return absl::HashOf(halves[0], halves[1]);
+}
+
+Grid::Grid(std::uint32_t cell_size) : cell_size_(std::max(cell_size, 1U)) {}
+
+Grid::Key Grid::key_at(world::Point at, Dimension dimension, std::uint32_t level) const {
+    if (level == top_level) return {0, 0, dimension, level};
+    const auto size = static_cast<std::int32_t>(cell_size_ << level);
+    return {floor_divide(at.x, size), floor_divide(at.y, size), dimension, level};
+}
+
+Grid::Key Grid::key_of(const world::Place& place) const {
+    std::uint32_t level = place.reach() == world::Place::everywhere ? top_level : 0;
+    while (level < top_level && cell_size_ << level < place.reach()) ++level;
+    return key_at(place.at, place.dimension, level);
+}
+
+void Grid::update(world::World& world) {
+    const auto moved = world.settle();
+    const auto places = world.places();
+    seats_.resize(places.size());
+    for (const EntityIndex entity : moved) {
+        const world::Place& place = places[entity];
+        if (place.reach() == 0 && !world.store().alive(entity)) {
+            remove(entity);
+            continue;
+        }
+        const Seat& seat = seats_[entity];
+        const Key key = key_of(place);
+        if (seat.cell == no_cell || cells_[seat.cell].key != key) {
+            remove(entity);
+            insert(entity, key);
+        }
+        Chunk& chunk = cells_[seat.cell].chunks[seat.index / Chunk::size];
+        const std::uint32_t lane = seat.index % Chunk::size;
+        chunk.x[lane] = place.at.x;
+        chunk.y[lane] = place.at.y;
+        chunk.bound[lane] = Chunk::bound_for(place.reach());
+    }
+}
+
+void Grid::insert(EntityIndex entity, const Key& key) {
+    const auto [found, is_new] = index_.try_emplace(key);
+    if (is_new) {
+        if (free_cells_.empty()) {
+            free_cells_.push_back(static_cast<std::uint32_t>(cells_.size()));
+            cells_.emplace_back();
+        }
+        found->second = free_cells_.back();
+        free_cells_.pop_back();
+        cells_[found->second].key = key;
+        count(key, +1);
+    }
+    Cell& cell = cells_[found->second];
+    if (cell.size % Chunk::size == 0) cell.chunks.emplace_back();
+    cell.chunks.back().entity[cell.size % Chunk::size] = entity;
+    seats_[entity] = {found->second, cell.size++};
+}
+
+void Grid::remove(EntityIndex entity) {
+    const Seat seat = seats_[entity];
+    if (seat.cell == no_cell) return;
+    Cell& cell = cells_[seat.cell];
+    Chunk& hole = cell.chunks[seat.index / Chunk::size];
+    Chunk& last = cell.chunks.back();
+    const std::uint32_t to = seat.index % Chunk::size;
+    const std::uint32_t from = --cell.size % Chunk::size;
+    hole.x[to] = last.x[from];
+    hole.y[to] = last.y[from];
+    hole.bound[to] = last.bound[from];
+    hole.entity[to] = last.entity[from];
+    last.bound[from] = Chunk::unused;
+    seats_[hole.entity[to]].index = seat.index;
+    seats_[entity] = {};
+
+    if (from == 0) cell.chunks.pop_back();
+    if (cell.chunks.capacity() > spare_chunks_max + 4 * cell.chunks.size())
+        cell.chunks.shrink_to_fit();
+    if (cell.size == 0) {
+        index_.erase(cell.key);
+        free_cells_.push_back(seat.cell);
+        count(cell.key, -1);
+    }
+}
+
+void Grid::count(const Key& key, int change) {
+    const std::size_t kind = key.dimension == global_dimension ? 1 : 0;
+    std::uint32_t& cells = cell_counts_[kind][key.level];
+    cells += static_cast<std::uint32_t>(change);
+    levels_in_use_[kind] &= ~(1U << key.level);
+    if (cells != 0) levels_in_use_[kind] |= 1U << key.level;
+}
+
+void Grid::cells_near(const world::Place& eye, std::vector<std::span<const Chunk>>& cells) const {
+    cells.clear();
+    for (std::size_t kind = 0; kind < 2; ++kind) {
+        for (const std::uint32_t level : SetBits(levels_in_use_[kind])) {
+            const Key centre = key_at(eye.at, kind == 0 ? eye.dimension : global_dimension, level);
+            const std::int32_t radius = level == top_level ? 0 : 1;
+            Key key = centre;
+            for (key.row = centre.row - radius; key.row <= centre.row + radius; ++key.row) {
+                for (key.column = centre.column - radius; key.column <= centre.column + radius;
+                     ++key.column) {
+                    const auto found = index_.find(key);
+                    if (found != index_.end()) cells.emplace_back(cells_[found->second].chunks);
+                }
+            }
+        }
+    }
+}
+
+}  // namespace ambit::interest

@@ -1,0 +1,1 @@
+ambit_library(ownership CORE SOURCES owners.cpp USES ambit::interest)

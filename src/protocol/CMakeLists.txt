@@ -1,0 +1,4 @@
+ambit_library(protocol CORE
+  SOURCES field_codes.cpp frame.cpp handshake.cpp large_fields.cpp ledger.cpp message_stream.cpp
+          record.cpp upload.cpp
+  USES ambit::store)

@@ -1,0 +1,67 @@
+// A datagram from the server. One tick's datagrams make a frame.
+//
+//   sequence  16 bits
+//   horizon   how many datagrams lie between the newest acknowledged one and this
+//   tick      as a difference from one tick for each datagram since the horizon
+//   range     a bit: all slots; if not, the first slot and the number of slots
+//   complete  a bit
+//   receipt   a bit; if set, the receipt
+//   presence  the slots that have a record
+//   records   one for each of those, in slot order
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "protocol/field_codes.hpp"
+#include "protocol/ledger.hpp"
+
+namespace ambit::protocol {
+
+/// The most datagrams that may await an ack. It keeps 16 bits of the sequence unambiguous.
+inline constexpr Sequence unacknowledged_max = 16384;
+
+/// Tells the client which of its datagrams arrived.
+struct Receipt {
+    static constexpr std::uint32_t run_max = 63;
+
+    std::uint16_t sequence = 0;  ///< The low bits of the newest.
+    std::uint32_t run = 0;       ///< How many directly before it arrived too.
+    Time held{};                 ///< How long ago it arrived, for measuring the round trip.
+};
+
+struct FrameHeader {
+    Sequence sequence = 0;
+    Sequence horizon = 0;
+    Tick tick = 0;
+    SlotRange range;
+    /// This ends the tick's frame, and nothing was held back from it.
+    bool complete = false;
+    std::optional<Receipt> receipt;
+};
+
+/// An upper bound on the bits that a range, a presence list's own header and padding add.
+inline constexpr std::size_t part_bits_max = 96;
+
+void put_frame_header(BitWriter& out, const FrameHeader& header, Tick horizon_tick);
+std::size_t frame_header_bits(const FrameHeader& header, Tick horizon_tick);
+
+/// The sequence nearest to `newest`, or nothing if that is not after it.
+std::optional<Sequence> get_frame_sequence(BitReader& in, Sequence newest);
+/// Reads the rest, and confirms the ledger's datagrams up to the header's horizon.
+FrameHeader get_frame_header(BitReader& in, Sequence sequence, Ledger& ledger);
+
+/// An upper bound on the bits of a presence list that names `count` slots out of `extent`. The list
+/// names the slots that have a record, or those that differ from the ledger's `expected`.
+std::size_t presence_bits(std::size_t count, std::size_t extent);
+
+/// `present` starts at the word that holds `range.first`, and must reach the end of the range or of
+/// the ledger's blocks.
+void put_presence(BitWriter& out, std::span<const std::uint64_t> present, SlotRange range,
+                  const Ledger& ledger);
+void get_presence(BitReader& in, std::vector<std::uint64_t>& present, SlotRange range,
+                  const Ledger& ledger);
+
+}  // namespace ambit::protocol

@@ -1,0 +1,106 @@
+#include "protocol/handshake.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include "protocol/field_codes.hpp"
+#include "wire/text.hpp"
+
+namespace ambit::protocol {
+namespace {
+
+constexpr unsigned count_bits = 16;
+constexpr std::size_t welcome_bytes_max = 64 + 2 * classes_max;
+
+void put_message(Outbox& outbox, MessageKind kind, const BitWriter& body) {
+    begin_message(outbox, kind, body.bytes().size());
+    outbox.append(body.bytes());
+}
+
+Error update_needed(const std::string& cause) {
+    return {Errc::update_needed, "update needed: " + cause};
+}
+
+}  // namespace
+
+void put_hello(Outbox& outbox, const Schema& schema) {
+    std::vector<std::uint8_t> buffer(hello_bytes_max + BitWriter::slack_bytes);
+    BitWriter out(buffer);
+    out.put(protocol_version, count_bits);
+    out.put(schema.classes().size(), count_bits);
+    for (ClassId id; id.index < schema.classes().size(); ++id.index) {
+        out.put(schema.info(id).name.size(), 8);
+        out.put_bytes(wire::bytes_of(schema.info(id).name));
+        out.put_bytes(schema.schema_hash(id));
+        out.put_bytes(schema.codec_digest(id));
+    }
+    put_message(outbox, MessageKind::hello, out);
+}
+
+Result<std::vector<ClassId>> match_hello(Bytes body, const Schema& schema) {
+    BitReader in(body);
+    if (const std::uint64_t version = in.get(count_bits); in.ok() && version != protocol_version) {
+        return update_needed("the client speaks protocol " + std::to_string(version) +
+                             " and the server " + std::to_string(protocol_version));
+    }
+    struct Offer {
+        std::string_view name;
+        Bytes hash, digest;
+    };
+    const std::uint64_t count = in.get(count_bits);
+    std::vector<Offer> offers(count <= classes_max ? count : in.fail());
+    for (Offer& offer : offers) {
+        offer.name = wire::text_of(in.get_aligned_bytes(in.get(8)));
+        offer.hash = in.get_aligned_bytes(sizeof(Digest));
+        offer.digest = in.get_aligned_bytes(sizeof(Digest));
+    }
+    if (!in.finished()) return Error{Errc::malformed, "the hello does not decode"};
+
+    std::vector<ClassId> client_classes;
+    for (ClassId id; id.index < schema.classes().size(); ++id.index) {
+        const std::string& name = schema.info(id).name;
+        const auto offer = std::ranges::find(offers, name, &Offer::name);
+        if (offer == offers.end()) return update_needed("the client lacks class " + name);
+        if (!std::ranges::equal(offer->hash, schema.schema_hash(id))) {
+            return update_needed("class " + name + " has another schema hash on the server");
+        }
+        if (!std::ranges::equal(offer->digest, schema.codec_digest(id))) {
+            return update_needed("class " + name + " has other codecs on the server");
+        }
+        client_classes.push_back({static_cast<std::uint16_t>(offer - offers.begin())});
+    }
+    return client_classes;
+}
+
+void put_welcome(Outbox& outbox, const Welcome& welcome) {
+    std::vector<std::uint8_t> buffer(welcome_bytes_max);
+    BitWriter out(buffer);
+    out.put(welcome.tick_rate, 8);
+    out.put_golomb(welcome.tick);
+    put_entity(out, welcome.player);
+    out.put(welcome.client_classes.size(), count_bits);
+    for (const ClassId id : welcome.client_classes) out.put(id.index, count_bits);
+    put_message(outbox, MessageKind::welcome, out);
+}
+
+Result<Welcome> get_welcome(Bytes body, const Schema& schema) {
+    BitReader in(body);
+    Welcome welcome;
+    welcome.tick_rate = static_cast<std::uint32_t>(in.get(8));
+    welcome.tick = in.get_golomb();
+    welcome.player = get_entity(in);
+    const std::uint64_t count = in.get(count_bits);
+    welcome.client_classes.resize(count <= schema.classes().size() ? count : in.fail());
+    for (ClassId& id : welcome.client_classes) {
+        id.index = static_cast<std::uint16_t>(in.get(count_bits));
+        if (id.index >= schema.classes().size()) in.fail();
+    }
+    if (!in.finished() || count == 0 || welcome.tick_rate == 0 ||
+        welcome.tick_rate > tick_rate_max) {
+        return Error{Errc::malformed, "the welcome does not decode"};
+    }
+    return welcome;
+}
+
+}  // namespace ambit::protocol

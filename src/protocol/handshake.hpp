@@ -1,0 +1,38 @@
+// The first message each way.
+//
+//   hello    version (16 bits); then for each of the client's classes: name, schema hash, digest
+//   welcome  tick rate, tick, the player's id; then for each server class, the client's number for
+//   it
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ambit/schema.hpp"
+#include "protocol/message_stream.hpp"
+
+namespace ambit::protocol {
+
+/// Changes with anything that the two ends must agree on.
+inline constexpr std::uint16_t protocol_version = 1;
+
+inline constexpr std::uint32_t tick_rate_max = 240;
+inline constexpr std::size_t hello_bytes_max =
+    8 + classes_max * (1 + name_bytes_max + 2 * sizeof(Digest));
+
+struct Welcome {
+    std::uint32_t tick_rate = 0;
+    /// The first frame is for a later tick.
+    Tick tick = 0;
+    EntityId player;
+    std::vector<ClassId> client_classes;
+};
+
+void put_hello(Outbox& outbox, const Schema& schema);
+/// Compares a hello with the server's schema, and gives `Welcome::client_classes`.
+Result<std::vector<ClassId>> match_hello(Bytes body, const Schema& schema);
+
+void put_welcome(Outbox& outbox, const Welcome& welcome);
+Result<Welcome> get_welcome(Bytes body, const Schema& schema);
+
+}  // namespace ambit::protocol

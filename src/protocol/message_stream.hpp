@@ -1,0 +1,43 @@
+// Cuts the reliable byte stream into messages: a varint length, then a kind byte and a body.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ambit/types.hpp"
+#include "base/fifo.hpp"
+
+namespace ambit::protocol {
+
+enum class MessageKind : std::uint8_t {
+    hello = 1,
+    welcome = 2,
+    large_fields = 3,
+    large_update = 4
+};
+
+struct Message {
+    MessageKind kind;
+    Bytes body;
+};
+
+using Outbox = Fifo<std::uint8_t>;
+
+/// Starts a message. The caller appends exactly `body_bytes` next.
+void begin_message(Outbox& outbox, MessageKind kind, std::size_t body_bytes);
+
+class Inbox {
+public:
+    void append(Bytes bytes) { bytes_.append(bytes); }
+
+    /// The next whole message, valid until `append`; or nothing yet. Fails as soon as a length
+    /// above `bytes_max` shows, so that no more than that is ever held.
+    Result<std::optional<Message>> next(std::size_t bytes_max);
+
+private:
+    Fifo<std::uint8_t> bytes_;
+};
+
+}  // namespace ambit::protocol

@@ -1,0 +1,121 @@
+// Which acknowledged states a record is coded against, and what they predict. Both ends run this
+// same integer arithmetic, so they always agree.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstdlib>
+
+#include "store/history.hpp"
+
+namespace ambit::protocol {
+
+using store::Word;
+
+/// The ticks at which the client is known to have decoded a record for one slot.
+class Confirmed {
+public:
+    Confirmed() = default;
+    explicit Confirmed(Tick tick) : bits_(tick << earlier_bits) {}
+    bool operator==(const Confirmed&) const = default;
+
+    Tick newest() const { return bits_ >> earlier_bits; }
+    /// Bit n stands for the tick n + 1 before the newest.
+    std::uint32_t earlier() const {
+        return static_cast<std::uint32_t>(bits_ & low_bits(earlier_bits));
+    }
+
+    /// `tick` must be after the newest.
+    void add(Tick tick) {
+        const Tick gap = std::min<Tick>(tick - newest(), earlier_bits + 1);
+        const std::uint64_t shifted = (std::uint64_t{earlier()} << 1U | 1U) << gap >> 1U;
+        bits_ = tick << earlier_bits | (shifted & low_bits(earlier_bits));
+    }
+
+private:
+    static constexpr unsigned earlier_bits = 12;
+    std::uint64_t bits_ = 0;
+};
+
+/// Up to three baselines, newest first. A gap of 0 repeats the one before.
+struct Baselines {
+    Tick age = 0;
+    std::uint32_t first_gap = 0, second_gap = 0;
+
+    Baselines(Confirmed confirmed, Tick now) : age(now - confirmed.newest()) {
+        // The newest may be of any age, since an entity at rest keeps its last value.
+        if (age >= store::history_depth) return;
+        const auto usable = static_cast<std::uint32_t>(confirmed.earlier() &
+                                                       low_bits(store::history_depth - 1 - age));
+        first_gap = next_gap(usable);
+        second_gap = next_gap(usable >> first_gap);
+    }
+
+private:
+    // Baselines that are close together magnify rounding noise, and distant ones miss turns.
+    static constexpr std::uint32_t best_gap = 3;
+
+    static std::uint32_t next_gap(std::uint32_t ticks) {
+        const std::uint32_t far_enough = ticks >> (best_gap - 1);
+        if (far_enough == 0) return wire::width(ticks);
+        return best_gap + static_cast<std::uint32_t>(std::countr_zero(far_enough));
+    }
+};
+
+/// `to - from` around a circle of 2^width codes. Angles need that, and other lanes do not mind.
+inline std::int32_t wrapped_difference(Word to, Word from, unsigned width) {
+    const unsigned spare = 32 - width;
+    return static_cast<std::int32_t>((to - from) << spare) >> spare;
+}
+
+class Predictor {
+public:
+    struct Guess {
+        Word code;       ///< Only the lane's low bits count.
+        unsigned order;  ///< Of the Golomb code for the residual.
+    };
+
+    explicit Predictor(const Baselines& baselines)
+        : first_gap_(baselines.first_gap), second_gap_(baselines.second_gap) {
+        if (first_gap_ == 0) return;
+        const auto age = static_cast<std::uint32_t>(baselines.age);
+        const std::uint32_t g1 = baselines.first_gap;
+        const std::uint32_t g2 = baselines.second_gap;
+        per_step_ = (age << fraction_bits) / g1;
+        if (g2 == 0) return;
+        long_line_ = (age << fraction_bits) / (g1 * (g1 + g2));
+        parabola_ = (age * (age + g1) << fraction_bits) / (g1 * g2 * (g1 + g2));
+    }
+
+    /// For a lane that is not the same in all the baselines.
+    Guess guess(const store::Lane& lane, Word newest, Word middle, Word oldest) const {
+        const std::int64_t step = wrapped_difference(newest, middle, lane.width);
+        const std::int64_t bend =
+            step * second_gap_ - wrapped_difference(middle, oldest, lane.width) * first_gap_;
+        // A bend that rounding alone could cause is better averaged away than followed.
+        const bool straight = std::abs(bend) <= std::max(first_gap_, second_gap_);
+        const std::int64_t per_bend = straight ? -long_line_ : lane.wraps ? 0 : parabola_;
+        const std::int64_t advance = (step * per_step_ + bend * per_bend + half) >> fraction_bits;
+
+        const auto doubt = static_cast<std::uint64_t>(
+            second_gap_ != 0 ? std::abs(bend) * parabola_ : std::abs(step) * per_step_ / 8);
+        const unsigned order =
+            straight && second_gap_ != 0
+                ? 0
+                : wire::width((doubt >> fraction_bits) + 4) / 2 + (lane.wraps ? 1 : 0);
+        return {newest + static_cast<Word>(advance), std::min<unsigned>(order, lane.width - 1U)};
+    }
+
+private:
+    static constexpr unsigned fraction_bits = 12;
+    static constexpr std::int64_t half = 1 << (fraction_bits - 1);
+
+    std::int64_t first_gap_, second_gap_;
+    // Fixed-point weights. The line through the two newest baselines advances by `step *
+    // per_step_`. Taking `bend * long_line_` from that gives the line through the newest and the
+    // oldest, and adding `bend * parabola_` gives the parabola through all three.
+    std::int64_t per_step_ = 0, long_line_ = 0, parabola_ = 0;
+};
+
+}  // namespace ambit::protocol

@@ -1,0 +1,192 @@
+#include "protocol/record.hpp"
+
+namespace ambit::protocol {
+namespace {
+
+using store::ClassLayout;
+using store::FieldLayout;
+using store::Lane;
+using store::Snapshot;
+using store::Storage;
+
+// A lane that starts to move usually does so by a few steps a tick.
+constexpr unsigned surprise_order = 3;
+
+bool is_still(const BaselineRows& rows, std::size_t lane) {
+    return ((rows[0][lane] ^ rows[1][lane]) | (rows[1][lane] ^ rows[2][lane])) == 0;
+}
+
+Word offset_code(Word base, std::uint64_t residual, const Lane& lane) {
+    return static_cast<Word>((base + static_cast<Word>(wire::unzigzag(residual))) &
+                             low_bits(lane.width));
+}
+
+void put_standing(BitWriter& out, const store::Standing& standing) {
+    out.put_bit(static_cast<bool>(standing.owner));
+    if (standing.owner) put_entity(out, standing.owner);
+    out.put_golomb(standing.epoch);
+    out.put_golomb(standing.teleports);
+    out.put_golomb(wire::zigzag(standing.dimension));
+}
+
+store::Standing get_standing(BitReader& in) {
+    store::Standing standing;
+    if (in.get_bit()) standing.owner = get_entity(in);
+    standing.epoch = in.get_golomb_up_to(word_max);
+    standing.teleports = in.get_golomb_up_to(word_max);
+    standing.dimension = static_cast<Dimension>(wire::unzigzag(in.get_golomb_up_to(word_max)));
+    return standing;
+}
+
+void get_legal_value(BitReader& in, const ClassLayout& layout, const FieldLayout& field,
+                     Word* row) {
+    get_value(in, layout, field, row + field.first);
+    if (!store::legal(field, row + field.first)) in.fail();
+}
+
+bool has_surprise(const FieldLayout& field, const BaselineRows& rows, const Word* row) {
+    for (std::size_t i = field.first; i < field.first + field.words; ++i) {
+        if (is_still(rows, i) && row[i] != rows[0][i]) return true;
+    }
+    return false;
+}
+
+// For each lane of the field that is the same in all baselines: a bit, and if set how it moved.
+void put_surprise(BitWriter& out, const Snapshot& now, const FieldLayout& field,
+                  const BaselineRows& rows) {
+    for (std::size_t i = field.first; i < field.first + field.words; ++i) {
+        if (!is_still(rows, i)) continue;
+        const bool moved = now.row[i] != rows[0][i];
+        if (field.words > 1) out.put_bit(moved);
+        if (!moved) continue;
+        const auto step = wrapped_difference(now.row[i], rows[0][i], now.layout->lanes[i].width);
+        out.put_golomb(wire::zigzag(step) - 1, surprise_order);
+    }
+}
+
+void get_surprise(BitReader& in, const ClassLayout& layout, const FieldLayout& field,
+                  const BaselineRows& rows, Word* row) {
+    for (std::size_t i = field.first; i < field.first + field.words; ++i) {
+        if (!is_still(rows, i) || (field.words > 1 && !in.get_bit())) continue;
+        row[i] = offset_code(rows[0][i], in.get_golomb(surprise_order) + 1, layout.lanes[i]);
+    }
+}
+
+// Without `rows`, only plain fields are listed.
+void put_changes(BitWriter& out, const Snapshot& now, const BaselineRows* rows, Tick since) {
+    const ClassLayout& layout = *now.layout;
+    const bool plain_changed = now.plain_changed > since;
+    FieldListWriter list(out);
+    for (const FieldLayout& field : layout.fields) {
+        if (field.storage == Storage::plain && plain_changed && now.changed[field.index] > since) {
+            list.add(field.index);
+            put_value(out, layout, field, now.row + field.first);
+        } else if (field.storage == Storage::tracked && rows != nullptr &&
+                   has_surprise(field, *rows, now.row)) {
+            list.add(field.index);
+            put_surprise(out, now, field, *rows);
+        }
+    }
+    if (plain_changed && now.changed[layout.standing_index()] > since) {
+        list.add(layout.standing_index());
+        put_standing(out, layout.standing(now.row));
+    }
+    list.finish();
+}
+
+void get_changes(BitReader& in, const ClassLayout& layout, const BaselineRows* rows, Word* row) {
+    get_field_list(in, layout.fields.size() + 1, [&](std::uint16_t index) {
+        if (index == layout.standing_index()) return layout.set_standing(row, get_standing(in));
+        const FieldLayout& field = layout.fields[index];
+        if (field.storage == Storage::plain) return get_legal_value(in, layout, field, row);
+        if (field.storage == Storage::tracked && rows != nullptr) {
+            return get_surprise(in, layout, field, *rows, row);
+        }
+        in.fail();
+    });
+}
+
+}  // namespace
+
+void put_delta(BitWriter& out, const Snapshot& now, const BaselineRows& rows,
+               const Predictor& predictor, Tick since) {
+    const ClassLayout& layout = *now.layout;
+    Word surprises = 0;
+    for (std::size_t i = 0; i < layout.tracked_words; ++i) {
+        surprises |= is_still(rows, i) ? now.row[i] ^ rows[0][i] : 0;
+    }
+    const bool listed = surprises != 0 || now.plain_changed > since;
+    out.put(listed ? 0b10 : 0b0, listed ? 2 : 1);
+    for (std::size_t i = 0; i < layout.tracked_words; ++i) {
+        if (is_still(rows, i)) continue;
+        const Lane& lane = layout.lanes[i];
+        const auto guess = predictor.guess(lane, rows[0][i], rows[1][i], rows[2][i]);
+        out.put_golomb(wire::zigzag(wrapped_difference(now.row[i], guess.code, lane.width)),
+                       guess.order);
+    }
+    if (listed) put_changes(out, now, surprises != 0 ? &rows : nullptr, since);
+}
+
+void get_delta(BitReader& in, const ClassLayout& layout, RecordKind kind, const BaselineRows& rows,
+               const Predictor& predictor, Word* row) {
+    for (std::size_t i = 0; i < layout.tracked_words; ++i) {
+        row[i] = rows[0][i];
+        if (is_still(rows, i)) continue;
+        const Lane& lane = layout.lanes[i];
+        const auto guess = predictor.guess(lane, rows[0][i], rows[1][i], rows[2][i]);
+        row[i] = offset_code(guess.code, in.get_golomb(guess.order), lane);
+    }
+    if (kind == RecordKind::delta_with_list) get_changes(in, layout, &rows, row);
+    for (const FieldLayout& field : layout.fields) {
+        if (field.storage == Storage::tracked && !store::legal(field, row + field.first)) in.fail();
+    }
+}
+
+void put_absolute(BitWriter& out, const Snapshot& now, Tick since, bool established,
+                  std::size_t class_count) {
+    const ClassLayout& layout = *now.layout;
+    out.put(established ? 0b110 : 0b10, established ? 3 : 2);
+    if (!established) put_class(out, layout.id.index, class_count);
+    for (const FieldLayout& field : layout.fields) {
+        if (field.storage == Storage::tracked) put_value(out, layout, field, now.row + field.first);
+    }
+    out.put_bit(now.plain_changed > since);
+    if (now.plain_changed > since) put_changes(out, now, nullptr, since);
+}
+
+void get_absolute(BitReader& in, const ClassLayout& layout, Word* row) {
+    for (const FieldLayout& field : layout.fields) {
+        if (field.storage == Storage::tracked) get_legal_value(in, layout, field, row);
+    }
+    if (in.get_bit()) get_changes(in, layout, nullptr, row);
+}
+
+void put_leave(BitWriter& out, bool established, bool destroyed) {
+    out.put(established ? 0b111 : 0b11, established ? 3 : 2);
+    out.put_bit(destroyed);
+}
+
+void put_keyframe(BitWriter& out, const Snapshot& now, EntityId entity, std::uint32_t visit,
+                  std::size_t class_count) {
+    const ClassLayout& layout = *now.layout;
+    out.put_bit(false);
+    put_class(out, layout.id.index, class_count);
+    put_entity(out, entity);
+    put_standing(out, layout.standing(now.row));
+    for (const FieldLayout& field : layout.fields) {
+        if (field.storage != Storage::large) put_value(out, layout, field, now.row + field.first);
+    }
+    if (!layout.large_fields.empty()) out.put_golomb(visit);
+}
+
+Identity get_keyframe(BitReader& in, const ClassLayout& layout, Word* row) {
+    Identity identity{get_entity(in)};
+    layout.set_standing(row, get_standing(in));
+    for (const FieldLayout& field : layout.fields) {
+        if (field.storage != Storage::large) get_legal_value(in, layout, field, row);
+    }
+    if (!layout.large_fields.empty()) identity.visit = in.get_golomb_up_to(word_max);
+    return identity;
+}
+
+}  // namespace ambit::protocol

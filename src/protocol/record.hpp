@@ -1,0 +1,63 @@
+// A record: what one frame says about one slot. It starts with its kind, whose code depends on
+// whether the ledger has the slot as established.
+//
+//   established   0     delta     a residual for each tracked lane that differs among the baselines
+//                 10    delta     the same, then a field list: the other lanes and fields that
+//                 changed 110   absolute  every tracked field whole; a bit, and if set a list of
+//                 plain fields 111   leave     a bit: destroyed
+//   not yet       0     keyframe  class, id, standing, every small field whole; with large fields,
+//   visit
+//                 10    absolute  class, then as above
+//                 11    leave     as above
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "protocol/field_codes.hpp"
+#include "protocol/prediction.hpp"
+#include "store/store.hpp"
+
+namespace ambit::protocol {
+
+/// The schema's limits keep keyframes and absolute records below this. A delta can exceed it, and
+/// must then be replaced by an absolute record.
+inline constexpr std::size_t record_bits_max = 7680;
+/// Room to write any record, such a delta included.
+inline constexpr std::size_t record_buffer_bytes = 4096;
+
+enum class RecordKind : std::uint8_t { delta, delta_with_list, absolute, leave, keyframe };
+
+/// The tracked words at each baseline, newest first.
+using BaselineRows = std::array<const Word*, 3>;
+
+/// `since` is the newest baseline's tick: plain fields that changed after it are sent.
+void put_delta(BitWriter& out, const store::Snapshot& now, const BaselineRows& rows,
+               const Predictor& predictor, Tick since);
+void put_absolute(BitWriter& out, const store::Snapshot& now, Tick since, bool established,
+                  std::size_t class_count);
+void put_leave(BitWriter& out, bool established, bool destroyed);
+/// `visit` counts the entities that have used the slot, to pair the keyframe with its large fields.
+void put_keyframe(BitWriter& out, const store::Snapshot& now, EntityId entity, std::uint32_t visit,
+                  std::size_t class_count);
+
+inline RecordKind get_record_kind(BitReader& in, bool established) {
+    if (!in.get_bit()) return established ? RecordKind::delta : RecordKind::keyframe;
+    if (established && !in.get_bit()) return RecordKind::delta_with_list;
+    return in.get_bit() ? RecordKind::leave : RecordKind::absolute;
+}
+
+// The readers start after the kind and the class. They update `row`, which holds the slot's newest
+// state, and fail on any value that is not legal.
+
+void get_delta(BitReader& in, const store::ClassLayout& layout, RecordKind kind,
+               const BaselineRows& rows, const Predictor& predictor, Word* row);
+void get_absolute(BitReader& in, const store::ClassLayout& layout, Word* row);
+
+struct Identity {
+    EntityId entity;
+    std::uint32_t visit = 0;
+};
+Identity get_keyframe(BitReader& in, const store::ClassLayout& layout, Word* row);
+
+}  // namespace ambit::protocol

@@ -1,0 +1,45 @@
+// Chooses the records that fit a client's allowance, and cuts them into datagrams.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "ambit/server.hpp"
+#include "protocol/frame.hpp"
+#include "server/stream_state.hpp"
+#include "server/workspace.hpp"
+
+namespace ambit::server {
+
+struct FrameOrder {
+    ConnectionId connection;
+    Tick tick = 0;
+    std::size_t bytes_max = 0;
+    std::size_t datagram_bytes = 0;
+    std::optional<protocol::Receipt> receipt;
+};
+
+struct FrameOutcome {
+    std::size_t bytes = 0;
+    /// Not even the most urgent record fitted.
+    bool blocked = false;
+};
+
+class FrameWriter {
+public:
+    protocol::Sequence last_sequence() const { return sequence_; }
+
+    /// Sends at least a header, if that fits, so that the client can report what it has missed.
+    FrameOutcome write(StreamState& stream, const world::World& world, const FrameOrder& order,
+                       Workspace& workspace, TrafficStats& stats);
+
+private:
+    class Frame;
+
+    protocol::Sequence sequence_ = 0;
+    /// By slot, what a waiting record has accumulated. Empty while nothing waits.
+    std::vector<float> priorities_;
+};
+
+}  // namespace ambit::server

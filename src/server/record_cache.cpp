@@ -1,0 +1,100 @@
+#include "server/record_cache.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace ambit::server {
+namespace {
+
+// Enough for a small world to keep a record for each of the many baselines of a lossy network.
+constexpr std::size_t entries_min = 1U << 16U;
+constexpr std::size_t entries_per_change = 8;
+
+}  // namespace
+
+void RecordCache::begin_tick(const store::Store& store, Tick tick) {
+    store_ = &store;
+    tick_ = tick;
+    long_bytes_ = 0;
+    const std::size_t wanted = std::max(entries_min, store.changed().size() * entries_per_change);
+    if (++stamp_ > stamp_max || entries_.size() < wanted) {
+        entries_.assign(std::max(entries_.size(), std::bit_ceil(wanted)), {});
+        index_mask_ = entries_.size() - 1;
+        stamp_ = 1;
+    }
+}
+
+template <class Write>
+Record RecordCache::encode(Write write) {
+    if (long_records_.size() < long_bytes_ + protocol::record_buffer_bytes) {
+        long_records_.resize(2 * (long_bytes_ + protocol::record_buffer_bytes));
+    }
+    wire::BitWriter out({&long_records_[long_bytes_], protocol::record_buffer_bytes});
+    write(out);
+    const std::size_t bits = out.bits();
+    assert(bits <= protocol::record_bits_max);
+    if (bits <= Record::inline_bits_max) return {out.last_bits(), bits};
+    const Record record(long_bytes_, bits);
+    long_bytes_ += wire::bytes_for(bits);
+    return record;
+}
+
+template <class Write>
+Record RecordCache::shared(EntityIndex entity, Tick age, std::uint32_t gaps, Write write) {
+    if (age > keyed_age_max) return encode(write);
+    Entry& entry = entry_for(entity, offset_for(age, gaps));
+    const std::uint64_t key = key_for(age, gaps) | entity;
+    if (entry.key != key) entry = {key, encode(write)};
+    return entry.record;
+}
+
+Record RecordCache::encode_delta(EntityIndex entity, const protocol::Baselines& baselines) {
+    const store::Snapshot now = store_->snapshot(entity);
+    const Tick newest = tick_ - baselines.age;
+    const Tick middle = newest - baselines.first_gap;
+    const protocol::BaselineRows rows{store_->past(entity, newest, now),
+                                      store_->past(entity, middle, now),
+                                      store_->past(entity, middle - baselines.second_gap, now)};
+    return encode([&](wire::BitWriter& out) {
+        const wire::BitWriter start = out;
+        if (rows[2] != nullptr) {
+            protocol::put_delta(out, now, rows, protocol::Predictor(baselines), newest);
+            if (out.bits() <= protocol::record_bits_max) return;
+        }
+        out = start;
+        protocol::put_absolute(out, now, newest, true, store_->class_count());
+    });
+}
+
+Record RecordCache::keyframe(EntityIndex entity, std::uint32_t visit) {
+    const store::Snapshot now = store_->snapshot(entity);
+    const std::uint32_t sent_visit = now.layout->large_fields.empty() ? 0 : visit;
+    return shared(entity, sent_visit, keyframe_gaps, [&](wire::BitWriter& out) {
+        protocol::put_keyframe(out, now, store_->id_of(entity), visit, store_->class_count());
+    });
+}
+
+Record RecordCache::follow_up(EntityIndex entity, Tick since) {
+    return shared(entity, tick_ - since, follow_up_gaps, [&](wire::BitWriter& out) {
+        protocol::put_absolute(out, store_->snapshot(entity), since, false, store_->class_count());
+    });
+}
+
+Record RecordCache::leave(bool established, bool destroyed) {
+    return encode([&](wire::BitWriter& out) { protocol::put_leave(out, established, destroyed); });
+}
+
+std::size_t RecordCache::put_all(wire::BitWriter out, std::span<const Record> records) const {
+    // A local writer stays in registers, whatever bytes it stores.
+    wire::BitWriter local = out;
+    for (const Record record : records) {
+        if (record.bits() <= Record::inline_bits_max) [[likely]] {
+            local.put(record.content(), record.bits());
+        } else {
+            local.put_bits(&long_records_[record.content()], record.bits());
+        }
+    }
+    return local.bytes().size();
+}
+
+}  // namespace ambit::server

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "ambit/server.hpp"
+#include "server/realm.hpp"
+#include "server/sessions.hpp"
+#include "server/workspace.hpp"
+
+namespace ambit {
+
+struct Server::Impl {
+    Impl(Schema schema, ServerConfig config, ClassId player_class);
+
+    /// Brings one player's stream up to date between ticks.
+    void recompute(server::Session& session);
+    void advance_clock(Time now) { realm.now = std::max(realm.now, now); }
+
+    server::Realm realm;
+    server::Sessions sessions;
+    interest::Grid grid;
+    interest::Rules rules;
+    std::uint32_t search_interval;
+    bool has_large_fields;
+
+    Executor executor;
+    /// One for each of the executor's workers.
+    std::vector<server::Workspace> workspaces;
+    std::vector<Outgoing> messages;
+};
+
+}  // namespace ambit

@@ -1,0 +1,122 @@
+// The half of `Server` that a host calls: creation, connections and the tick.
+#include <algorithm>
+
+#include "server/server_impl.hpp"
+
+namespace ambit {
+
+Server::Impl::Impl(Schema schema, ServerConfig config, ClassId player_class)
+    : realm(std::move(schema), std::move(config), player_class),
+      sessions(realm),
+      grid(realm.world.plane().length(realm.config.streaming_distance)),
+      rules{realm.world.plane().length(realm.config.streaming_margin),
+            realm.config.max_streamed_entities, protocol::slots_max},
+      search_interval(
+          std::max(1U, realm.config.streaming_interval_ms * realm.config.tick_rate / 1000)),
+      has_large_fields(std::ranges::any_of(
+          realm.layouts, [](const auto& layout) { return !layout.large_fields.empty(); })),
+      workspaces(1) {}
+
+void Server::Impl::recompute(server::Session& session) {
+    grid.update(realm.world);
+    ownership::Owner& owner = session.owner();
+    owner.view.refresh({realm.world, grid, rules, workspaces.front().interest}, owner.entities,
+                       true);
+}
+
+Result<Server> Server::create(Schema schema, ServerConfig config) {
+    if (const Status valid = validate(config); !valid) return valid.error();
+    const auto player_class = schema.find_class(config.player_class);
+    if (!player_class)
+        return Error{Errc::bad_config, "playerClass: " + player_class.error().message};
+
+    const store::ClassLayout player(schema, *player_class);
+    const store::FieldLayout* position = player.position();
+    if (position == nullptr) {
+        return Error{Errc::bad_config,
+                     "playerClass: class " + player.info->name + " has no position"};
+    }
+    std::vector<store::Word> row = player.initial_row;
+    if (write_value(*position, {row.data(), nullptr}, config.spawn) == store::Written::refused) {
+        return Error{
+            Errc::bad_config,
+            "spawnX, spawnY, spawnZ: " + explain_refusal(player, *position, config.spawn).message};
+    }
+    return Server(std::make_unique<Impl>(std::move(schema), std::move(config), *player_class));
+}
+
+Server::Server(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Server::Server(Server&&) noexcept = default;
+Server& Server::operator=(Server&&) noexcept = default;
+Server::~Server() = default;
+
+const Schema& Server::schema() const { return impl_->realm.schema; }
+const ServerConfig& Server::config() const { return impl_->realm.config; }
+Tick Server::last_tick() const { return impl_->realm.last_tick; }
+std::optional<ServerEvent> Server::next_event() { return impl_->realm.events.next(); }
+
+void Server::set_executor(Executor executor) {
+    if (!executor.run || executor.workers == 0) executor = {};
+    impl_->executor = std::move(executor);
+}
+
+Server::Output Server::tick(Time now) {
+    Impl& self = *impl_;
+    server::Realm& realm = self.realm;
+    self.advance_clock(now);
+    self.sessions.close_overdue();
+    self.grid.update(realm.world);
+    realm.world.commit(++realm.last_tick);
+
+    const server::TickContext context{realm.world,          self.grid, self.rules,
+                                      realm.last_tick,      realm.now, self.search_interval,
+                                      self.has_large_fields};
+    self.workspaces.resize(self.executor.workers);
+    const auto work = [&self, &context](std::uint32_t worker) {
+        server::Workspace& workspace = self.workspaces[worker];
+        workspace.dispatch.clear();
+        workspace.records.begin_tick(context.world.store(), context.tick);
+        const auto sessions = self.sessions.all();
+        const std::size_t workers = self.workspaces.size();
+        const std::size_t end = sessions.size() * (worker + 1) / workers;
+        for (std::size_t i = sessions.size() * worker / workers; i < end; ++i) {
+            sessions[i]->tick(context, workspace);
+        }
+    };
+    if (self.executor.workers == 1) {
+        work(0);
+    } else {
+        self.executor.run(work);
+    }
+    realm.world.end_tick();
+
+    self.messages.clear();
+    for (const server::Workspace& workspace : self.workspaces)
+        workspace.dispatch.list(self.messages);
+    return {self.messages, self.sessions.take_closings()};
+}
+
+Result<ConnectionId> Server::connect(Time now) {
+    impl_->advance_clock(now);
+    return impl_->sessions.connect();
+}
+
+void Server::receive(ConnectionId connection, Channel channel, Bytes bytes, Time now) {
+    impl_->advance_clock(now);
+    impl_->sessions.receive(connection, channel, bytes);
+}
+
+void Server::set_link(ConnectionId connection, const LinkState& link) {
+    if (server::Session* session = impl_->sessions.find(connection)) session->set_link(link);
+}
+
+void Server::disconnect(ConnectionId connection, Error reason) {
+    impl_->sessions.close(connection, std::move(reason), false);
+}
+
+EntityId Server::player_of(ConnectionId connection) const {
+    const server::Session* session = impl_->sessions.find(connection);
+    return session == nullptr ? EntityId{} : session->player();
+}
+
+}  // namespace ambit

@@ -1,0 +1,139 @@
+#include "server/stream_state.hpp"
+
+namespace ambit::server {
+namespace {
+
+// After a loss, changes are repeated for this many ticks.
+constexpr Tick wary_ticks = 256;
+
+}  // namespace
+
+std::size_t StreamState::apply(const protocol::Ack& ack, Tick now) {
+    std::size_t lost = 0;
+    auto gap = ack.gaps.begin();
+    while (ledger_.pending() > 0 && ledger_.pending_sequence(0) <= ack.newest) {
+        const protocol::Ledger::Datagram datagram = ledger_.oldest();
+        while (gap != ack.gaps.end() && gap->end <= datagram.sequence) ++gap;
+        if (gap != ack.gaps.end() && gap->first <= datagram.sequence) {
+            note_lost(datagram);
+            ledger_.discard_oldest();
+            ++lost;
+            continue;
+        }
+        for (const protocol::Notice& notice : datagram.notices) {
+            if (!notice.leave) continue;
+            view_->blocks()[notice.slot / word_bits].held &= ~bit_of(notice.slot);
+            blocks_[notice.slot / word_bits].leaving &= ~bit_of(notice.slot);
+        }
+        ledger_.confirm_oldest();
+    }
+    if (lost > 0) repeat_until_ = now + wary_ticks;
+    return lost;
+}
+
+void StreamState::note_lost(const protocol::Ledger::Datagram& datagram) {
+    for (std::size_t i = 0; i < datagram.present.size(); ++i) {
+        blocks_[datagram.range.first / word_bits + i].lost |= datagram.present[i];
+    }
+    for (const protocol::Notice& notice : datagram.notices) {
+        const std::uint64_t bit = bit_of(notice.slot);
+        Block& block = blocks_[notice.slot / word_bits];
+        if (notice.leave) {
+            block.leaving &= ~bit;
+        } else if ((block.leaving & bit) == 0) {
+            view_->blocks()[notice.slot / word_bits].held &= ~bit;
+        }
+    }
+}
+
+void StreamState::note_changes(const store::Store& store, Tick now) {
+    const auto seen = view_->blocks();
+    if (blocks_.size() < seen.size()) {
+        blocks_.resize(seen.size());
+        visits_.resize(seen.size() * word_bits);
+        ledger_.cover(seen.size());
+    }
+    for (std::size_t word = 0; word < seen.size(); ++word) {
+        for (const Slot slot : SetBits(seen[word].entered, word)) ++visits_[slot].count;
+
+        Block& block = blocks_[word];
+        const std::uint64_t introduced = seen[word].live & seen[word].held;
+        const std::uint64_t changed = seen[word].changed;
+        const std::uint64_t fresh =
+            changed | unconfirmed(word, block.lost & introduced & ~changed, store);
+        block.owed = (block.owed | fresh) & introduced;
+        block.lost = 0;
+        const std::uint64_t earlier = now < repeat_until_ ? block.fresh[0] | block.fresh[1] : 0;
+        block.repeats = unconfirmed(word, earlier & introduced & ~block.owed, store);
+        block.fresh = {fresh, block.fresh[0]};
+    }
+}
+
+// Leaves out the slots for which the client is known to have the entity's last change.
+std::uint64_t StreamState::unconfirmed(std::size_t word, std::uint64_t slots,
+                                       const store::Store& store) const {
+    const protocol::Ledger::Block& known = ledger_.blocks()[word];
+    for (const std::uint32_t index : SetBits(slots)) {
+        const Tick has = (known.established & bit_of(index)) != 0
+                             ? known.confirmed[index].newest()
+                             : visits_[word * word_bits + index].keyframe_tick;
+        if (has >= store.last_change(view_->blocks()[word].entities[index]))
+            slots &= ~bit_of(index);
+    }
+    return slots;
+}
+
+Record StreamState::record_for(Slot slot, RecordCache& cache) const {
+    const interest::View::Block& seen = view_->blocks()[slot / word_bits];
+    const protocol::Ledger::Block& known = ledger_.blocks()[slot / word_bits];
+    const std::uint64_t bit = bit_of(slot);
+    const bool established = (known.established & bit) != 0;
+    const EntityIndex entity = view_->entity(slot);
+    if ((seen.live & bit) == 0) return cache.leave(established, (seen.destroyed & bit) != 0);
+    if (established) return cache.delta(entity, {known.confirmed[slot % word_bits], cache});
+    if ((seen.held & bit) == 0) return cache.keyframe(entity, visits_[slot].count);
+    return cache.follow_up(entity, visits_[slot].keyframe_tick);
+}
+
+std::size_t StreamState::records_for(std::size_t word, std::uint64_t slots, RecordCache& cache,
+                                     Record* out) const {
+    const interest::View::Block& seen = view_->blocks()[word];
+    const protocol::Ledger::Block& known = ledger_.blocks()[word];
+    const std::uint64_t deltas = seen.live & known.established;
+    // Neighbouring slots mostly have the same baselines.
+    RecordCache::Basis basis(known.confirmed[*SetBits(slots) % word_bits], cache);
+    std::size_t bits = 0;
+    for (const std::uint32_t index : SetBits(slots)) {
+        if ((deltas & bit_of(index)) != 0) [[likely]] {
+            if (known.confirmed[index] != basis.confirmed())
+                basis = {known.confirmed[index], cache};
+            *out = cache.delta(seen.entities[index], basis);
+        } else {
+            *out = record_for(static_cast<Slot>(word * word_bits + index), cache);
+        }
+        bits += out++->bits();
+    }
+    return bits;
+}
+
+void StreamState::note_sent(protocol::Ledger::Datagram datagram,
+                            std::vector<protocol::Notice>& notices) {
+    notices.clear();
+    for (std::size_t i = 0; i < datagram.present.size(); ++i) {
+        const std::size_t word = datagram.range.first / word_bits + i;
+        const std::uint64_t present = datagram.present[i];
+        interest::View::Block& seen = view_->blocks()[word];
+        for (const Slot slot : SetBits(present & (seen.live ^ seen.held), word)) {
+            const bool leave = (seen.live & bit_of(slot)) == 0;
+            notices.push_back({slot, leave});
+            if (!leave) visits_[slot].keyframe_tick = datagram.tick;
+        }
+        seen.held |= present;
+        blocks_[word].leaving |= present & ~seen.live;
+        blocks_[word].owed &= ~present;
+    }
+    datagram.notices = notices;
+    ledger_.log(datagram);
+}
+
+}  // namespace ambit::server

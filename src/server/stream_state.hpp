@@ -1,0 +1,81 @@
+// What one client has been told about each slot of its view, and what it is still owed.
+//
+// A change is sent on the tick that it happens, and again whenever an ack shows that a datagram
+// with it was lost. On a link that has lost anything lately it is also repeated on the next ticks,
+// so that a value does not stay stale for a whole round trip.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "interest/view.hpp"
+#include "protocol/ledger.hpp"
+#include "protocol/upload.hpp"
+#include "server/record_cache.hpp"
+
+namespace ambit::server {
+
+using protocol::Slot;
+
+class StreamState {
+public:
+    /// The view must outlive this. A slot that it `held` has a keyframe on its way or confirmed.
+    StreamState(interest::View& view, Tick start) : view_(&view), ledger_(start) {}
+
+    const interest::View& view() const { return *view_; }
+    const protocol::Ledger& ledger() const { return ledger_; }
+    /// How many entities have had the slot, this one included.
+    std::uint32_t visit(Slot slot) const { return visits_[slot].count; }
+
+    /// Returns how many datagrams it shows to be lost.
+    std::size_t apply(const protocol::Ack& ack, Tick now);
+    /// Call once a tick, after the view's refresh.
+    void note_changes(const store::Store& store, Tick now);
+
+    /// The slots of one block that need a record.
+    std::uint64_t due(std::size_t word) const {
+        const interest::View::Block& seen = view_->blocks()[word];
+        return blocks_[word].owed | ((seen.live ^ seen.held) & ~blocks_[word].leaving);
+    }
+    /// Those that would gain from one, in case an earlier one was lost.
+    std::uint64_t repeats(std::size_t word) const { return blocks_[word].repeats; }
+
+    Record record_for(Slot slot, RecordCache& cache) const;
+    /// Writes the records of `slots`, in order, and returns their bits in all.
+    std::size_t records_for(std::size_t word, std::uint64_t slots, RecordCache& cache,
+                            Record* out) const;
+
+    /// Logs a datagram. Its notices are found here, with `notices` as scratch.
+    void note_sent(protocol::Ledger::Datagram datagram, std::vector<protocol::Notice>& notices);
+
+private:
+    struct Block {
+        /// Changed since its last record that is not known to be lost.
+        std::uint64_t owed = 0;
+        /// A leave is on its way.
+        std::uint64_t leaving = 0;
+        /// Lost, and to be sent again unless a later record has been confirmed.
+        std::uint64_t lost = 0;
+        std::uint64_t repeats = 0;
+        /// Newly owed on each of the last ticks, newest first.
+        std::array<std::uint64_t, 2> fresh{};
+    };
+    struct Visit {
+        Tick keyframe_tick = 0;
+        std::uint32_t count = 0;
+    };
+
+    void note_lost(const protocol::Ledger::Datagram& datagram);
+    std::uint64_t unconfirmed(std::size_t word, std::uint64_t slots,
+                              const store::Store& store) const;
+
+    interest::View* view_;
+    protocol::Ledger ledger_;
+    std::vector<Block> blocks_;
+    std::vector<Visit> visits_;
+    Tick repeat_until_ = 0;
+};
+
+}  // namespace ambit::server

@@ -1,0 +1,75 @@
+// Memory that one thread reuses for every client of a tick, and the bytes that it has written.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "ambit/transport.hpp"
+#include "interest/view.hpp"
+#include "protocol/large_fields.hpp"
+#include "protocol/ledger.hpp"
+#include "server/record_cache.hpp"
+
+namespace ambit::server {
+
+/// What a thread has for the transport. Clearing it keeps its memory.
+class Dispatch {
+public:
+    void clear() {
+        parcels_.clear();
+        used_ = 0;
+    }
+
+    /// Room to write the next message in. Valid until the next call.
+    std::span<std::uint8_t> room(std::size_t bytes) {
+        if (bytes_.size() < used_ + bytes) bytes_.resize(2 * (used_ + bytes));
+        return std::span(bytes_).subspan(used_, bytes);
+    }
+    /// Sends the first `bytes` of the last `room`.
+    void send(ConnectionId connection, Channel channel, std::size_t bytes) {
+        parcels_.push_back({connection, channel, bytes});
+        used_ += bytes;
+    }
+
+    void list(std::vector<Outgoing>& messages) const {
+        const std::uint8_t* at = bytes_.data();
+        for (const Parcel& parcel : parcels_) {
+            messages.push_back({parcel.connection, parcel.channel, {at, parcel.bytes}});
+            at += parcel.bytes;
+        }
+    }
+
+private:
+    struct Parcel {
+        ConnectionId connection;
+        Channel channel;
+        std::size_t bytes;
+    };
+
+    std::vector<std::uint8_t> bytes_;
+    std::size_t used_ = 0;
+    std::vector<Parcel> parcels_;
+};
+
+struct Workspace {
+    struct Waiting {
+        float priority;
+        protocol::Slot slot;
+    };
+
+    interest::Scratch interest;
+    RecordCache records;
+    Dispatch dispatch;
+
+    /// The frame being written: its slots as a bit set, and their records in order.
+    std::vector<std::uint64_t> chosen;
+    std::vector<Record> chosen_records;
+    /// The same for one datagram of it.
+    std::vector<std::uint64_t> part;
+    std::vector<protocol::Notice> notices;
+    std::vector<Waiting> waiting;
+    protocol::LargeFields large_fields;
+};
+
+}  // namespace ambit::server

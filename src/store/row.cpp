@@ -1,0 +1,276 @@
+#include "store/row.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <optional>
+
+#include "wire/text.hpp"
+
+namespace ambit::store {
+namespace {
+
+// Stores a field's codes one after another, and notes whether any differs from what was there.
+class CodeWriter {
+public:
+    explicit CodeWriter(Word* codes) : at_(codes) {}
+
+    void put(std::uint64_t code, std::uint64_t largest = 0) {
+        if (is_wide(largest)) put_word(static_cast<Word>(code >> 32U));
+        put_word(static_cast<Word>(code));
+    }
+    void put(const wire::ScalarCodec& codec, float value) {
+        put(codec.encode(value), codec.steps());
+    }
+    Written result() const { return difference_ != 0 ? Written::new_code : Written::same_code; }
+
+private:
+    void put_word(Word word) {
+        difference_ |= *at_ ^ word;
+        *at_++ = word;
+    }
+
+    Word* at_;
+    Word difference_ = 0;
+};
+
+std::uint64_t take_code(const Word*& codes, std::uint64_t largest) {
+    const std::uint64_t high = is_wide(largest) ? *codes++ : 0;
+    return high << 32U | *codes++;
+}
+
+template <class T>
+void store_exact(const FieldLayout& field, Word* row, const T& value) {
+    std::memcpy(row + field.exact, &value, sizeof value);
+}
+
+template <class T>
+T load_exact(const FieldLayout& field, const Word* row) {
+    T value{};
+    std::memcpy(static_cast<void*>(&value), row + field.exact, sizeof value);
+    return value;
+}
+
+bool is_int(FieldType type) {
+    return type == FieldType::integer || type == FieldType::unsigned_integer ||
+           type == FieldType::enumeration;
+}
+
+std::string_view short_text(const Word* codes) {
+    return {reinterpret_cast<const char*>(codes + 1), codes[0]};
+}
+
+std::optional<std::string_view> text_in(const FieldLayout& field, const Value& value) {
+    const auto* text = std::get_if<std::string_view>(&value);
+    const auto* bytes = std::get_if<Bytes>(&value);
+    if (text != nullptr && field.type == FieldType::string) return *text;
+    if (bytes != nullptr && field.type == FieldType::bytes) return wire::text_of(*bytes);
+    return std::nullopt;
+}
+
+Written write_text(const FieldLayout& field, Row row, const Value& value) {
+    const auto text = text_in(field, value);
+    if (!text || !legal_text(field, *text)) return Written::refused;
+    if (field.storage == Storage::large) {
+        if (row.large[field.exact] == *text) return Written::same_code;
+        row.large[field.exact] = *text;
+        return Written::new_code;
+    }
+    Word* codes = row.words + field.first;
+    if (short_text(codes) == *text) return Written::same_code;
+    char* bytes = reinterpret_cast<char*>(codes + 1);
+    // The text may be a view of this very field.
+    if (!text->empty()) std::memmove(bytes, text->data(), text->size());
+    std::fill(bytes + text->size(), reinterpret_cast<char*>(codes + field.words), '\0');
+    codes[0] = static_cast<Word>(text->size());
+    return Written::new_code;
+}
+
+std::string number(double value) {
+    std::array<char, 32> text{};
+    (void)std::snprintf(text.data(), text.size(), "%.9g", value);
+    return text.data();
+}
+
+std::string outside(const std::string& value, const std::string& min, const std::string& max) {
+    return value + " is outside " + min + " to " + max;
+}
+
+std::string why_out_of_range(const FieldInfo& info, const Value& value) {
+    if (const auto* whole = std::get_if<std::int64_t>(&value)) {
+        return outside(std::to_string(*whole), std::to_string(info.int_min),
+                       std::to_string(info.int_max));
+    }
+    if (const auto* real = std::get_if<float>(&value)) {
+        return std::isfinite(*real) ? outside(number(*real), number(info.min.x), number(info.max.x))
+                                    : number(*real) + " is not a finite number";
+    }
+    if (const auto* vector = std::get_if<Vec3>(&value)) {
+        const auto spell = [](Vec3 v) {
+            return "(" + number(v.x) + ", " + number(v.y) + ", " + number(v.z) + ")";
+        };
+        return outside(spell(*vector), spell(info.min), spell(info.max));
+    }
+    return "the quaternion is zero or not finite";
+}
+
+}  // namespace
+
+Written write_value(const FieldLayout& field, Row row, const Value& value) {
+    CodeWriter codes(row.words + field.first);
+    const auto& axes = field.axes;
+    const auto* real = std::get_if<float>(&value);
+    if (const auto* v = std::get_if<Vec3>(&value);
+        v != nullptr && field.type == FieldType::vector3) {
+        if (!axes[0].contains(v->x) || !axes[1].contains(v->y) || !axes[2].contains(v->z)) {
+            return Written::refused;
+        }
+        store_exact(field, row.words, *v);
+        codes.put(axes[0], v->x);
+        codes.put(axes[1], v->y);
+        codes.put(axes[2], v->z);
+    } else if (real != nullptr && field.type == FieldType::angle && std::isfinite(*real)) {
+        store_exact(field, row.words, *real);
+        codes.put(wire::encode_angle(*real, field.bits));
+    } else if (real != nullptr && field.type == FieldType::scalar && axes[0].contains(*real)) {
+        store_exact(field, row.words, *real);
+        codes.put(axes[0], *real);
+    } else if (const auto* whole = std::get_if<std::int64_t>(&value);
+               whole != nullptr && is_int(field.type)) {
+        const auto code =
+            static_cast<std::uint64_t>(*whole) - static_cast<std::uint64_t>(field.int_min);
+        if (code > field.int_span) return Written::refused;
+        codes.put(code, field.int_span);
+    } else if (const auto* q = std::get_if<Quat>(&value);
+               q != nullptr && field.type == FieldType::quaternion && wire::is_rotation(*q)) {
+        store_exact(field, row.words, *q);
+        for (const Word code : wire::encode_quat(*q, field.bits)) codes.put(code);
+    } else if (const auto* flag = std::get_if<bool>(&value);
+               flag != nullptr && field.type == FieldType::boolean) {
+        codes.put(*flag ? 1 : 0);
+    } else {
+        return write_text(field, row, value);
+    }
+    return codes.result();
+}
+
+Error explain_refusal(const ClassLayout& layout, const FieldLayout& field, const Value& value) {
+    const std::string name = name_of(layout, field) + ": ";
+    if (const auto text = text_in(field, value)) {
+        if (text->size() <= field.max_length)
+            return {Errc::bad_text, name + "the text is not UTF-8"};
+        return {Errc::out_of_range, name + std::to_string(text->size()) + " bytes is more than " +
+                                        std::to_string(field.max_length)};
+    }
+    if (field.is_text() ||
+        value.index() != read_exact(field, {layout.initial_row.data(), nullptr}).index()) {
+        return {Errc::wrong_type,
+                name + "the value is not of type " + std::string(ambit::name_of(field.type))};
+    }
+    return {Errc::out_of_range, name + why_out_of_range(layout.info->fields[field.index], value)};
+}
+
+Written write_codes(const FieldLayout& field, Word* row, const Word* codes) {
+    if (std::equal(codes, codes + field.words, row + field.first)) return Written::same_code;
+    std::copy_n(codes, field.words, row + field.first);
+    if (!field.is_real()) return Written::new_code;
+
+    // The top code may stand for a little more than the maximum, which could not be written back.
+    const Value value = read_quantised(field, {row, nullptr});
+    const auto& axes = field.axes;
+    if (const auto* v = std::get_if<Vec3>(&value)) {
+        store_exact(field, row,
+                    Vec3{axes[0].clamp(v->x), axes[1].clamp(v->y), axes[2].clamp(v->z)});
+    } else if (const auto* q = std::get_if<Quat>(&value)) {
+        store_exact(field, row, *q);
+    } else if (const auto* real = std::get_if<float>(&value)) {
+        store_exact(field, row, field.type == FieldType::angle ? *real : axes[0].clamp(*real));
+    }
+    return Written::new_code;
+}
+
+bool legal(const FieldLayout& field, const Word* codes) {
+    if (field.is_text()) return legal_text(field, short_text(codes));
+    if (is_int(field.type)) return take_code(codes, field.int_span) <= field.int_span;
+    if (field.type != FieldType::scalar && field.type != FieldType::vector3) return true;
+    const auto axis = axis_codes(field, codes);
+    return axis[0] <= field.axes[0].steps() && axis[1] <= field.axes[1].steps() &&
+           axis[2] <= field.axes[2].steps();
+}
+
+Value text_value(const FieldLayout& field, std::string_view text) {
+    return field.type == FieldType::string ? Value(text) : Value(wire::bytes_of(text));
+}
+
+bool legal_text(const FieldLayout& field, std::string_view text) {
+    return text.size() <= field.max_length &&
+           (field.type == FieldType::bytes || wire::is_utf8(text));
+}
+
+Value read_exact(const FieldLayout& field, ConstRow row) {
+    if (field.type == FieldType::vector3) return load_exact<Vec3>(field, row.words);
+    if (field.type == FieldType::quaternion) return load_exact<Quat>(field, row.words);
+    if (field.is_real()) return load_exact<float>(field, row.words);
+    return read_quantised(field, row);
+}
+
+Value read_quantised(const FieldLayout& field, ConstRow row) {
+    const Word* codes = row.words + field.first;
+    switch (field.type) {
+        case FieldType::boolean: return codes[0] != 0;
+        case FieldType::scalar: return field.axes[0].decode(axis_codes(field, codes)[0]);
+        case FieldType::vector3: {
+            const auto axis = axis_codes(field, codes);
+            return Vec3{field.axes[0].decode(axis[0]), field.axes[1].decode(axis[1]),
+                        field.axes[2].decode(axis[2])};
+        }
+        case FieldType::quaternion:
+            return wire::decode_quat({codes[0], codes[1], codes[2], codes[3]}, field.bits);
+        case FieldType::angle: return wire::decode_angle(codes[0], field.bits);
+        case FieldType::bytes:
+        case FieldType::string:
+            if (field.storage == Storage::large) return text_value(field, row.large[field.exact]);
+            return text_value(field, short_text(codes));
+        default:
+            return static_cast<std::int64_t>(static_cast<std::uint64_t>(field.int_min) +
+                                             take_code(codes, field.int_span));
+    }
+}
+
+std::array<std::uint64_t, 3> axis_codes(const FieldLayout& field, const Word* codes) {
+    const std::uint64_t x = take_code(codes, field.axes[0].steps());
+    if (field.type == FieldType::scalar) return {x, 0, 0};
+    const std::uint64_t y = take_code(codes, field.axes[1].steps());
+    return {x, y, take_code(codes, field.axes[2].steps())};
+}
+
+double distance_between(const FieldLayout& field, const Word* codes, const Word* other_codes) {
+    const auto from = axis_codes(field, codes);
+    const auto to = axis_codes(field, other_codes);
+    double squares = 0;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const double step =
+            field.axes[i].decode_exactly(to[i]) - field.axes[i].decode_exactly(from[i]);
+        squares += step * step;
+    }
+    return std::sqrt(squares);
+}
+
+std::string name_of(const ClassLayout& layout, const FieldLayout& field) {
+    return layout.info->name + "." + layout.info->fields[field.index].name;
+}
+
+std::string name_of(EntityId entity) {
+    return "entity " + std::to_string(entity.index) + "#" + std::to_string(entity.generation);
+}
+
+Error no_such_field(const ClassLayout& layout) {
+    return {Errc::unknown_field, "the field is not one of class " + layout.info->name};
+}
+
+Error server_only(const ClassLayout& layout, const FieldLayout& field) {
+    return {Errc::server_only, "only the server may write " + name_of(layout, field)};
+}
+
+}  // namespace ambit::store

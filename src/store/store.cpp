@@ -1,0 +1,155 @@
+#include "store/store.hpp"
+
+#include <limits>
+
+namespace ambit::store {
+
+Store::Table::Table(const ClassLayout& class_layout)
+    : layout(&class_layout),
+      row_words(class_layout.initial_row.size()),
+      mask_words(words_for(class_layout.fields.size() + 1)),
+      stamps(class_layout.fields.size() + 1),
+      large_count(class_layout.large_fields.size()),
+      history(class_layout.tracked_words) {}
+
+Store::Store(std::span<const ClassLayout> layouts)
+    : tables_(layouts.begin(), layouts.end()), entities_(1) {}
+
+EntityId Store::create(ClassId class_id) {
+    Table& table = tables_[class_id.index];
+    if (table.free_rows.empty()) {
+        const std::size_t rows = table.changed.size() / table.stamps + 1;
+        table.words.resize(rows * table.row_words);
+        table.dirty.resize(rows * table.mask_words);
+        table.changed.resize(rows * table.stamps);
+        table.large.resize(rows * table.large_count);
+        table.free_rows.push_back(static_cast<std::uint32_t>(rows - 1));
+    }
+    if (free_.empty()) {
+        free_.push_back(static_cast<EntityIndex>(entities_.size()));
+        entities_.emplace_back();
+    }
+    const EntityIndex index = free_.back();
+    const std::uint32_t row = table.free_rows.back();
+    free_.pop_back();
+    table.free_rows.pop_back();
+
+    Entity& entity = entities_[index];
+    entity = {.generation = entity.generation + 1,
+              .row = row,
+              .class_id = class_id,
+              .alive = true,
+              .dirty = true,
+              .newborn = true,
+              .trail = {}};
+    std::ranges::copy(table.layout->initial_row, &table.words[row * table.row_words]);
+    std::fill_n(&table.dirty[row * table.mask_words], table.mask_words, 0);
+    std::fill_n(&table.changed[row * table.stamps], table.stamps, 0);
+    dirty_.push_back(index);
+    ++alive_count_;
+    return id_of(index);
+}
+
+void Store::destroy(EntityIndex entity) {
+    Entity& record = entities_[entity];
+    Table& table = tables_[record.class_id.index];
+    for (std::size_t i = 0; i < table.large_count; ++i) {
+        std::string().swap(table.large[record.row * table.large_count + i]);
+    }
+    table.history.stop(record.trail);
+    table.free_rows.push_back(record.row);
+    record.alive = false;
+    --alive_count_;
+    // An index whose generations have run out is retired, so that no id ever comes back.
+    if (record.generation < std::numeric_limits<std::uint32_t>::max()) destroyed_.push_back(entity);
+}
+
+void Store::recycle() {
+    free_.insert(free_.end(), destroyed_.rbegin(), destroyed_.rend());
+    destroyed_.clear();
+}
+
+ConstRow Store::row(EntityIndex entity) const {
+    const Table& table = table_of(entity);
+    const std::size_t row = entities_[entity].row;
+    return {&table.words[row * table.row_words], table.large.data() + row * table.large_count};
+}
+
+Standing Store::standing(EntityIndex entity) const {
+    return layout_of(entity).standing(row(entity).words);
+}
+
+Written Store::write(EntityIndex entity, const FieldLayout& field, const Value& value) {
+    const Written written = write_value(field, prepare_write(entity, field.storage), value);
+    if (written == Written::new_code) mark(entity, field.index);
+    return written;
+}
+
+Written Store::write_codes(EntityIndex entity, const FieldLayout& field, const Word* codes) {
+    const Written written =
+        store::write_codes(field, prepare_write(entity, field.storage).words, codes);
+    if (written == Written::new_code) mark(entity, field.index);
+    return written;
+}
+
+void Store::write_standing(EntityIndex entity, const Standing& standing) {
+    const ClassLayout& layout = layout_of(entity);
+    layout.set_standing(prepare_write(entity, Storage::plain).words, standing);
+    mark(entity, layout.standing_index());
+}
+
+inline Row Store::prepare_write(EntityIndex entity, Storage storage) {
+    Entity& record = entities_[entity];
+    Table& table = tables_[record.class_id.index];
+    Word* words = &table.words[record.row * table.row_words];
+    // Only an entity that moves after its first tick pays for a history.
+    if (record.trail.ring == Trail::none && storage == Storage::tracked && !record.newborn)
+        [[unlikely]] {
+        table.history.start(record.trail, words);
+    }
+    return {words, table.large.data() + record.row * table.large_count};
+}
+
+inline void Store::mark(EntityIndex entity, std::uint16_t field) {
+    Entity& record = entities_[entity];
+    Table& table = tables_[record.class_id.index];
+    table.dirty[record.row * table.mask_words + field / word_bits] |= bit_of(field);
+    if (!record.dirty) dirty_.push_back(entity);
+    record.dirty = true;
+}
+
+void Store::commit(Tick tick) {
+    changed_.clear();
+    large_fields_changed_ = false;
+    for (const EntityIndex index : dirty_) {
+        Entity& entity = entities_[index];
+        if (!entity.alive) continue;
+        Table& table = tables_[entity.class_id.index];
+        const ClassLayout& layout = *table.layout;
+        bool tracked = false;
+        for (std::size_t word = 0; word < table.mask_words; ++word) {
+            std::uint64_t& dirty = table.dirty[entity.row * table.mask_words + word];
+            for (const std::uint32_t field : SetBits(entity.newborn ? 0 : dirty, word)) {
+                const Storage storage = field == layout.standing_index()
+                                            ? Storage::plain
+                                            : layout.fields[field].storage;
+                if (storage == Storage::tracked) {
+                    tracked = true;
+                    continue;
+                }
+                table.changed[entity.row * table.stamps + field] = tick;
+                if (storage == Storage::plain) entity.plain_changed = tick;
+                if (storage == Storage::large) large_fields_changed_ = true;
+            }
+            dirty = 0;
+        }
+        if (tracked) {
+            table.history.record(entity.trail, tick, &table.words[entity.row * table.row_words]);
+        }
+        if (tracked || entity.plain_changed == tick) changed_.push_back(index);
+        entity.dirty = entity.newborn = false;
+    }
+    dirty_.clear();
+}
+
+}  // namespace ambit::store

@@ -1,0 +1,117 @@
+// Every entity's fields, in one set of columns for each class, and when each field last changed.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "store/history.hpp"
+#include "store/row.hpp"
+
+namespace ambit::store {
+
+/// `EntityId::index`. Index 0 is never an entity.
+using EntityIndex = std::uint32_t;
+
+/// One entity as the stream reads it. Valid until the store changes.
+struct Snapshot {
+    const ClassLayout* layout;
+    const Word* row;
+    /// By field, and then for the standing: the tick of the last change since the entity's birth.
+    /// Tracked fields have their history instead.
+    const Tick* changed;
+    /// The newest of those among the plain fields and the standing.
+    Tick plain_changed;
+};
+
+class Store {
+public:
+    /// The layouts must outlive the store.
+    explicit Store(std::span<const ClassLayout> layouts);
+
+    EntityId create(ClassId class_id);
+    /// The index is not reused before `recycle`.
+    void destroy(EntityIndex entity);
+    void recycle();
+
+    std::size_t class_count() const { return tables_.size(); }
+    std::size_t alive_count() const { return alive_count_; }
+    /// Those alive, and those destroyed whose indices are not free yet.
+    std::size_t indices_taken() const { return entities_.size() - 1 - free_.size(); }
+
+    bool alive(EntityIndex entity) const { return entities_[entity].alive; }
+    bool contains(EntityId id) const {
+        return id.index < entities_.size() && entities_[id.index].alive &&
+               entities_[id.index].generation == id.generation;
+    }
+    EntityId id_of(EntityIndex entity) const { return {entity, entities_[entity].generation}; }
+    const ClassLayout& layout_of(EntityIndex entity) const { return *table_of(entity).layout; }
+    ConstRow row(EntityIndex entity) const;
+    Standing standing(EntityIndex entity) const;
+
+    Written write(EntityIndex entity, const FieldLayout& field, const Value& value);
+    Written write_codes(EntityIndex entity, const FieldLayout& field, const Word* codes);
+    void write_standing(EntityIndex entity, const Standing& standing);
+
+    /// Stamps everything written since the last commit with `tick`, and clears the dirty masks.
+    void commit(Tick tick);
+    /// The entities in the last commit with a change to their standing or a small field.
+    std::span<const EntityIndex> changed() const { return changed_; }
+    bool large_fields_changed() const { return large_fields_changed_; }
+
+    Snapshot snapshot(EntityIndex entity) const {
+        const Entity& record = entities_[entity];
+        const Table& table = table_of(entity);
+        return {table.layout, &table.words[record.row * table.row_words],
+                &table.changed[record.row * table.stamps], record.plain_changed};
+    }
+    /// The tracked words as they were at `tick`, or null if they are no longer known.
+    const Word* past(EntityIndex entity, Tick tick, const Snapshot& now) const {
+        return table_of(entity).history.at(entities_[entity].trail, tick, now.row);
+    }
+    /// The tick of the last change to the standing or a small field.
+    Tick last_change(EntityIndex entity) const {
+        return std::max(entities_[entity].plain_changed, entities_[entity].trail.newest);
+    }
+
+private:
+    struct alignas(64) Entity {
+        std::uint32_t generation = 0;
+        std::uint32_t row = 0;
+        ClassId class_id;
+        bool alive = false;
+        bool dirty = false;
+        /// Not committed yet, so no client can know an earlier value.
+        bool newborn = false;
+        Tick plain_changed = 0;
+        Trail trail;
+    };
+
+    struct Table {
+        explicit Table(const ClassLayout& class_layout);
+
+        const ClassLayout* layout;
+        std::size_t row_words, mask_words, stamps, large_count;
+        std::vector<Word> words;
+        std::vector<std::uint64_t> dirty;
+        std::vector<Tick> changed;
+        std::vector<std::string> large;
+        std::vector<std::uint32_t> free_rows;
+        History history;
+    };
+
+    const Table& table_of(EntityIndex entity) const {
+        return tables_[entities_[entity].class_id.index];
+    }
+    Row prepare_write(EntityIndex entity, Storage storage);
+    void mark(EntityIndex entity, std::uint16_t field);
+
+    std::vector<Table> tables_;
+    std::vector<Entity> entities_;
+    std::vector<EntityIndex> dirty_, changed_, destroyed_, free_;
+    std::size_t alive_count_ = 0;
+    bool large_fields_changed_ = false;
+};
+
+}  // namespace ambit::store

@@ -1,0 +1,44 @@
+#include "world/ground_plane.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ambit::world {
+
+GroundPlane::GroundPlane(std::span<const store::ClassLayout> layouts, UpAxis up_axis)
+    : second_axis_(up_axis == UpAxis::z ? 1 : 2), mappings_(layouts.size()) {
+    double farthest = 2 * distance_max;
+    std::vector<std::uint64_t> divisors;
+    for (const store::ClassLayout& layout : layouts) {
+        if (!layout.info->position) continue;
+        const store::FieldLayout& field = layout.fields[*layout.info->position];
+        mappings_[layout.id.index].field = &field;
+        divisors.push_back(layout.info->fields[field.index].values_per_unit);
+        for (const wire::ScalarCodec& axis : {field.axes[0], field.axes[second_axis_]}) {
+            farthest =
+                std::max({farthest, -axis.decode_exactly(0), axis.decode_exactly(axis.steps())});
+        }
+    }
+    // Distances are usually written in decimals, so those should be exact too.
+    divisors.insert(divisors.end(), {100, 1000});
+
+    const double finest = extent / farthest;
+    std::uint64_t common = 1;
+    for (const std::uint64_t divisor : divisors) {
+        const std::uint64_t wider = std::lcm(common, divisor);
+        if (static_cast<double>(wider) <= finest) common = wider;
+    }
+    const auto unit = static_cast<double>(common);
+    resolution_ = finest < 1 ? finest : std::floor(finest / unit) * unit;
+
+    for (const store::ClassLayout& layout : layouts) {
+        Mapping& mapping = mappings_[layout.id.index];
+        if (mapping.field == nullptr) continue;
+        mapping.origin_x = mapping.field->axes[0].decode_exactly(0) * resolution_;
+        mapping.origin_y = mapping.field->axes[second_axis_].decode_exactly(0) * resolution_;
+        mapping.units_per_step =
+            resolution_ / layout.info->fields[mapping.field->index].values_per_unit;
+    }
+}
+
+}  // namespace ambit::world

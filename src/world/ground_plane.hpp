@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "ambit/server_config.hpp"
+#include "store/row.hpp"
+
+namespace ambit::world {
+
+struct Point {
+    std::int32_t x = 0, y = 0;
+};
+
+inline std::uint64_t distance_squared(Point a, Point b) {
+    const std::int64_t dx = std::int64_t{a.x} - b.x;
+    const std::int64_t dy = std::int64_t{a.y} - b.y;
+    return static_cast<std::uint64_t>(dx * dx + dy * dy);
+}
+
+/// Puts the quantised positions of all classes on one integer plane, so that range is decided
+/// exactly. Its unit divides every class's step whenever the coordinates then fit.
+class GroundPlane {
+public:
+    /// No coordinate or length is larger, so differences fit 32 bits.
+    static constexpr double extent = 1 << 29;
+
+    GroundPlane(std::span<const store::ClassLayout> layouts, UpAxis up_axis);
+
+    /// The class must have a position.
+    Point locate(const store::ClassLayout& layout, const store::Word* row) const {
+        const Mapping& mapping = mappings_[layout.id.index];
+        const auto codes = store::axis_codes(*mapping.field, row + mapping.field->first);
+        const auto convert = [&](double origin, std::uint64_t code) {
+            return static_cast<std::int32_t>(
+                wire::round_half_up(origin + static_cast<double>(code) * mapping.units_per_step));
+        };
+        return {convert(mapping.origin_x, codes[0]),
+                convert(mapping.origin_y, codes[second_axis_])};
+    }
+
+    std::uint32_t length(float distance) const {
+        return static_cast<std::uint32_t>(wire::round_half_up(distance * resolution_));
+    }
+
+private:
+    struct Mapping {
+        const store::FieldLayout* field = nullptr;
+        double origin_x = 0, origin_y = 0, units_per_step = 0;
+    };
+
+    std::size_t second_axis_;
+    double resolution_ = 1;
+    std::vector<Mapping> mappings_;
+};
+
+}  // namespace ambit::world
