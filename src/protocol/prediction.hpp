@@ -78,11 +78,14 @@ public:
 
     explicit Predictor(const Baselines& baselines)
         : first_gap_(baselines.first_gap), second_gap_(baselines.second_gap) {
-        if (first_gap_ == 0) return;
-        const auto age = static_cast<std::uint32_t>(baselines.age);
         const std::uint32_t g1 = baselines.first_gap;
         const std::uint32_t g2 = baselines.second_gap;
+        if (g1 == 0) return;
+        const auto age = static_cast<std::uint32_t>(baselines.age);
         per_step_ = (age << fraction_bits) / g1;
+        rounding_bend_ = std::max(g1, g2);
+        // With only two baselines, or far from them, even a straight line misses by more.
+        straight_order_ = wire::width(age / 6) + (g2 == 0 ? 2 : 0);
         if (g2 == 0) return;
         long_line_ = (age << fraction_bits) / (g1 * (g1 + g2));
         parabola_ = (age * (age + g1) << fraction_bits) / (g1 * g2 * (g1 + g2));
@@ -93,17 +96,21 @@ public:
         const std::int64_t step = wrapped_difference(newest, middle, lane.width);
         const std::int64_t bend =
             step * second_gap_ - wrapped_difference(middle, oldest, lane.width) * first_gap_;
-        // A bend that rounding alone could cause is better averaged away than followed.
-        const bool straight = std::abs(bend) <= std::max(first_gap_, second_gap_);
-        const std::int64_t per_bend = straight ? -long_line_ : lane.wraps ? 0 : parabola_;
-        const std::int64_t advance = (step * per_step_ + bend * per_bend + half) >> fraction_bits;
+        const std::int64_t size = std::abs(bend);
 
-        const auto doubt = static_cast<std::uint64_t>(
-            second_gap_ != 0 ? std::abs(bend) * parabola_ : std::abs(step) * per_step_ / 8);
+        // A bend that rounding alone could cause is averaged away, and a slight one half believed.
+        // An angle's rate changes in steps, so the newest rate is the best guess there.
+        const bool straight = size <= rounding_bend_;
+        const bool slight = size <= 2 * rounding_bend_;
+        const std::int64_t curve = lane.wraps ? 0 : parabola_ >> (slight ? 1 : 0);
+        const std::int64_t advance =
+            (step * per_step_ + bend * (straight ? -long_line_ : curve) + half) >> fraction_bits;
+
+        // The sharper the bend, the larger the miss.
+        const auto sharpness = static_cast<std::uint64_t>(size * parabola_) >> (fraction_bits + 3);
         const unsigned order =
-            straight && second_gap_ != 0
-                ? 0
-                : wire::width((doubt >> fraction_bits) + 4) / 2 + (lane.wraps ? 1 : 0);
+            straight ? straight_order_
+                     : std::max(straight_order_ + (slight ? 1 : 2), wire::width(sharpness));
         return {newest + static_cast<Word>(advance), std::min<unsigned>(order, lane.width - 1U)};
     }
 
@@ -111,7 +118,8 @@ private:
     static constexpr unsigned fraction_bits = 12;
     static constexpr std::int64_t half = 1 << (fraction_bits - 1);
 
-    std::int64_t first_gap_, second_gap_;
+    std::int64_t first_gap_, second_gap_, rounding_bend_ = 0;
+    unsigned straight_order_ = 0;
     // Fixed-point weights. The line through the two newest baselines advances by `step *
     // per_step_`. Taking `bend * long_line_` from that gives the line through the newest and the
     // oldest, and adding `bend * parabola_` gives the parabola through all three.
