@@ -46,11 +46,13 @@ Result<std::vector<Address>> resolve(const std::string& host, std::uint16_t port
         return Error{Errc::network, "cannot resolve host \"" + host + "\": " + gai_strerror(code)};
     }
     std::vector<Address> addresses;
-    for (const addrinfo* entry = found; entry != nullptr; entry = entry->ai_next) {
-        addresses.emplace_back(entry->ai_addr, entry->ai_addrlen);
+    for (const int family : {AF_INET, AF_INET6}) {
+        for (const addrinfo* entry = found; entry != nullptr; entry = entry->ai_next) {
+            if (entry->ai_family == family)
+                addresses.emplace_back(entry->ai_addr, entry->ai_addrlen);
+        }
     }
     freeaddrinfo(found);
-    std::ranges::stable_partition(addresses, [](const Address& one) { return !one.is_v6(); });
     return addresses;
 }
 

@@ -1,0 +1,7 @@
+// All of Ambit's C++ API. Link `ambit::ambit`.
+#pragma once
+
+#include "ambit/client_host.hpp"     // IWYU pragma: export
+#include "ambit/config.hpp"          // IWYU pragma: export
+#include "ambit/schema_builder.hpp"  // IWYU pragma: export
+#include "ambit/server_host.hpp"     // IWYU pragma: export

@@ -1,0 +1,65 @@
+// A server on the network. The game owns the loop:
+//
+//     while (running) {
+//         host.wait_for_tick();  // or call `poll` from a loop of your own
+//         ...                    // read events from `host.server()` and change its entities
+//         host.tick();
+//     }
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "ambit/listen_config.hpp"
+#include "ambit/server.hpp"
+
+namespace ambit {
+
+/// Joins a `Server` to QUIC. It starts no thread, and is not thread-safe.
+class ServerHost {
+public:
+    /// Fails with `bad_config` for a bad setting, key or certificate, or for an address that needs
+    /// `allow_guests`; with `network` if the address cannot be had, as when its port is in use.
+    static Result<ServerHost> listen(Schema schema, ServerConfig config = {},
+                                     const ListenConfig& listen = {});
+    ServerHost(ServerHost&&) noexcept;
+    ServerHost& operator=(ServerHost&&) noexcept;
+    /// Tells any remaining clients that the server has stopped.
+    ~ServerHost();
+
+    /// It stays where it is when the host is moved. Leave the calls under "The loop" to the host.
+    Server& server();
+    const Server& server() const;
+
+    /// Where it listens, as "127.0.0.1:7788" or "[::1]:7788", and the port alone.
+    std::string address() const;
+    std::uint16_t port() const;
+    /// For `ConnectConfig::pin`: the SHA-256 of the server's public key, in hex. It is no secret.
+    const std::string& pin() const;
+
+    /// Takes in what has arrived and runs the connections' timers; never blocks. Call it before
+    /// each tick at least.
+    void poll();
+    /// Ends a tick and sends every client its frame. Call it `tick_rate` times a second.
+    void tick();
+    /// Polls and sleeps until the next tick is due. Late ticks are made up, to a quarter second.
+    void wait_for_tick();
+
+    /// For an event loop: `poll` when this descriptor is readable or after `poll_timeout`, which
+    /// is at most a second and changes with each `poll` and `tick`.
+    int descriptor() const;
+    Time poll_timeout() const;
+
+    /// Ends every connection now, with `Errc::closed` and this message. Each player gives a
+    /// `player_disconnect`. New clients can still connect if the loop goes on.
+    void disconnect_all(std::string_view reason);
+
+private:
+    struct Impl;
+    explicit ServerHost(std::unique_ptr<Impl> impl);
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace ambit

@@ -1,0 +1,126 @@
+#include "ambit/client_host.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "host/pacing.hpp"
+#include "net/files.hpp"
+#include "net/quic_client.hpp"
+#include "wire/text.hpp"
+
+namespace ambit {
+namespace {
+
+/// The pace of `wait_for_tick` until the server has told its own.
+constexpr std::uint32_t assumed_tick_rate = 30;
+
+Result<net::Trust> trust_from_file(const std::filesystem::path& file,
+                                   Result<net::Trust> (*parse)(std::string_view)) {
+    const auto text = net::read_file(file);
+    if (!text) return text.error();
+    auto trust = parse(*text);
+    if (trust) return trust;
+    return Error{trust.error().code, file.string() + ": " + trust.error().message};
+}
+
+Result<net::Trust> trust_for(const ConnectConfig& server) {
+    const std::array given{!server.pin.empty(), !server.pin_file.empty(), !server.ca_file.empty()};
+    if (std::ranges::count(given, true) > 1) {
+        return Error{Errc::bad_config, "set only one of pin, pin_file and ca_file"};
+    }
+    if (!server.pin.empty()) return net::Trust::pinned(server.pin);
+    if (!server.pin_file.empty()) return trust_from_file(server.pin_file, net::Trust::pinned);
+    if (!server.ca_file.empty()) return trust_from_file(server.ca_file, net::Trust::authorities);
+    return net::Trust::system_authorities();
+}
+
+/// Hands the connection's bytes to the client.
+struct Receiver final : net::Connection::Observer {
+    explicit Receiver(Client core) : client(std::move(core)) {}
+    void received(Channel channel, Bytes bytes) override {
+        client.receive(channel, bytes, net::now());
+    }
+    Client client;
+};
+
+}  // namespace
+
+struct ClientHost::Impl {
+    Impl(std::unique_ptr<Receiver> observer, net::QuicClient transport)
+        : receiver(std::move(observer)), quic(std::move(transport)) {}
+    Impl(const Impl&) = delete;
+    Impl& operator=(const Impl&) = delete;
+    ~Impl() { disconnect("the client has left"); }
+
+    /// When either the client or its connection has ended, ends the other for the same reason.
+    void share_ending() {
+        Client& client = receiver->client;
+        const std::optional<Error>& ending = quic.connection().ending();
+        const bool closed = client.state() == ClientState::closed;
+        if (ending && !closed) {
+            client.disconnect({ending->code, wire::printable(ending->message)});
+        } else if (closed && !ending) {
+            quic.connection().close(client.close_reason());
+            quic.flush();
+        }
+    }
+
+    void disconnect(std::string_view reason) {
+        quic.connection().close({Errc::closed, wire::printable(reason)});
+        quic.flush();
+        share_ending();
+    }
+
+    std::unique_ptr<Receiver> receiver;
+    net::QuicClient quic;
+    host::TickSchedule schedule;
+};
+
+Result<ClientHost> ClientHost::connect(Schema schema, const ConnectConfig& server,
+                                       ClientConfig config) {
+    const auto trust = trust_for(server);
+    if (!trust) return trust.error();
+    auto receiver = std::make_unique<Receiver>(Client(std::move(schema), config));
+    auto quic = net::QuicClient::connect(server.host, server.port, *trust, *receiver);
+    if (!quic) return quic.error();
+    return ClientHost(std::make_unique<Impl>(std::move(receiver), std::move(*quic)));
+}
+
+ClientHost::ClientHost(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+ClientHost::ClientHost(ClientHost&&) noexcept = default;
+ClientHost& ClientHost::operator=(ClientHost&&) noexcept = default;
+ClientHost::~ClientHost() = default;
+
+Client& ClientHost::client() { return impl_->receiver->client; }
+const Client& ClientHost::client() const { return impl_->receiver->client; }
+int ClientHost::descriptor() const { return impl_->quic.socket().descriptor(); }
+Time ClientHost::poll_timeout() const { return host::timeout_until(impl_->quic.deadline()); }
+
+void ClientHost::poll() {
+    const bool was_open = impl_->quic.connection().was_opened();
+    impl_->quic.poll();
+    impl_->share_ending();
+    // The client's own handshake need not wait for the game's next tick.
+    if (!was_open) tick();
+}
+
+void ClientHost::tick() {
+    net::Connection& connection = impl_->quic.connection();
+    if (!connection.was_opened()) return;
+    const std::span<const Outgoing> messages = client().update(net::now());
+    if (!messages.empty()) {
+        connection.start_tick();
+        for (const Outgoing& message : messages) connection.send(message.channel, message.bytes);
+        impl_->quic.flush();
+    }
+    impl_->share_ending();
+}
+
+void ClientHost::wait_for_tick() {
+    const std::uint32_t rate = client().tick_rate() == 0 ? assumed_tick_rate : client().tick_rate();
+    host::poll_until(impl_->schedule.next(rate), *this, impl_->quic.socket());
+}
+
+void ClientHost::disconnect(std::string_view reason) { impl_->disconnect(reason); }
+
+}  // namespace ambit

@@ -1,0 +1,1 @@
+ambit_suite(host SOURCES hosts_test.cpp USES ambit::ambit)
