@@ -1,0 +1,1 @@
+ambit_program(ambit-hello SOURCES hello/hello.cpp USES ambit::ambit)

@@ -1,0 +1,96 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace ambit::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using Seconds = std::chrono::duration<double>;
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+constexpr auto terminal_period = 500ms;
+constexpr auto log_period = 5s;
+
+/// The message may be a client's, so it is quoted and escaped.
+std::string describe(const Error& reason) {
+    return fmt::format("{} {:?}", name_of(reason.code), reason.message);
+}
+
+std::size_t terminal_columns() {
+    winsize size{};
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+Console::Console(bool verbose)
+    : logger_("ambit", std::make_shared<spdlog::sinks::stdout_color_sink_st>()),
+      on_terminal_(isatty(STDOUT_FILENO) != 0) {
+    logger_.set_pattern("%Y-%m-%d %T %^%l%$ %v");
+    logger_.set_level(verbose ? spdlog::level::debug : spdlog::level::info);
+}
+
+void Console::log(spdlog::level::level_enum level, const std::string& line) {
+    if (!logger_.should_log(level)) return;
+    if (status_drawn_) draw_status("");
+    logger_.log(level, spdlog::string_view_t(line));
+}
+
+void Console::log(const ServerEvent& event) {
+    const std::uint32_t player = event.player.index;
+    switch (event.kind) {
+        case ServerEvent::Kind::player_connect:
+            return log(spdlog::level::debug, fmt::format("player {} joined", player));
+        case ServerEvent::Kind::player_disconnect:
+            return log(
+                event.reason.code == Errc::closed ? spdlog::level::debug : spdlog::level::warn,
+                fmt::format("player {} left: {}", player, describe(event.reason)));
+        case ServerEvent::Kind::connect_denied:
+            return log(spdlog::level::warn, "turned a client away: " + describe(event.reason));
+        case ServerEvent::Kind::update_refused:
+            return log(spdlog::level::debug,
+                       fmt::format("refused player {}: {}", player, describe(event.reason)));
+    }
+}
+
+void Console::note_tick(const Server& server, Clock::duration busy) {
+    ++period_.ticks;
+    period_.busy += busy;
+    period_.busy_max = std::max(period_.busy_max, busy);
+    if (Clock::now() - period_.start < (on_terminal_ ? terminal_period : log_period)) return;
+
+    if (on_terminal_) {
+        draw_status(describe_period(server));
+    } else {
+        log(spdlog::level::info, describe_period(server));
+    }
+    period_ = {.bytes_sent_before = server.stats().bytes_sent};
+}
+
+std::string Console::describe_period(const Server& server) const {
+    const TrafficStats stats = server.stats();
+    const double seconds = Seconds(Clock::now() - period_.start).count();
+    return fmt::format(
+        "{} players, {} entities, {:.0f} ticks/s of {:.1f} ms (max {:.1f}), {:.0f} kB/s, {} "
+        "refused",
+        server.players().size(), server.entity_count(), period_.ticks / seconds,
+        Milliseconds(period_.busy).count() / period_.ticks, Milliseconds(period_.busy_max).count(),
+        static_cast<double>(stats.bytes_sent - period_.bytes_sent_before) / 1000 / seconds,
+        stats.updates_refused);
+}
+
+void Console::draw_status(const std::string& line) {
+    // A line that wrapped could not be erased.
+    fmt::print("\r\x1b[K{}", line.substr(0, terminal_columns() - 1));
+    std::fflush(stdout);
+    status_drawn_ = !line.empty();
+}
+
+}  // namespace ambit::cli

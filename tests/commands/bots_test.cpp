@@ -1,0 +1,103 @@
+// `ambit bots`, against `ambit serve` and against a server in this process.
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "ambit/ambit.hpp"
+#include "commands/process.hpp"
+
+namespace ambit::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::vector<std::string> bots_for(const City& city, int count, const std::string& seconds = "1") {
+    return {AMBIT_PROGRAM,         "bots",      city.dir(), "--count",
+            std::to_string(count), "--seconds", seconds,    "--json"};
+}
+
+TEST(Bots, WaitForTheServerThenJoinAndReport) {
+    const City city;
+    Process bots(bots_for(city, 50));
+    const Process server({AMBIT_PROGRAM, "serve", city.dir()});
+    ASSERT_EQ(bots.wait(), 0) << bots.errors() << server.errors();
+    const auto report = nlohmann::json::parse(bots.output());
+    EXPECT_EQ(report.at("connected"), 50);
+    EXPECT_EQ(report.at("dropped"), 0);
+    EXPECT_EQ(report.at("decode_errors"), 0);
+    EXPECT_GT(report.at("frames_per_second"), 0);
+}
+
+TEST(Bots, MoveWithoutBeingRefusedInAnotherGame) {
+    const City city;
+    write_text(city.dir() + "/server.toml", "port = 0\nupAxis = \"y\"\nplayerClass = \"snail\"\n");
+    write_text(city.dir() + "/schema.toml", R"([class.snail]
+rotation = "turn"
+[class.snail.fields]
+at = { type = "position", min = -0.25, max = 0.25, authority = "clientOwned", maxSpeed = 0.5 }
+turn = { type = "quaternion", authority = "clientOwned" }
+)");
+    const ServerSettings settings = load_server_settings(city.dir()).value();
+    ServerHost host = ServerHost::listen(settings.schema, settings.server, settings.listen).value();
+    city.replace("server.toml", "port = 0", "port = " + std::to_string(host.port()));
+    const Field<Vec3> at = settings.schema.field<Vec3>("snail", "at").value();
+    const Field<Quat> turn = settings.schema.field<Quat>("snail", "turn").value();
+    Server& server = host.server();
+
+    Process bots({AMBIT_PROGRAM, "bots", city.dir()});
+    bool reached_the_edge = false;
+    for (int tick = 0; tick < 3000 && !reached_the_edge; ++tick) {
+        host.wait_for_tick();
+        host.tick();
+        if (server.players().empty()) continue;
+        const Vec3 position = *server.get(server.players()[0], at);
+        reached_the_edge = std::max(std::abs(position.x), std::abs(position.z)) > 0.24F;
+        ASSERT_EQ(position.y, 0);
+    }
+    ASSERT_TRUE(reached_the_edge) << bots.errors();
+    EXPECT_GT(std::abs(server.get(server.players()[0], turn)->y), 0.01F);
+    EXPECT_EQ(server.stats().updates_refused, 0U);
+
+    bots.signal(SIGINT);
+    EXPECT_EQ(bots.wait(), 0) << bots.errors();
+    EXPECT_THAT(bots.output(), HasSubstr("1 connected, 0 dropped"));
+}
+
+TEST(Bots, FailWhenSomeAreTurnedAway) {
+    const City city;
+    city.replace("server.toml", "tickRate = 30", "maxPlayers = 3");
+    Process server({AMBIT_PROGRAM, "serve", city.dir()});
+    ASSERT_TRUE(server.prints("listening on")) << server.errors();
+    Process bots(bots_for(city, 5));
+    EXPECT_EQ(bots.wait(), 1);
+    EXPECT_EQ(nlohmann::json::parse(bots.output()).at("connected"), 3);
+    EXPECT_THAT(bots.errors(), testing::ContainsRegex("2 of 5 bots did not connect: .*full"));
+}
+
+TEST(Bots, FailWhenTheyAreDropped) {
+    const City city;
+    const ServerSettings settings = load_server_settings(city.dir()).value();
+    ServerHost host = ServerHost::listen(settings.schema, settings.server, settings.listen).value();
+    city.replace("server.toml", "port = 0", "port = " + std::to_string(host.port()));
+    Process bots(bots_for(city, 1, "600"));
+    for (int tick = 0; tick < 3000 && host.server().stats().updates_accepted == 0; ++tick) {
+        host.wait_for_tick();
+        host.tick();
+    }
+    host.disconnect_all("closing time");
+    EXPECT_EQ(bots.wait(), 1);
+    EXPECT_EQ(nlohmann::json::parse(bots.output()).at("dropped"), 1);
+    EXPECT_THAT(bots.errors(), HasSubstr("closing time"));
+}
+
+TEST(Bots, FailWithNoServer) {
+    const City city;
+    Process bots(bots_for(city, 2));
+    EXPECT_EQ(bots.wait(), 1);
+    EXPECT_EQ(nlohmann::json::parse(bots.output()).at("connected"), 0);
+    EXPECT_THAT(bots.errors(), HasSubstr("is `ambit serve` running?"));
+}
+
+}  // namespace
+}  // namespace ambit::test

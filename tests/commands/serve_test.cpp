@@ -1,0 +1,237 @@
+// `ambit serve`, with this process as its client.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <csignal>
+#include <map>
+#include <numbers>
+#include <set>
+#include <sstream>
+#include <thread>
+
+#include "ambit/ambit.hpp"
+#include "commands/process.hpp"
+#include "support/shared_files.hpp"
+
+namespace ambit::test {
+namespace {
+
+using testing::HasSubstr;
+
+ClientHost connect_to(const City& city) {
+    const ServerSettings settings = load_server_settings(city.dir()).value();
+    const int port = std::stoi(read_text(settings.listen.state_dir / "server.port"));
+    return ClientHost::connect(settings.schema, {.port = static_cast<std::uint16_t>(port),
+                                                 .pin_file = settings.listen.pin_file()})
+        .value();
+}
+
+/// The number of ticks only keeps a failure from hanging.
+[[nodiscard]] bool run_until(ClientHost& link, const std::function<bool()>& done) {
+    for (int tick = 0; tick < 3000; ++tick) {
+        link.wait_for_tick();
+        link.tick();
+        if (done()) return true;
+        if (link.client().state() == ClientState::closed) break;
+    }
+    return false;
+}
+
+[[nodiscard]] bool joins(ClientHost& link) {
+    return run_until(link, [&] { return link.client().contains(link.client().player()); });
+}
+
+struct Pose {
+    double x = 0, y = 0, yaw = 0;
+};
+/// By tick, then by id. Read here in double precision, apart from the reader that the server uses.
+using Recording = std::map<Tick, std::map<int, Pose>>;
+
+Recording read_recording(const std::filesystem::path& file) {
+    Recording recording;
+    std::istringstream lines(read_text(file));
+    std::string header;
+    std::getline(lines, header);
+    Tick tick = 0;
+    int id = 0;
+    Pose pose;
+    for (char comma = 0;
+         lines >> tick >> comma >> id >> comma >> pose.x >> comma >> pose.y >> comma >> pose.yaw;) {
+        recording[tick][id] = pose;
+    }
+    return recording;
+}
+
+/// Compares each pedestrian that a client holds with the recording, at the tick it is labelled
+/// with.
+class Audit {
+public:
+    Audit(Recording recording, const Schema& schema)
+        : recording_(std::move(recording)),
+          pos_(schema.field<Vec3>("pedestrian", "pos").value()),
+          yaw_(schema.field<float>("pedestrian", "yaw").value()) {
+        for (const auto& [tick, poses] : recording_) {
+            for (const auto& [id, pose] : poses) unseen_.emplace(tick, id);
+        }
+    }
+
+    /// Rows of the file that the client has yet to show.
+    std::size_t unseen() const { return unseen_.size(); }
+
+    void check(const Client& client) {
+        for (const EntityId entity : client.entities()) {
+            if (*client.class_of(entity) != pos_.class_id) continue;
+            const Tick tick = (*client.tick_of(entity) - 1) % recording_.size();
+            const Vec3 seen = *client.get(entity, pos_);
+            const std::map<int, Pose>& poses = recording_.at(tick);
+            // An entity is recognised once, and must then stay that walker.
+            const int id = walker_of_.try_emplace(entity, nearest(poses, seen)).first->second;
+            ASSERT_TRUE(poses.contains(id)) << "walker " << id << " at tick " << tick;
+            const Pose& pose = poses.at(id);
+            ASSERT_NEAR(seen.x, pose.x, position_error_max) << id << " at tick " << tick;
+            ASSERT_NEAR(seen.y, pose.y, position_error_max) << id << " at tick " << tick;
+            ASSERT_NEAR(std::remainder(*client.get(entity, yaw_) - pose.yaw, turn), 0,
+                        yaw_error_max);
+            unseen_.erase({tick, id});
+        }
+    }
+
+private:
+    static constexpr double turn = 2 * std::numbers::pi;
+    /// Half a step, and two roundings of a float below 64.
+    static constexpr double position_error_max = 0.005 + 4e-6;
+    static constexpr double yaw_error_max = (turn / 1024 / 2) + 1e-6;
+
+    static int nearest(const std::map<int, Pose>& poses, Vec3 seen) {
+        return std::ranges::min_element(poses, {},
+                                        [&](const auto& entry) {
+                                            return std::hypot(entry.second.x - seen.x,
+                                                              entry.second.y - seen.y);
+                                        })
+            ->first;
+    }
+
+    Recording recording_;
+    Field<Vec3> pos_;
+    Field<float> yaw_;
+    std::map<EntityId, int> walker_of_;
+    std::set<std::pair<Tick, int>> unseen_;
+};
+
+/// The replay loops, so a row that is missed while joining comes round again.
+void expect_every_row(const std::filesystem::path& trace) {
+    const City city;
+    Process server({AMBIT_PROGRAM, "serve", city.dir(), "--trace", trace});
+    ASSERT_TRUE(server.prints("listening on")) << server.errors();
+    ClientHost link = connect_to(city);
+    Audit audit(read_recording(trace), link.client().schema());
+    ASSERT_GT(audit.unseen(), 0U);
+
+    // Polled far more often than the server ticks, to see each frame before the next replaces it.
+    for (std::uint64_t frames = 0; audit.unseen() > 0 && frames < 5000;) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        link.poll();
+        link.tick();
+        ASSERT_NE(link.client().state(), ClientState::closed)
+            << link.client().close_reason().message;
+        ASSERT_NO_FATAL_FAILURE(audit.check(link.client()));
+        frames = link.client().stats().frames;
+    }
+    EXPECT_EQ(audit.unseen(), 0U);
+}
+
+TEST(Serve, StreamsEveryPositionOfARealCrowdWithinHalfAStep) {
+    const auto campus = shared_file("traces/campus.csv");
+    if (campus) expect_every_row(*campus);
+}
+
+TEST(Serve, LoopsATraceWhoseWalkersComeAndGo) {
+    const TempDir dir;
+    write_text(dir.path() / "walk.csv",
+               "tick,id,x,y,yaw\n0,7,1.234,-2,0.5\n1,7,1.3,-2.1,-3\n1,9,20,20,0\n2,9,20.1,20,1\n");
+    expect_every_row(dir.path() / "walk.csv");
+}
+
+TEST(Serve, ScattersPlayersOverTheSpawnSquare) {
+    const City city;
+    Process server({AMBIT_PROGRAM, "serve", city.dir()});
+    ASSERT_TRUE(server.prints("listening on")) << server.errors();
+    float farthest = 0;
+    for (int i = 0; i < 8; ++i) {
+        ClientHost link = connect_to(city);
+        ASSERT_TRUE(joins(link));
+        const Client& client = link.client();
+        const Vec3 at = *client.get(client.player(), *client.schema().field<Vec3>("player", "pos"));
+        farthest = std::max({farthest, std::abs(at.x), std::abs(at.y)});
+        EXPECT_EQ(at.z, 0);
+    }
+    EXPECT_GT(farthest, 300);
+    EXPECT_LE(farthest, 1200);
+}
+
+TEST(Serve, TellsClientsWhyItStopsOnASignal) {
+    for (const int signal : {SIGINT, SIGTERM}) {
+        const City city;
+        Process server({AMBIT_PROGRAM, "serve", city.dir()});
+        ASSERT_TRUE(server.prints("listening on")) << server.errors();
+        ClientHost link = connect_to(city);
+        ASSERT_TRUE(joins(link));
+        server.signal(signal);
+        EXPECT_EQ(server.wait(), 0);
+        ASSERT_TRUE(run_until(link, [&] { return link.client().state() == ClientState::closed; }));
+        EXPECT_EQ(link.client().close_reason().code, Errc::closed);
+        EXPECT_EQ(link.client().close_reason().message, "the server is shutting down");
+    }
+}
+
+TEST(Serve, LogsAClientsWordsAsQuotedTextAndItsStatusAsPlainLines) {
+    const City city;
+    Process server({AMBIT_PROGRAM, "serve", city.dir(), "--verbose"});
+    ASSERT_TRUE(server.prints("listening on")) << server.errors();
+    ClientHost link = connect_to(city);
+    ASSERT_TRUE(joins(link));
+    link.disconnect("a\"\n\x1b[31m{}%n");
+    EXPECT_TRUE(server.prints(R"(left: closed "a\"??[31m{}%n")")) << server.output();
+    EXPECT_TRUE(server.prints("0 players, 0 entities")) << server.output();
+    EXPECT_EQ(server.output().find_first_of("\x1b\r"), std::string::npos);
+}
+
+std::string failure_of(const City& city, std::vector<std::string> options = {}) {
+    options.insert(options.begin(), {AMBIT_PROGRAM, "serve", city.dir()});
+    Process server(options);
+    if (server.prints("listening on")) return "it started";
+    EXPECT_EQ(server.wait(), 1);
+    return server.errors();
+}
+
+TEST(Serve, NamesAMisspeltKey) {
+    const City city;
+    city.replace("server.toml", "tickRate", "tickRat");
+    EXPECT_THAT(failure_of(city), testing::ContainsRegex("server.toml:4: .*tickRate"));
+}
+
+TEST(Serve, RefusesToListenBeyondLoopbackUnasked) {
+    const City city;
+    city.replace("server.toml", "127.0.0.1", "0.0.0.0");
+    EXPECT_THAT(failure_of(city), HasSubstr("allowGuests"));
+}
+
+TEST(Serve, NamesAPortInUse) {
+    const City city;
+    const auto holder =
+        ServerHost::listen(load_server_settings(city.dir())->schema, {}, {.port = 0});
+    city.replace("server.toml", "port = 0", "port = " + std::to_string(holder->port()));
+    EXPECT_THAT(failure_of(city), HasSubstr(holder->address() + ": the port is in use"));
+}
+
+TEST(Serve, NamesWhatIsWrongWithATrace) {
+    const City city;
+    const std::string trace = city.dir() + "/walk.csv";
+    EXPECT_THAT(failure_of(city, {"--trace", trace}), HasSubstr("walk.csv"));
+    write_text(trace, "tick,id,x,y\n4,7,0,0\n5,7,200000,0\n");
+    EXPECT_THAT(failure_of(city, {"--trace", trace}), HasSubstr("id 7 at tick 5 is outside"));
+    EXPECT_THAT(failure_of(city, {"--trace", trace, "--trace-class", "cow"}), HasSubstr("cow"));
+}
+
+}  // namespace
+}  // namespace ambit::test
