@@ -1,0 +1,23 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+ambit_library(bench
+  SOURCES actor_class.cpp checked_pass.cpp replica_check.cpp scenario.cpp stage.cpp
+    trace_workload.cpp update_counter.cpp
+  USES ambit::server ambit::client ambit::trace fmt::fmt)
+target_include_directories(ambit_bench INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+
+ambit_program(ambit-bench
+  SOURCES heap.cpp main.cpp report.cpp tbb_executor.cpp timed_pass.cpp
+  USES ambit::bench CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # The ruler keeps its own flags, whatever the rest of the build uses.
+  add_library(ambit_yardstick STATIC yardstick.cpp)
+  target_compile_features(ambit_yardstick PRIVATE cxx_std_20)
+  target_compile_options(ambit_yardstick PRIVATE -O2 -march=x86-64-v3)
+  target_compile_definitions(ambit_yardstick INTERFACE AMBIT_HAS_YARDSTICK)
+  target_link_libraries(ambit-bench PRIVATE ambit_yardstick)
+endif()

@@ -1,0 +1,147 @@
+#include "checked_pass.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "clocks.hpp"
+#include "output_hash.hpp"
+#include "random.hpp"
+#include "stage.hpp"
+#include "update_counter.hpp"
+
+namespace ambit::bench {
+namespace {
+
+constexpr std::uint32_t ack_delay_max = 8;
+constexpr std::uint32_t checked_per_side = 4;
+
+/// One observer for each part of a 4 by 4 split of the players, by x and then by y.
+std::vector<std::uint32_t> spread_observers(const Workload& workload) {
+    const auto bodies = workload.bodies();
+    std::vector<std::uint32_t> players(workload.shape().players);
+    for (std::uint32_t i = 0; i < players.size(); ++i) players[i] = i;
+    std::ranges::stable_sort(players, {}, [&](std::uint32_t i) { return bodies[i].x_cm; });
+    const std::size_t strip_size = players.size() / checked_per_side;
+    std::vector<std::uint32_t> chosen;
+    for (std::size_t column = 0; column < checked_per_side; ++column) {
+        const auto strip = std::span(players).subspan(column * strip_size, strip_size);
+        std::ranges::stable_sort(strip, {}, [&](std::uint32_t i) { return bodies[i].y_cm; });
+        for (std::size_t row = 0; row < checked_per_side; ++row) {
+            chosen.push_back(strip[(2 * row + 1) * strip_size / checked_per_side / 2]);
+        }
+    }
+    return chosen;
+}
+
+class Audience {
+public:
+    Audience(Workload& workload, Network network, std::uint64_t seed)
+        : workload_(&workload), network_(network), random_(~seed), stage_(actor_, workload) {
+        stage_.start_server(std::nullopt);
+        for (const std::uint32_t i : spread_observers(workload)) checks_.emplace_back(actor_, i);
+    }
+
+    Result<CheckedPass> run() && {
+        while (!stage_.finished()) {
+            const std::vector<Body> before(workload_->bodies().begin(), workload_->bodies().end());
+            stage_.prepare_tick();
+            pass_.recording.uplinks.resize(stage_.tick() + ack_delay_max + 1);
+            const auto output = stage_.run_tick(pass_.recording.uplinks[stage_.tick() - 1]);
+            if (!output.closings.empty()) return output.closings.front().reason;
+            pass_.recording.output_hashes.push_back(hash_of(output));
+            seat_newcomers();
+            const double start_ms = thread_cpu_ms();
+            deliver(output);
+            if (const Status status = collect_replies(); !status) return status.error();
+            if (stage_.measuring()) count(output, before, thread_cpu_ms() - start_ms);
+            check_replicas();
+        }
+        return std::move(pass_);
+    }
+
+private:
+    struct Seat {
+        Client client;
+        std::uint32_t ack_delay = 0;
+    };
+
+    bool lost(Channel channel) {
+        return network_ == Network::mixed && channel == Channel::datagram && random_.unit() < 0.05;
+    }
+
+    void seat_newcomers() {
+        for (const ConnectionId connection : stage_.connections().subspan(seats_.size())) {
+            if (connection.index >= seat_of_.size()) seat_of_.resize(connection.index + 1);
+            seat_of_[connection.index] = seats_.size();
+            const int delay = network_ == Network::clean ? 3 : 1 + random_.below(ack_delay_max);
+            seats_.push_back({Client(actor_.schema), static_cast<std::uint32_t>(delay)});
+        }
+    }
+
+    void deliver(const Server::Output& output) {
+        for (const Outgoing& message : output.messages) {
+            if (message.channel == Channel::datagram && message.bytes.size() > datagram_bytes_max) {
+                pass_.findings.mismatch(fmt::format("tick {}: a datagram of {} bytes",
+                                                    stage_.tick(), message.bytes.size()));
+            }
+            if (lost(message.channel)) continue;
+            seats_[seat_of_[message.connection.index]].client.receive(message.channel,
+                                                                      message.bytes, stage_.now());
+        }
+    }
+
+    // With a delay of 3, the ack of tick t is taken in just before the frame of tick t + 4.
+    Status collect_replies() {
+        for (std::uint32_t i = 0; i < seats_.size(); ++i) {
+            Client& client = seats_[i].client;
+            Uplink& uplink = pass_.recording.uplinks[stage_.tick() + seats_[i].ack_delay];
+            for (const Outgoing& reply : client.update(stage_.now())) {
+                if (!lost(reply.channel)) uplink.add(i, reply);
+            }
+            while (client.next_event()) {
+            }
+            if (client.state() == ClientState::closed) return client.close_reason();
+        }
+        return {};
+    }
+
+    void count(const Server::Output& output, std::span<const Body> before, double client_cpu_ms) {
+        const PairCounts pairs = count_pairs(workload_->shape(), before, workload_->bodies());
+        pass_.visible += pairs.visible;
+        pass_.updates += pairs.updates;
+        pass_.client_ticks += seats_.size();
+        pass_.client_cpu_ms += client_cpu_ms;
+        for (const Outgoing& message : output.messages) pass_.bytes += message.bytes.size();
+    }
+
+    void check_replicas() {
+        Demand demand = Demand::correct;
+        if (stage_.measuring()) {
+            demand = network_ == Network::clean ? Demand::current : Demand::measured;
+        }
+        for (ReplicaCheck& check : checks_) {
+            check.record(stage_.tick(), *workload_, stage_.entities());
+            if (check.observer() >= seats_.size()) continue;
+            check.check(seats_[check.observer()].client, demand, pass_.findings);
+        }
+    }
+
+    Workload* workload_;
+    Network network_;
+    Random random_;
+    ActorClass actor_ = ActorClass::declare();
+    Stage stage_;
+    std::vector<Seat> seats_;
+    std::vector<std::size_t> seat_of_;  ///< By connection index.
+    std::vector<ReplicaCheck> checks_;
+    CheckedPass pass_;
+};
+
+}  // namespace
+
+Result<CheckedPass> run_checked_pass(Workload& workload, Network network, std::uint64_t seed) {
+    return Audience(workload, network, seed).run();
+}
+
+}  // namespace ambit::bench

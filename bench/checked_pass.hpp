@@ -1,0 +1,39 @@
+// The first pass: every client is real. It checks the replicas, counts the bytes, and records what
+// the clients send so that the server can then be timed alone.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "replica_check.hpp"
+#include "uplink.hpp"
+#include "workload.hpp"
+
+namespace ambit::bench {
+
+enum class Network : std::uint8_t {
+    clean,  ///< No loss; acks come 3 ticks late.
+    mixed,  ///< 5% loss each way; each client's acks come its own 1 to 8 ticks late.
+};
+
+/// Both are indexed by tick, less one.
+struct Recording {
+    std::vector<Uplink> uplinks;
+    std::vector<std::uint64_t> output_hashes;
+};
+
+/// The totals leave out the warm-up; the findings do not.
+struct CheckedPass {
+    Recording recording;
+    Findings findings;
+    std::uint64_t client_ticks = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t visible = 0;
+    std::uint64_t updates = 0;
+    double client_cpu_ms = 0;
+};
+
+/// Fails if a connection ends, since nothing can be measured after that.
+Result<CheckedPass> run_checked_pass(Workload& workload, Network network, std::uint64_t seed);
+
+}  // namespace ambit::bench

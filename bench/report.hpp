@@ -1,0 +1,33 @@
+// The figures of one run, for programs and for people.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "checked_pass.hpp"
+#include "timed_pass.hpp"
+
+namespace ambit::bench {
+
+struct Options {
+    std::string workload;
+    std::uint64_t seed = 1;
+    std::string network = "clean";
+    std::uint32_t threads = 1;
+    bool json = false;
+};
+
+struct Report {
+    Options options;
+    CheckedPass checked;
+    TimedPass timed;
+    std::optional<double> yardstick_ms;  ///< Only for a named scenario, and only on x86-64.
+
+    std::uint64_t mismatches() const { return checked.findings.mismatches + timed.differing_ticks; }
+};
+
+/// One JSON object, or a table with a line for each of its keys.
+std::string format(const Report& report);
+
+}  // namespace ambit::bench

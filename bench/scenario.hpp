@@ -1,0 +1,33 @@
+// The named scenes, and the generated motion that fills them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "workload.hpp"
+
+namespace ambit::bench {
+
+struct Scenario {
+    std::string_view name;
+    std::uint32_t players = 0;
+    std::uint32_t others = 0;
+    std::uint32_t side_m = 0;
+};
+
+inline constexpr std::array<Scenario, 4> scenarios{{
+    {"arena", 64, 1'000, 200},
+    {"crowd", 500, 0, 200},
+    {"city", 1'000, 20'000, 6'000},
+    {"continent", 10'000, 200'000, 19'000},
+}};
+
+/// Null if there is none of that name.
+const Scenario* find_scenario(std::string_view name);
+
+/// Players and a quarter of the others wander the square, and bounce off its sides.
+std::unique_ptr<Workload> generate(const Scenario& scenario, std::uint64_t seed);
+
+}  // namespace ambit::bench

@@ -1,0 +1,122 @@
+#include "stage.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ambit::bench {
+namespace {
+
+/// Well under the server's limit on unfinished handshakes.
+constexpr std::uint32_t handshakes_max = 2048;
+constexpr std::uint32_t bytes_per_second_max = 16U << 20U;
+
+}  // namespace
+
+Stage::Stage(ActorClass actor, Workload& workload)
+    : actor_(std::move(actor)),
+      workload_(&workload),
+      shape_(workload.shape()),
+      entities_(workload.bodies().size()),
+      written_(entities_.size()) {
+    connections_.reserve(shape_.players);
+    arrivals_.reserve(entities_.size());
+    departures_.reserve(entities_.size());
+    writes_.reserve(entities_.size());
+}
+
+void Stage::start_server(std::optional<Executor> executor) {
+    ServerConfig config;
+    config.tick_rate = tick_rate;
+    config.player_class = ActorClass::class_name;
+    config.max_players = std::max(config.max_players, shape_.players);
+    config.max_streamed_entities = std::max(config.max_streamed_entities, shape_.visible_max);
+    config.streaming_distance = static_cast<float>(shape_.range_cm) / 100;
+    // No update may be held back to save bytes.
+    config.client_bytes_per_second = bytes_per_second_max;
+    server_ = Server::create(actor_.schema, config).value();
+    if (executor) server().set_executor(std::move(*executor));
+}
+
+void Stage::prepare_tick() {
+    ++tick_;
+    if (joined_ < shape_.players) return;
+    ++workload_ticks_;
+    workload_->advance();
+    arrivals_.clear();
+    departures_.clear();
+    writes_.clear();
+    const auto bodies = workload_->bodies();
+    for (std::uint32_t i = 0; i < bodies.size(); ++i) {
+        const Body& body = bodies[i];
+        const Body old = std::exchange(written_[i], body);
+        if (body.alive != old.alive) {
+            (body.alive ? arrivals_ : departures_).push_back(i);
+        } else if (body != old) {
+            writes_.push_back(
+                {i, position_of(body), yaw_of(body), body.health, body.state,
+                 body.x_cm != old.x_cm || body.y_cm != old.y_cm || body.z_cm != old.z_cm,
+                 body.yaw != old.yaw, body.health != old.health, body.state != old.state});
+        }
+    }
+}
+
+Server::Output Stage::run_tick(const Uplink& uplink) {
+    const Time time = now();
+    for (const Uplink::Message& message : uplink.messages()) {
+        server().receive(connections_[message.client], message.channel, uplink.bytes(message),
+                         time);
+    }
+    if (playing()) {
+        write_changes();
+    } else {
+        admit_players();
+    }
+    const Server::Output output = server().tick(time);
+    while (server().next_event()) {
+    }
+    return output;
+}
+
+// A player is put in its place before its first tick, or all would meet at the spawn point.
+void Stage::admit_players() {
+    for (std::uint32_t i = 0; i < connections_.size(); ++i) {
+        if (entities_[i]) continue;
+        entities_[i] = server().player_of(connections_[i]);
+        if (!entities_[i]) continue;
+        written_[i] = workload_->bodies()[i];
+        write_everything(i);
+        ++joined_;
+    }
+    while (connections_.size() < std::min(shape_.players, joined_ + handshakes_max)) {
+        connections_.push_back(server().connect(now()).value());
+    }
+}
+
+void Stage::write_everything(std::uint32_t index) {
+    const Body& body = written_[index];
+    const EntityId entity = entities_[index];
+    server().set(entity, actor_.position, position_of(body)).check();
+    server().set(entity, actor_.yaw, yaw_of(body)).check();
+    server().set(entity, actor_.health, body.health).check();
+    server().set(entity, actor_.state, body.state).check();
+    server().set(entity, actor_.model, body.model).check();
+    server().set(entity, actor_.name, ActorName(index).text()).check();
+}
+
+void Stage::write_changes() {
+    Server& world = server();
+    for (const std::uint32_t body : departures_) world.destroy(entities_[body]).check();
+    for (const std::uint32_t body : arrivals_) {
+        entities_[body] = world.spawn(actor_.id).value();
+        write_everything(body);
+    }
+    for (const Write& write : writes_) {
+        const EntityId entity = entities_[write.body];
+        if (write.moved) world.set(entity, actor_.position, write.position).check();
+        if (write.turned) world.set(entity, actor_.yaw, write.yaw).check();
+        if (write.hurt) world.set(entity, actor_.health, write.health).check();
+        if (write.switched) world.set(entity, actor_.state, write.state).check();
+    }
+}
+
+}  // namespace ambit::bench

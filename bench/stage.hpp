@@ -1,0 +1,69 @@
+// The server's side of a run: it turns a workload into calls on the public API.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "actor_class.hpp"
+#include "ambit/server.hpp"
+#include "uplink.hpp"
+#include "workload.hpp"
+
+namespace ambit::bench {
+
+/// A run is some ticks in which the clients join, then one tick for each of the workload's.
+/// The stage takes all its own memory when it is made, so what the heap gains after that is the
+/// server's.
+class Stage {
+public:
+    Stage(ActorClass actor, Workload& workload);
+    void start_server(std::optional<Executor> executor);
+
+    bool finished() const { return workload_ticks_ == shape_.ticks; }
+    /// Whether the tick that was last prepared is past joining, and past the warm-up.
+    bool playing() const { return workload_ticks_ > 0; }
+    bool measuring() const { return workload_ticks_ > warm_up_ticks; }
+
+    /// Makes up the next tick's motion. This is not the server's work.
+    void prepare_tick();
+    /// All the server's work: takes in the clients' bytes, writes the changes and ends the tick.
+    Server::Output run_tick(const Uplink& uplink);
+
+    Tick tick() const { return tick_; }
+    Time now() const { return Time(static_cast<std::int64_t>(tick_ * 1'000'000 / tick_rate)); }
+    /// The connections so far, in the order of their players.
+    std::span<const ConnectionId> connections() const { return connections_; }
+    /// The entity that each body has, or last had.
+    std::span<const EntityId> entities() const { return entities_; }
+
+private:
+    struct Write {
+        std::uint32_t body = 0;
+        Vec3 position{};
+        float yaw = 0;
+        std::uint8_t health = 0, state = 0;
+        bool moved : 1 = false, turned : 1 = false, hurt : 1 = false, switched : 1 = false;
+    };
+
+    Server& server() { return *server_; }
+    void admit_players();
+    void write_everything(std::uint32_t index);
+    void write_changes();
+
+    ActorClass actor_;
+    Workload* workload_;
+    WorkloadShape shape_;
+    std::optional<Server> server_;
+    Tick tick_ = 0;
+    std::uint32_t workload_ticks_ = 0;
+    std::uint32_t joined_ = 0;
+    std::vector<ConnectionId> connections_;
+    std::vector<EntityId> entities_;
+    std::vector<Body> written_;
+    std::vector<std::uint32_t> arrivals_, departures_;
+    std::vector<Write> writes_;
+};
+
+}  // namespace ambit::bench

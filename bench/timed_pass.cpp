@@ -1,0 +1,42 @@
+#include "timed_pass.hpp"
+
+#include <algorithm>
+
+#include "clocks.hpp"
+#include "heap.hpp"
+#include "output_hash.hpp"
+#include "stage.hpp"
+#include "tbb_executor.hpp"
+
+namespace ambit::bench {
+
+TimedPass run_timed_pass(Workload& workload, const Recording& recording, std::uint32_t threads) {
+    TimedPass pass;
+    pass.tick_ms.reserve(workload.shape().ticks);
+    Stage stage(ActorClass::declare(), workload);
+    std::optional<Executor> executor;
+    if (threads > 1) executor = make_tbb_executor(threads);
+    const auto clock_ms = threads > 1 ? wall_ms : thread_cpu_ms;
+
+    tidy_heap();
+    const std::size_t harness_bytes = heap_bytes();
+    std::size_t heap_bytes_max = harness_bytes;
+    stage.start_server(std::move(executor));
+    for (std::size_t i = 0; i < recording.output_hashes.size(); ++i) {
+        stage.prepare_tick();
+        const std::uint64_t allocations_before = allocations();
+        const double start_ms = clock_ms();
+        const Server::Output output = stage.run_tick(recording.uplinks[i]);
+        const double end_ms = clock_ms();
+        if (stage.measuring()) {
+            pass.tick_ms.push_back(end_ms - start_ms);
+            pass.allocations += allocations() - allocations_before;
+        }
+        if (hash_of(output) != recording.output_hashes[i]) ++pass.differing_ticks;
+        heap_bytes_max = std::max(heap_bytes_max, heap_bytes());
+    }
+    pass.server_bytes_max = heap_bytes_max - harness_bytes;
+    return pass;
+}
+
+}  // namespace ambit::bench

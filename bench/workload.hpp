@@ -1,0 +1,54 @@
+// What the benchmark replicates: a world in whole centimetres, and what changes in it each tick.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace ambit::bench {
+
+inline constexpr std::uint32_t tick_rate = 30;
+inline constexpr std::uint32_t warm_up_ticks = 60;
+inline constexpr std::uint32_t measured_ticks_min = 150;
+inline constexpr std::uint32_t yaw_bits = 10;
+inline constexpr std::int64_t usual_range_cm = 30'000;
+
+/// One entity's true state, already quantised.
+struct Body {
+    std::int32_t x_cm = 0, y_cm = 0, z_cm = 0;
+    std::uint16_t yaw = 0, model = 0;
+    std::uint8_t health = 0, state = 0;
+    bool alive = false;
+    bool operator==(const Body&) const = default;
+};
+
+/// The range rule: on the ground plane, with the limit inside.
+inline bool within(const Body& a, const Body& b, std::int64_t range_cm) {
+    const std::int64_t dx = a.x_cm - b.x_cm;
+    const std::int64_t dy = a.y_cm - b.y_cm;
+    return dx * dx + dy * dy <= range_cm * range_cm;
+}
+
+struct WorkloadShape {
+    std::uint32_t players = 0;  ///< The first bodies; they are the observers.
+    std::uint32_t ticks = 0;    ///< Warm-up included.
+    std::int64_t range_cm = usual_range_cm;
+    std::uint32_t visible_max = 0;  ///< No observer sees more bodies at once.
+};
+
+class Workload {
+public:
+    virtual ~Workload() = default;
+    virtual WorkloadShape shape() const = 0;
+    /// The same number of bodies on every tick; those that are not alive are not in the world.
+    virtual std::span<const Body> bodies() const = 0;
+    /// Moves the world on by one tick, without allocating.
+    virtual void advance() = 0;
+};
+
+/// Makes the same workload afresh for each pass.
+using WorkloadFactory = std::function<std::unique_ptr<Workload>()>;
+
+}  // namespace ambit::bench
