@@ -35,6 +35,16 @@ Grid::Key Grid::key_of(const world::Place& place) const {
     return key_at(place.at, place.dimension, level);
 }
 
+std::uint64_t Grid::locality(const world::Place& eye) const {
+    // Along bands four cells wide, within each dimension.
+    const Key key = key_at(eye.at, eye.dimension, 0);
+    const auto low = [](std::int32_t value) {
+        return std::uint64_t{static_cast<std::uint16_t>(value)};
+    };
+    return low(key.dimension) << 48U | low(key.row >> 2) << 32U | low(key.column) << 16U |
+           low(key.row);
+}
+
 void Grid::update(world::World& world) {
     const auto moved = world.settle();
     const auto places = world.places();

@@ -24,6 +24,9 @@ public:
     /// Replaces `cells` with those that may hold something seen from `eye`.
     void cells_near(const world::Place& eye, std::vector<std::span<const Chunk>>& cells) const;
 
+    /// Sorting by this brings together eyes that see the same cells.
+    std::uint64_t locality(const world::Place& eye) const;
+
 private:
     /// For what is seen from everywhere: one cell for each dimension.
     static constexpr std::uint32_t top_level = 31;

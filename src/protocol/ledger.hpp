@@ -11,6 +11,7 @@
 
 #include "base/bit_set.hpp"
 #include "base/fifo.hpp"
+#include "base/prefetch.hpp"
 #include "protocol/prediction.hpp"
 
 namespace ambit::protocol {
@@ -66,6 +67,12 @@ public:
     std::span<const Block> blocks() const { return blocks_; }
     void cover(std::size_t block_count) {
         if (blocks_.size() < block_count) blocks_.resize(block_count);
+    }
+
+    void prefetch() const {
+        ambit::prefetch(blocks());
+        ambit::prefetch(entries_.items());
+        ambit::prefetch(present_.items());
     }
 
     /// The blocks must cover `datagram.present`.

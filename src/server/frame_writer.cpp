@@ -59,11 +59,9 @@ public:
 
     bool choose_everything() {
         for (std::size_t word = 0; word < words_; ++word) {
-            const std::uint64_t slots = stream_.due(word) | stream_.repeats(word);
-            choose(word, slots);
-            if (size_.record_bits / 8 > order_.bytes_max) return false;
+            work_.chosen[word] = stream_.due(word) | stream_.repeats(word);
         }
-        return fits(size_);
+        return encode_chosen() && fits(size_);
     }
 
     /// Returns how many records have to wait.
@@ -92,8 +90,8 @@ public:
         while (room_in_flight && !waiting.empty()) {
             const Slot slot = waiting.front().slot;
             const bool is_expected = (expected(slot / word_bits) & bit_of(slot)) != 0;
-            size = {size.record_bits + stream_.record_for(slot, work_.records).bits(),
-                    size.records + 1, is_expected ? size.surprises - 1 : size.surprises + 1};
+            size = {size.record_bits + bits_of(slot), size.records + 1,
+                    is_expected ? size.surprises - 1 : size.surprises + 1};
             if (!fits(size)) break;
             work_.chosen[slot / word_bits] |= bit_of(slot);
             priorities[slot] = 0;
@@ -101,8 +99,7 @@ public:
             waiting.pop_back();
         }
 
-        size_ = {};
-        for (std::size_t word = 0; word < words_; ++word) choose(word, work_.chosen[word]);
+        encode_chosen();
         header_.complete = waiting.empty();
         return waiting.size();
     }
@@ -139,13 +136,27 @@ private:
         return stream_.ledger().blocks()[word].expected;
     }
 
-    void choose(std::size_t word, std::uint64_t slots) {
-        work_.chosen[word] = slots;
-        size_.surprises += count_bits(slots ^ expected(word));
-        if (slots == 0) return;
-        size_.record_bits +=
-            stream_.records_for(word, slots, work_.records, &work_.chosen_records[size_.records]);
-        size_.records += count_bits(slots);
+    // Gives up as soon as the records alone are too much.
+    bool encode_chosen() {
+        size_ = {};
+        std::size_t word = 0;
+        for (; word < words_ && size_.record_bits / 8 <= order_.bytes_max; ++word) {
+            const std::uint64_t slots = work_.chosen[word];
+            size_.surprises += count_bits(slots ^ expected(word));
+            if (slots == 0) continue;
+            size_.record_bits += stream_.records_for(word, slots, work_.records,
+                                                     &work_.chosen_records[size_.records]);
+            size_.records += count_bits(slots);
+        }
+        size_.record_bits += work_.records.finish_deltas();
+        return word == words_;
+    }
+
+    std::size_t bits_of(Slot slot) {
+        Record record;
+        stream_.records_for(slot / word_bits, bit_of(slot), work_.records, &record);
+        work_.records.finish_deltas();
+        return record.bits();
     }
 
     std::size_t list_bits(const Size& size) const {

@@ -48,21 +48,43 @@ Record RecordCache::shared(EntityIndex entity, Tick age, std::uint32_t gaps, Wri
     return entry.record;
 }
 
-Record RecordCache::encode_delta(EntityIndex entity, const protocol::Baselines& baselines) {
-    const store::Snapshot now = store_->snapshot(entity);
-    const Tick newest = tick_ - baselines.age;
-    const Tick middle = newest - baselines.first_gap;
-    const protocol::BaselineRows rows{store_->past(entity, newest, now),
-                                      store_->past(entity, middle, now),
-                                      store_->past(entity, middle - baselines.second_gap, now)};
+std::size_t RecordCache::finish_deltas() {
+    // Encoding mostly waits for memory, so all of it is asked for first.
+    for (Miss& miss : misses_) {
+        const protocol::Baselines& baselines = miss.basis.baselines_;
+        const Tick newest = tick_ - baselines.age;
+        const Tick middle = newest - baselines.first_gap;
+        miss.now = store_->snapshot(miss.entity);
+        miss.rows = {store_->past(miss.entity, newest, miss.now),
+                     store_->past(miss.entity, middle, miss.now),
+                     store_->past(miss.entity, middle - baselines.second_gap, miss.now)};
+        for (const store::Word* row : {miss.now.row, miss.rows[0], miss.rows[1], miss.rows[2]}) {
+            __builtin_prefetch(row);
+        }
+        if (miss.now.plain_changed > newest) __builtin_prefetch(miss.now.changed);
+    }
+    std::size_t bits = 0;
+    for (const Miss& miss : misses_) {
+        *miss.out = encode_delta(miss);
+        bits += miss.out->bits();
+        if (miss.basis.baselines_.age > keyed_age_max) continue;
+        entry_for(miss.entity, miss.basis.offset_) = {miss.basis.key_ | miss.entity, *miss.out};
+    }
+    misses_.clear();
+    return bits;
+}
+
+Record RecordCache::encode_delta(const Miss& miss) {
+    const protocol::Baselines& baselines = miss.basis.baselines_;
+    const Tick since = tick_ - baselines.age;
     return encode([&](wire::BitWriter& out) {
         const wire::BitWriter start = out;
-        if (rows[2] != nullptr) {
-            protocol::put_delta(out, now, rows, protocol::Predictor(baselines), newest);
+        if (miss.rows[2] != nullptr) {
+            protocol::put_delta(out, miss.now, miss.rows, protocol::Predictor(baselines), since);
             if (out.bits() <= protocol::record_bits_max) return;
         }
         out = start;
-        protocol::put_absolute(out, now, newest, true, store_->class_count());
+        protocol::put_absolute(out, miss.now, since, true, store_->class_count());
     });
 }
 

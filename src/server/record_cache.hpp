@@ -51,14 +51,18 @@ public:
     void begin_tick(const store::Store& store, Tick tick);
 
     /// For an established slot. It falls back on absolute values when the baselines are too old.
-    Record delta(EntityIndex entity, const Basis& basis) {
-        Entry& entry = entry_for(entity, basis.offset_);
-        if (entry.key != (basis.key_ | entity)) [[unlikely]] {
-            entry = {basis.key_ | entity, encode_delta(entity, basis.baselines_)};
-            if (basis.baselines_.age > keyed_age_max) entry.key = 0;
+    /// A delta that is not in the cache yet leaves `out` empty until `finish_deltas`.
+    void delta(EntityIndex entity, const Basis& basis, Record& out) {
+        const Entry& entry = entry_for(entity, basis.offset_);
+        if (entry.key == (basis.key_ | entity)) [[likely]] {
+            out = entry.record;
+        } else {
+            out = {};
+            misses_.push_back({entity, basis, &out, {}, {}});
         }
-        return entry.record;
     }
+    /// Returns their bits in all.
+    std::size_t finish_deltas();
     Record keyframe(EntityIndex entity, std::uint32_t visit);
     /// For a slot whose keyframe of tick `since` is not confirmed yet.
     Record follow_up(EntityIndex entity, Tick since);
@@ -71,6 +75,14 @@ private:
     struct Entry {
         std::uint64_t key = 0;
         Record record;
+    };
+
+    struct Miss {
+        EntityIndex entity;
+        Basis basis;
+        Record* out;
+        store::Snapshot now;
+        protocol::BaselineRows rows;
     };
 
     // A key holds, from the top: 12 bits that tell ticks apart, 20 of age, two gaps of 4, and 24 of
@@ -90,13 +102,14 @@ private:
         return entries_[(entity + offset) & index_mask_];
     }
 
-    Record encode_delta(EntityIndex entity, const protocol::Baselines& baselines);
+    Record encode_delta(const Miss& miss);
     template <class Write>
     Record encode(Write write);
     template <class Write>
     Record shared(EntityIndex entity, Tick age, std::uint32_t gaps, Write write);
 
     std::vector<Entry> entries_;
+    std::vector<Miss> misses_;
     std::size_t index_mask_ = 0;
     std::uint64_t stamp_ = 0;
     const store::Store* store_ = nullptr;

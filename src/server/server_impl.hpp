@@ -14,6 +14,9 @@ struct Server::Impl {
 
     /// Brings one player's stream up to date between ticks.
     void recompute(server::Session& session);
+    /// Sessions near each other read the same entities, so they take their turns together.
+    void order_turns();
+    void take_turns(const server::TickContext& context, std::uint32_t worker);
     void advance_clock(Time now) { realm.now = std::max(realm.now, now); }
 
     server::Realm realm;
@@ -22,6 +25,13 @@ struct Server::Impl {
     interest::Rules rules;
     std::uint32_t search_interval;
     bool has_large_fields;
+
+    struct Turn {
+        std::uint64_t rank;
+        server::Session* session;
+    };
+    std::vector<Turn> turns;
+    std::uint64_t turns_roster = 0;
 
     Executor executor;
     /// One for each of the executor's workers.

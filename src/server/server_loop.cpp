@@ -24,6 +24,32 @@ void Server::Impl::recompute(server::Session& session) {
                        true);
 }
 
+void Server::Impl::order_turns() {
+    constexpr Tick ticks_per_ordering = 64;
+    if (turns_roster == sessions.roster() && realm.last_tick % ticks_per_ordering != 0) return;
+    turns_roster = sessions.roster();
+    turns.clear();
+    for (const auto& session : sessions.all()) {
+        turns.push_back(
+            {grid.locality(realm.world.places()[session->player().index]), session.get()});
+    }
+    std::ranges::sort(turns, [](const Turn& a, const Turn& b) {
+        return a.rank != b.rank ? a.rank < b.rank : a.session->player() < b.session->player();
+    });
+}
+
+void Server::Impl::take_turns(const server::TickContext& context, std::uint32_t worker) {
+    server::Workspace& workspace = workspaces[worker];
+    workspace.dispatch.clear();
+    workspace.records.begin_tick(realm.world.store(), context.tick);
+    const std::size_t end = turns.size() * (worker + 1) / workspaces.size();
+    for (std::size_t i = turns.size() * worker / workspaces.size(); i < end; ++i) {
+        if (i + 2 < end) prefetch(std::span(turns[i + 2].session, 1));
+        if (i + 1 < end) turns[i + 1].session->prefetch();
+        turns[i].session->tick(context, workspace);
+    }
+}
+
 Result<Server> Server::create(Schema schema, ServerConfig config) {
     if (const Status valid = validate(config); !valid) return valid.error();
     const auto player_class = schema.find_class(config.player_class);
@@ -72,17 +98,8 @@ Server::Output Server::tick(Time now) {
                                       realm.last_tick,      realm.now, self.search_interval,
                                       self.has_large_fields};
     self.workspaces.resize(self.executor.workers);
-    const auto work = [&self, &context](std::uint32_t worker) {
-        server::Workspace& workspace = self.workspaces[worker];
-        workspace.dispatch.clear();
-        workspace.records.begin_tick(context.world.store(), context.tick);
-        const auto sessions = self.sessions.all();
-        const std::size_t workers = self.workspaces.size();
-        const std::size_t end = sessions.size() * (worker + 1) / workers;
-        for (std::size_t i = sessions.size() * worker / workers; i < end; ++i) {
-            sessions[i]->tick(context, workspace);
-        }
-    };
+    self.order_turns();
+    const auto work = [&](std::uint32_t worker) { self.take_turns(context, worker); };
     if (self.executor.workers == 1) {
         work(0);
     } else {

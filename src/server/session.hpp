@@ -50,6 +50,8 @@ public:
     /// Takes in a datagram's header. False if the datagram is repeated or overtaken.
     bool accept(const protocol::UploadHeader& header, Time now);
 
+    /// Asks for the memory that `tick` will need, beyond the session itself.
+    void prefetch() const { stream_.prefetch(); }
     /// Refreshes the view and writes the tick's bytes. It touches nothing that other sessions do.
     void tick(const TickContext& context, Workspace& workspace);
 

@@ -139,6 +139,7 @@ Status Sessions::admit(ConnectionId id, Bytes hello) {
     places_[*player] = sessions_.size();
     sessions_.push_back(std::move(session));
     players_.push_back(*player);
+    ++roster_;
     --handshakes_;
     realm.events.push({.kind = ServerEvent::Kind::player_connect, .player = *player});
     return {};
@@ -173,6 +174,7 @@ void Sessions::end(Session& session, const Error& reason) {
     sessions_[place].swap(sessions_.back());
     players_.pop_back();
     sessions_.pop_back();
+    ++roster_;
 }
 
 void Sessions::close_overdue() {

@@ -20,6 +20,8 @@ public:
 
     std::span<const std::unique_ptr<Session>> all() const { return sessions_; }
     std::span<const EntityId> players() const { return players_; }
+    /// Rises whenever a session begins or ends.
+    std::uint64_t roster() const { return roster_; }
     /// These give null for an id that is stale or has no session.
     Session* find(EntityId player) const;
     Session* find(ConnectionId connection) const;
@@ -60,6 +62,7 @@ private:
     std::vector<std::unique_ptr<Session>> sessions_;
     std::vector<EntityId> players_;
     absl::flat_hash_map<EntityId, std::size_t> places_;
+    std::uint64_t roster_ = 0;
     TrafficStats ended_stats_;
     std::vector<Closing> closings_, taken_closings_;
 

@@ -83,14 +83,14 @@ std::uint64_t StreamState::unconfirmed(std::size_t word, std::uint64_t slots,
     return slots;
 }
 
-Record StreamState::record_for(Slot slot, RecordCache& cache) const {
+// For a slot that is not both live and established.
+Record StreamState::other_record(Slot slot, RecordCache& cache) const {
     const interest::View::Block& seen = view_->blocks()[slot / word_bits];
     const protocol::Ledger::Block& known = ledger_.blocks()[slot / word_bits];
     const std::uint64_t bit = bit_of(slot);
     const bool established = (known.established & bit) != 0;
     const EntityIndex entity = view_->entity(slot);
     if ((seen.live & bit) == 0) return cache.leave(established, (seen.destroyed & bit) != 0);
-    if (established) return cache.delta(entity, {known.confirmed[slot % word_bits], cache});
     if ((seen.held & bit) == 0) return cache.keyframe(entity, visits_[slot].count);
     return cache.follow_up(entity, visits_[slot].keyframe_tick);
 }
@@ -107,9 +107,9 @@ std::size_t StreamState::records_for(std::size_t word, std::uint64_t slots, Reco
         if ((deltas & bit_of(index)) != 0) [[likely]] {
             if (known.confirmed[index] != basis.confirmed())
                 basis = {known.confirmed[index], cache};
-            *out = cache.delta(seen.entities[index], basis);
+            cache.delta(seen.entities[index], basis, *out);
         } else {
-            *out = record_for(static_cast<Slot>(word * word_bits + index), cache);
+            *out = other_record(static_cast<Slot>(word * word_bits + index), cache);
         }
         bits += out++->bits();
     }

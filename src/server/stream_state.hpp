@@ -29,6 +29,12 @@ public:
     /// How many entities have had the slot, this one included.
     std::uint32_t visit(Slot slot) const { return visits_[slot].count; }
 
+    void prefetch() const {
+        ambit::prefetch(view().blocks());
+        ambit::prefetch(std::span(blocks_));
+        ledger_.prefetch();
+    }
+
     /// Returns how many datagrams it shows to be lost.
     std::size_t apply(const protocol::Ack& ack, Tick now);
     /// Call once a tick, after the view's refresh.
@@ -42,8 +48,8 @@ public:
     /// Those that would gain from one, in case an earlier one was lost.
     std::uint64_t repeats(std::size_t word) const { return blocks_[word].repeats; }
 
-    Record record_for(Slot slot, RecordCache& cache) const;
-    /// Writes the records of `slots`, in order, and returns their bits in all.
+    /// Writes the records of one block's `slots`, in order, and returns their bits so far:
+    /// `RecordCache::finish_deltas` completes both.
     std::size_t records_for(std::size_t word, std::uint64_t slots, RecordCache& cache,
                             Record* out) const;
 
@@ -67,6 +73,7 @@ private:
         std::uint32_t count = 0;
     };
 
+    Record other_record(Slot slot, RecordCache& cache) const;
     void note_lost(const protocol::Ledger::Datagram& datagram);
     std::uint64_t unconfirmed(std::size_t word, std::uint64_t slots,
                               const store::Store& store) const;
