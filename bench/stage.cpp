@@ -51,7 +51,7 @@ void Stage::prepare_tick() {
         const Body old = std::exchange(written_[i], body);
         if (body.alive != old.alive) {
             (body.alive ? arrivals_ : departures_).push_back(i);
-        } else if (body != old) {
+        } else if (body.alive && body != old) {
             writes_.push_back(
                 {i, position_of(body), yaw_of(body), body.health, body.state,
                  body.x_cm != old.x_cm || body.y_cm != old.y_cm || body.z_cm != old.z_cm,
