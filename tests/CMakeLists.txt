@@ -12,7 +12,7 @@ endfunction()
 
 set(suites schema protocol replication simulation)
 if(NOT AMBIT_CORE_ONLY)
-  list(APPEND suites config net host commands)
+  list(APPEND suites config net host commands bench)
 endif()
 foreach(suite IN LISTS suites)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)

@@ -1,0 +1,131 @@
+// ambit-bench as a user runs it. Bytes are the same on every machine; times are never asserted.
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdio>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "support/shared_files.hpp"
+
+namespace ambit::test {
+namespace {
+
+using testing::HasSubstr;
+
+struct Outcome {
+    int exit_code = -1;
+    std::string output;
+};
+
+Outcome run_bench(const std::string& arguments) {
+    const std::string command = "'" AMBIT_BENCH_PATH "' " + arguments + " 2>&1";
+    FILE* pipe = popen(command.c_str(), "r");
+    Outcome outcome;
+    if (pipe == nullptr) return outcome;
+    for (int letter = 0; (letter = std::fgetc(pipe)) != EOF;) {
+        outcome.output += static_cast<char>(letter);
+    }
+    const int status = pclose(pipe);
+    if (WIFEXITED(status)) outcome.exit_code = WEXITSTATUS(status);
+    return outcome;
+}
+
+nlohmann::json measure(const std::string& arguments) {
+    const Outcome outcome = run_bench(arguments + " --json");
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.output;
+    auto figures = nlohmann::json::parse(outcome.output);
+    EXPECT_EQ(figures.at("mismatches"), 0);
+    EXPECT_GT(figures.at("entities_checked"), 0);
+    return figures;
+}
+
+class TraceFile {
+public:
+    explicit TraceFile(const std::string& rows) {
+        std::ofstream(path_) << "tick,id,x,y,yaw\n" << rows;
+    }
+    ~TraceFile() { std::filesystem::remove(path_); }
+    std::string argument() const { return "'" + path_.string() + "'"; }
+
+private:
+    std::filesystem::path path_ = std::filesystem::temp_directory_path() /
+                                  ("ambit-bench-" + std::to_string(getpid()) + ".csv");
+};
+
+TEST(BenchCommand, ReportsEveryFigureForArena) {
+    const auto figures = measure("arena");
+    for (const char* key :
+         {"tick_ms_median", "tick_ms_p99", "bytes_per_client_tick", "bytes_per_update",
+          "server_memory_mb", "allocations_per_tick", "client_us_per_frame"}) {
+        EXPECT_TRUE(figures.at(key).is_number()) << key;
+    }
+    EXPECT_EQ(figures.at("staleness_ticks_max"), 0);
+    EXPECT_EQ(figures.at("visible_per_client"), 1064);
+    EXPECT_LE(figures.at("bytes_per_client_tick"), 750);
+}
+
+TEST(BenchCommand, CrowdKeepsToItsBytes) {
+    EXPECT_LE(measure("crowd").at("bytes_per_client_tick"), 820);
+}
+
+TEST(BenchCommand, CityKeepsToItsBytesAndMemory) {
+    const auto figures = measure("city");
+    EXPECT_LE(figures.at("bytes_per_client_tick"), 120);
+    EXPECT_LT(figures.at("server_memory_mb"), 100);
+}
+
+TEST(BenchCommand, TheCampusTraceKeepsToItsBytes) {
+    const auto path = shared_file("traces/campus.csv");
+    if (!path) return;
+    EXPECT_LE(measure("'" + path->string() + "'").at("bytes_per_update"), 2.5);
+}
+
+TEST(BenchCommand, ALossyNetworkOnTwoThreadsIsStaleButNeverWrong) {
+    EXPECT_GT(measure("arena --network mixed --seed 7 --threads 2").at("staleness_ticks_max"), 0);
+}
+
+TEST(BenchCommand, ReplaysAShortWideTraceWhoseWalkersComeAndGo) {
+    std::string rows;
+    for (int walker = 0; walker < 10; ++walker) {
+        for (int tick = walker * 5; tick < walker * 5 + 40; ++tick) {
+            rows += std::to_string(tick) + "," + std::to_string(walker * 3) + "," +
+                    std::to_string(walker * -150 + std::sin(tick * 0.1)) + "," +
+                    std::to_string(tick * 0.05) + "," + std::to_string(tick * -0.2) + "\n";
+        }
+    }
+    const auto figures = measure(TraceFile(rows).argument());
+    EXPECT_GT(figures.at("visible_per_client"), 20);
+    EXPECT_TRUE(figures.at("yardstick_ms").is_null());
+}
+
+TEST(BenchCommand, PrintsATableUnlessAskedForJson) {
+    const Outcome outcome = run_bench(TraceFile("0,1,0,0,0\n1,1,1,0,0\n").argument());
+    EXPECT_EQ(outcome.exit_code, 0);
+    EXPECT_THAT(outcome.output, testing::ContainsRegex("\nmismatches +0\n"));
+}
+
+TEST(BenchCommand, RefusesBadArguments) {
+    for (const char* arguments : {"", "village", "absent.csv", "arena --network stormy",
+                                  "arena --threads 0", "arena --seed -1", "arena --fast"}) {
+        const Outcome outcome = run_bench(arguments);
+        EXPECT_EQ(outcome.exit_code, 2) << arguments;
+        EXPECT_FALSE(outcome.output.empty()) << arguments;
+    }
+}
+
+TEST(BenchCommand, RefusesATraceThatItCannotStage) {
+    const auto refusal = [](const std::string& rows) {
+        const Outcome outcome = run_bench(TraceFile(rows).argument());
+        EXPECT_EQ(outcome.exit_code, 2);
+        return outcome.output;
+    };
+    EXPECT_THAT(refusal("0,1,200000,0,0\n"), HasSubstr("beyond 100 km"));
+    EXPECT_THAT(refusal("0,1,-30000,0,0\n0,2,30000,0,0\n"), HasSubstr("see all of it"));
+    EXPECT_THAT(refusal("0,1,0,0,0\n900000,1,0,0,0\n"), HasSubstr("100,000 ticks"));
+}
+
+}  // namespace
+}  // namespace ambit::test

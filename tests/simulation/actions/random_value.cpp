@@ -1,0 +1,55 @@
+#include "simulation/actions/random_value.hpp"
+
+#include <algorithm>
+
+namespace ambit::simulation {
+namespace {
+
+using test::Random;
+
+std::int64_t any_integer(std::int64_t min, std::int64_t max, Random& random) {
+    return random.chance(0.2) ? random.one_of({min, max}) : random.between(min, max);
+}
+
+float any_real(float min, float max, Random& random) {
+    return random.chance(0.1) ? random.one_of({min, max})
+                              : std::clamp(random.real(min, max), min, max);
+}
+
+std::string any_text(std::size_t length, Random& random) {
+    std::string text;
+    while (text.size() < length) {
+        const auto letter = random.one_of<std::string_view>({"a", "Z", " ", "é", "€", "𝄞"});
+        text += text.size() + letter.size() <= length ? letter : ".";
+    }
+    return text;
+}
+
+}  // namespace
+
+StoredValue random_value(const FieldInfo& field, Random& random) {
+    const auto length = [&] {
+        return static_cast<std::size_t>(any_integer(0, field.max_length, random));
+    };
+    switch (field.type) {
+        case FieldType::boolean: return random.chance(0.5);
+        case FieldType::scalar: return any_real(field.min.x, field.max.x, random);
+        case FieldType::angle: return random.real(-20, 20);
+        case FieldType::vector3:
+            return Vec3{any_real(field.min.x, field.max.x, random),
+                        any_real(field.min.y, field.max.y, random),
+                        any_real(field.min.z, field.max.z, random)};
+        case FieldType::quaternion:
+            return Quat{random.real(-1, 1), random.real(-1, 1), random.real(-1, 1),
+                        random.real(-1, 1)};
+        case FieldType::string: return any_text(length(), random);
+        case FieldType::bytes: {
+            Blob blob(length());
+            for (std::uint8_t& byte : blob) byte = static_cast<std::uint8_t>(random.bits());
+            return blob;
+        }
+        default: return any_integer(field.int_min, field.int_max, random);
+    }
+}
+
+}  // namespace ambit::simulation

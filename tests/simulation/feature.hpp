@@ -1,0 +1,42 @@
+// One part of the simulation: something that happens, something that must hold, or both.
+// To add one, write a file in actions/ or checks/, and list it here and in `all_features`.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "simulation/world.hpp"
+
+namespace ambit::simulation {
+
+class Feature {
+public:
+    virtual ~Feature() = default;
+
+    /// After the server has taken in the clients' bytes.
+    virtual void absorb(World& /*world*/) {}
+    /// Before the server's tick, until the network heals.
+    virtual void act(World& /*world*/) {}
+    /// After the clients have run. Throws a `Violation`.
+    virtual void check(World& /*world*/) {}
+    /// Once, when the storm ends.
+    virtual void heal(World& /*world*/) {}
+    /// What has yet to come to rest after healing, if anything.
+    virtual std::optional<std::string> unsettled(World& /*world*/) { return std::nullopt; }
+};
+
+std::unique_ptr<Feature> make_sessions();
+std::unique_ptr<Feature> make_population();
+std::unique_ptr<Feature> make_motion();
+std::unique_ptr<Feature> make_field_writes();
+std::unique_ptr<Feature> make_visibility();
+std::unique_ptr<Feature> make_owners();
+std::unique_ptr<Feature> make_storms();
+std::unique_ptr<Feature> make_budgets();
+
+std::unique_ptr<Feature> make_server_check();
+std::unique_ptr<Feature> make_replica_check();
+std::unique_ptr<Feature> make_event_check();
+
+}  // namespace ambit::simulation

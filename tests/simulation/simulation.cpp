@@ -1,0 +1,96 @@
+#include "simulation/simulation.hpp"
+
+#include <vector>
+
+#include "simulation/feature.hpp"
+
+namespace ambit::simulation {
+namespace {
+
+/// What is in flight when the storm ends may take three seconds to land.
+constexpr Tick settling_seconds_max = 10;
+constexpr Tick quiet_ticks = 10;
+
+std::vector<std::unique_ptr<Feature>> all_features() {
+    std::vector<std::unique_ptr<Feature>> features;
+    for (const auto make : {make_sessions, make_population, make_motion, make_field_writes,
+                            make_visibility, make_owners, make_storms, make_budgets,
+                            make_server_check, make_replica_check, make_event_check}) {
+        features.push_back(make());
+    }
+    return features;
+}
+
+class Run {
+public:
+    Run(World& world, const Sabotage& sabotage) : world_(&world), sabotage_(&sabotage) {}
+
+    void storm() {
+        for (Tick i = 0; i < world_->plan.stormy_ticks; ++i) step(true);
+    }
+
+    void settle() {
+        each(&Feature::heal);
+        const Tick ticks_max = settling_seconds_max * world_->plan.config.tick_rate;
+        for (Tick ticks = 0, quiet = 0; quiet < quiet_ticks; ++ticks) {
+            step(false);
+            const auto trouble = unsettled();
+            quiet = trouble ? 0 : quiet + 1;
+            if (trouble && ticks > ticks_max) violate("settling", *trouble);
+        }
+    }
+
+private:
+    void each(void (Feature::*phase)(World&)) {
+        for (const auto& feature : features_) (*feature.*phase)(*world_);
+    }
+
+    void step(bool stormy) {
+        test::Testbed& testbed = world_->testbed;
+        testbed.feed_server();
+        each(&Feature::absorb);
+        if (stormy) each(&Feature::act);
+        if (sabotage_->before_tick) sabotage_->before_tick(*world_);
+        testbed.tick_server();
+        world_->model.end_tick(testbed.server.last_tick());
+        testbed.run_clients();
+        each(&Feature::check);
+        testbed.events.clear();
+        for (Peer& peer : testbed.peers) peer.events.clear();
+        testbed.peers.remove_if(
+            [](const Peer& peer) { return peer.client.state() == ClientState::closed; });
+    }
+
+    std::optional<std::string> unsettled() {
+        for (const auto& feature : features_) {
+            if (auto trouble = feature->unsettled(*world_)) return trouble;
+        }
+        return std::nullopt;
+    }
+
+    World* world_;
+    const Sabotage* sabotage_;
+    std::vector<std::unique_ptr<Feature>> features_ = all_features();
+};
+
+}  // namespace
+
+Outcome simulate(std::uint64_t seed, const Sabotage& sabotage) {
+    test::Random random(seed);
+    const Plan plan = draw_plan(random);
+    ServerConfig server_config = plan.config;
+    if (sabotage.alter_config) sabotage.alter_config(server_config);
+    World world(plan, server_config, random.bits());
+    try {
+        Run run(world, sabotage);
+        run.storm();
+        run.settle();
+    } catch (const Violation& violation) {
+        return {std::string(violation.what()) + " (seed " + std::to_string(seed) + ", tick " +
+                    std::to_string(world.testbed.server.last_tick()) + ")",
+                world.tally};
+    }
+    return {{}, world.tally};
+}
+
+}  // namespace ambit::simulation

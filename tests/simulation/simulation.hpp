@@ -1,0 +1,26 @@
+// One seeded run: a storm of actions and network faults, checked on every tick, and then a calm in
+// which every replica must reach its view and the stream must go quiet.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "simulation/world.hpp"
+
+namespace ambit::simulation {
+
+/// Ways to make the real system go wrong behind the model's back.
+struct Sabotage {
+    std::function<void(ServerConfig&)> alter_config{};
+    std::function<void(World&)> before_tick{};
+};
+
+struct Outcome {
+    std::string violation;  ///< Empty if all went well; else it starts with the rule's name.
+    Tally tally;
+};
+
+Outcome simulate(std::uint64_t seed, const Sabotage& sabotage = {});
+
+}  // namespace ambit::simulation

@@ -1,0 +1,68 @@
+// A real server and real clients, joined in memory and stepped by hand.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <vector>
+
+#include "ambit/client.hpp"
+#include "ambit/server.hpp"
+#include "support/pipe.hpp"
+
+namespace ambit::test {
+
+/// One client and its connection.
+struct Peer {
+    Client client;
+    ConnectionId connection;
+    Pipe down, up;
+    EntityId player{};                  ///< Stays set after the connection ends.
+    std::vector<ClientEvent> events{};  ///< Until a test clears them.
+    std::vector<Packet> last_frame{};   ///< What the server sent in its last tick.
+
+    void set_weather(const Weather& weather) { down.weather = up.weather = weather; }
+    std::size_t last_frame_bytes() const;
+    std::size_t last_frame_bytes(Channel channel) const;
+    std::size_t count(ClientEvent::Kind kind, EntityId entity) const;
+};
+
+class Testbed {
+public:
+    Testbed(Schema schema, ServerConfig config, std::uint64_t seed = 1);
+
+    /// Opens a connection; later steps carry the handshake.
+    Peer& connect(Schema schema, ClientConfig config = {});
+    /// Both ends lose the connection at once.
+    void drop(Peer& peer);
+
+    /// One tick is these three in this order. On a perfect link a frame is decoded in the step that
+    /// sends it, and acknowledged before the next.
+    void feed_server();
+    void tick_server();
+    void run_clients();
+    void step(int ticks = 1);
+    /// Whether `done` came true within `ticks_max` steps.
+    [[nodiscard]] bool step_until(const std::function<bool()>& done, int ticks_max);
+
+    /// Gives a client one packet now, past its pipe.
+    void deliver(Peer& peer, const Packet& packet);
+    /// Runs one client at a time between two ticks.
+    void run_client(Peer& peer, Time time);
+
+    Time now() const { return now_; }
+    Time duration_of(std::uint64_t ticks) const;
+
+    Server server;
+    std::list<Peer> peers;
+    std::vector<ServerEvent> events;  ///< Until a test clears them.
+
+private:
+    Peer* find(ConnectionId connection);
+    void collect_server_events();
+
+    Random random_;
+    Time now_{};
+};
+
+}  // namespace ambit::test
