@@ -45,8 +45,8 @@ void QuicClient::poll() {
         }
         if (!socket_.may_have_more()) break;
     }
-    // Anyone can forge a refusal, so one never ends a connection that has been verified.
-    if (socket_.was_refused() && !connection_->was_opened()) {
+    // Across a network anyone can forge a refusal, so there it never ends an open connection.
+    if (socket_.was_refused() && (!connection_->was_opened() || server_.is_loopback())) {
         connection_->close({Errc::network, "no server is listening on " + server_.text()});
     }
     if ((heard && connection_->is_urgent()) || connection_->deadline() <= now()) flush();

@@ -91,6 +91,16 @@ TEST(Ending, AStreamThatFallsTooFarBehindEndsItsConnection) {
     EXPECT_EQ(client.ending().code, Errc::rate_limited);
 }
 
+TEST(Ending, ALocalServerThatVanishesIsNoticedWithoutATimeout) {
+    std::optional<RecordingServer> server(std::in_place);
+    RecordingClient client(server->port(), server->trust());
+    ASSERT_TRUE(shake_hands(*server, client));
+    server.reset();
+    client.send(Channel::datagram, pattern(5));
+    ASSERT_TRUE(poll_until([&] { return client.has_ended(); }, client));
+    EXPECT_EQ(client.ending().code, Errc::network);
+}
+
 TEST(Ending, APortWithNoServerIsNamed) {
     const std::uint16_t port = free_socket().local().port();
     RecordingClient client(port, net::Trust::pinned(std::string(64, '0')).value());
