@@ -155,8 +155,13 @@ void Sessions::close(ConnectionId connection, Error reason, bool notify) {
         realm_->events.push_if_room({.kind = ServerEvent::Kind::connect_denied, .reason = reason});
     }
     connections_[connection.index] = {.generation = connection.generation, .inbox = {}};
-    if (connection.generation < protocol::word_max) free_connections_.push_back(connection.index);
-    if (notify) closings_.push_back({connection, std::move(reason)});
+    // The index stays taken until the transport knows that it is free.
+    if (notify) return closings_.push_back({connection, std::move(reason)});
+    recycle(connection);
+}
+
+void Sessions::recycle(ConnectionId id) {
+    if (id.generation < protocol::word_max) free_connections_.push_back(id.index);
 }
 
 void Sessions::end(Session& session, const Error& reason) {
@@ -197,6 +202,7 @@ void Sessions::close_overdue() {
 std::span<const Closing> Sessions::take_closings() {
     taken_closings_.swap(closings_);
     closings_.clear();
+    for (const Closing& closing : taken_closings_) recycle(closing.connection);
     return taken_closings_;
 }
 

@@ -48,6 +48,7 @@ private:
     Status receive_datagram(Session& session, Bytes bytes);
     Status receive_reliable(ConnectionId id, Bytes bytes);
     Status admit(ConnectionId id, Bytes hello);
+    void recycle(ConnectionId id);
     void end(Session& session, const Error& reason);
 
     Realm* realm_;
