@@ -21,12 +21,12 @@ std::vector<std::uint32_t> spread_observers(const Workload& workload) {
     const auto bodies = workload.bodies();
     std::vector<std::uint32_t> players(workload.shape().players);
     for (std::uint32_t i = 0; i < players.size(); ++i) players[i] = i;
-    std::ranges::stable_sort(players, {}, [&](std::uint32_t i) { return bodies[i].x_cm; });
+    std::ranges::sort(players, {}, [&](std::uint32_t i) { return std::pair(bodies[i].x_cm, i); });
     const std::size_t strip_size = players.size() / checked_per_side;
     std::vector<std::uint32_t> chosen;
     for (std::size_t column = 0; column < checked_per_side; ++column) {
         const auto strip = std::span(players).subspan(column * strip_size, strip_size);
-        std::ranges::stable_sort(strip, {}, [&](std::uint32_t i) { return bodies[i].y_cm; });
+        std::ranges::sort(strip, {}, [&](std::uint32_t i) { return std::pair(bodies[i].y_cm, i); });
         for (std::size_t row = 0; row < checked_per_side; ++row) {
             chosen.push_back(strip[(2 * row + 1) * strip_size / checked_per_side / 2]);
         }

@@ -11,7 +11,7 @@ namespace {
 
 using std::numbers::pi;
 
-/// Twice what the densest scenario shows an observer, so it never binds.
+/// About twice what the densest scenario shows an observer, so it never binds.
 constexpr std::uint32_t visible_max = 2048;
 
 std::int32_t centimetres(double metres) {

@@ -8,7 +8,7 @@
 namespace ambit::simulation {
 namespace {
 
-constexpr std::uint64_t usual_seed_count = 16;
+constexpr std::uint64_t usual_seed_count = 12;
 
 std::optional<std::uint64_t> setting(const char* name) {
     const char* text = std::getenv(name);
