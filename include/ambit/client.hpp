@@ -25,7 +25,7 @@ struct ClientConfig {
 enum class ClientState : std::uint8_t { connecting, connected, closed };
 
 enum class StreamOutReason : std::uint8_t {
-    out_of_range,  ///< Too far, displaced by the cap, or in another dimension.
+    out_of_range,  ///< Too far, displaced by the cap, or in another dimension or match.
     destroyed,
     disconnected,  ///< The connection ended, and everything streams out.
 };
@@ -40,11 +40,15 @@ struct ClientEvent {
         field_change,  ///< `field` of `entity` changed. Unread changes to one field count as one.
         owner_change,  ///< This client gained or lost `entity`; see `Client::owns`.
         corrected,     ///< The server overruled this client's writes to `entity`.
+        item_add,      ///< These three: `item` of the collection `field`. Items that come with a
+        item_change,   ///< stream-in raise none.
+        item_remove,
     };
     Kind kind = Kind::connected;
     EntityId entity{};
     ClassId class_id{};
     FieldId field{};
+    ItemId item{};
     StreamOutReason reason = StreamOutReason::out_of_range;
 };
 
@@ -73,6 +77,9 @@ public:
     const ClientStats& stats() const;
     /// Null until connected. Its fields can be read once it has streamed in.
     EntityId player() const;
+
+    /// The match that the player is in, as far as the client knows.
+    MatchId match() const;
 
     /// The oldest unread event. Up to 65,536 wait, and beyond that the oldest go.
     std::optional<ClientEvent> next_event();
@@ -115,11 +122,51 @@ public:
     Result<Value> confirmed_value(EntityId entity, FieldId field) const;
     Status set_value(EntityId entity, FieldId field, const Value& value);
 
+    /// The same for a record field, which is never interpolated.
+    template <class... Members>
+    Result<Record<Members...>> get(EntityId entity, Field<Record<Members...>> field) const {
+        return Parts<Record<Members...>>::unwrap(get_values(entity, field));
+    }
+    template <class... Members>
+    Status set(EntityId entity, Field<Record<Members...>> field,
+               const std::type_identity_t<Record<Members...>>& record) {
+        return set_values(entity, field, Parts<Record<Members...>>::wrap(record));
+    }
+    /// These three also take any other field but a collection, as one value.
+    Result<std::vector<Value>> get_values(EntityId entity, FieldId field) const;
+    Result<std::vector<Value>> confirmed_values(EntityId entity, FieldId field) const;
+    Status set_values(EntityId entity, FieldId field, Values values);
+
+    /// A collection's items as the server has them, in no set order. Valid until the next
+    /// `receive`.
+    Result<std::span<const ItemId>> items(EntityId entity, FieldId field) const;
+    template <class T>
+    Result<T> item(EntityId entity, Field<Collection<T>> field, ItemId id) const {
+        return Parts<T>::unwrap(item_values(entity, field, id));
+    }
+    /// These three ask the server to edit a client-owned collection, in order. An edit shows in
+    /// `items` when the server has made it, though a new item's id can be used at once.
+    template <class T>
+    Result<ItemId> add_item(EntityId entity, Field<Collection<T>> field,
+                            const std::type_identity_t<T>& item) {
+        return add_item_values(entity, field, Parts<T>::wrap(item));
+    }
+    template <class T>
+    Status set_item(EntityId entity, Field<Collection<T>> field, ItemId id,
+                    const std::type_identity_t<T>& item) {
+        return set_item_values(entity, field, id, Parts<T>::wrap(item));
+    }
+    Status remove_item(EntityId entity, FieldId field, ItemId id);
+    Result<std::vector<Value>> item_values(EntityId entity, FieldId field, ItemId id) const;
+    Result<ItemId> add_item_values(EntityId entity, FieldId field, Values values);
+    Status set_item_values(EntityId entity, FieldId field, ItemId id, Values values);
+
     /// The newest tick at which the server's owner, dimension and small fields are known to have
     /// been what this client holds.
     Result<Tick> tick_of(EntityId entity) const;
-    /// The same for a small field. A large one travels apart and has its own tick. Strings and
-    /// bytes are large if `max_length` is above 64, or once a class has 256 bytes of small ones.
+    /// The same for a small field. A large one travels apart and has its own tick. Collections are
+    /// large. Strings and bytes are large if `max_length` is above 64, or once a class has 256
+    /// bytes of small ones.
     Result<Tick> tick_of(EntityId entity, FieldId field) const;
 
     // ---- The clock, as of the last `update`. Tick n ends at server time n / tick rate. ----

@@ -33,6 +33,10 @@ enum class Errc : std::uint8_t {
     network = 18,        ///< A socket or the connection failed.
     untrusted = 19,      ///< The server did not prove who it is.
     rate_limited = 20,   ///< The sender went past a rate limit.
+    unknown_item = 21,   ///< The collection has no item with this id.
+    unknown_match = 22,  ///< The match has been destroyed, or never was.
+    cooldown = 23,       ///< A client changed a field again too soon.
+    vetoed = 24,         ///< The game's veto hook refused a client's change.
 };
 
 /// The enumerator's spelling, such as "out_of_range"; "unknown" for any other number.

@@ -19,12 +19,19 @@ namespace ambit {
 inline constexpr std::size_t classes_max = 1024;
 inline constexpr std::size_t fields_max = 256;  ///< In one class.
 inline constexpr std::size_t name_bytes_max = 64;
-/// The codes of one class's bools and numbers together, so that they fit one datagram.
+/// The codes of one class's bools, numbers, references (64 each) and record fields together, so
+/// that they fit one datagram. A collection's record has the same limit to itself.
 inline constexpr std::size_t number_bits_max = 4096;
-/// The `max_length` of one class's strings and bytes together.
+/// The `max_length` of one class's strings and bytes together, plus its collections when full: each
+/// item counts as its longest encoding and 16 bytes more.
 inline constexpr std::size_t text_bytes_max = std::size_t{4} << 20U;
 /// The `max_length` of one string or bytes field.
 inline constexpr std::uint32_t field_bytes_max = 1U << 20U;
+
+inline constexpr std::uint32_t items_max = 65'536;  ///< In one collection.
+inline constexpr std::size_t members_max = 32;      ///< In one record.
+/// The `max_length` of a string or bytes member of a record.
+inline constexpr std::uint32_t member_bytes_max = 64;
 
 /// As a `max_speed`: the owner may put the entity anywhere.
 inline constexpr float unlimited_speed = std::numeric_limits<float>::infinity();
@@ -39,7 +46,27 @@ enum class FieldType : std::uint8_t {
     quaternion,
     bytes,
     string,
-    angle,  ///< Radians. Any finite value is legal; clients read it wrapped into [0, 2π).
+    angle,       ///< Radians. Any finite value is legal; clients read it wrapped into [0, 2π).
+    reference,   ///< Another entity, or null. It reads null on a client that lacks that entity.
+    record,      ///< A few named values of the types above, which change and travel together.
+    collection,  ///< Items of any type above, each with an id.
+};
+
+/// Which clients get a field. To the others it reads as it does in a new entity, and nothing that
+/// they are sent depends on it. The numbers go into the schema hash.
+enum class Condition : std::uint8_t {
+    none = 0,
+    owner_only = 1,
+    skip_owner = 2,
+    /// Sent with every keyframe, and never as a change.
+    initial_only = 3,
+    /// Everyone but an owner for which the entity is autonomous; see `Server::set_autonomous`.
+    simulated_only = 4,
+    /// Only such an owner.
+    autonomous_only = 5,
+    /// Nobody, until `Server::set_visible` or `Server::set_visible_to` says so.
+    custom = 6,
+    never = 7,
 };
 
 /// Who may write a field. The server always may.
@@ -61,6 +88,14 @@ struct FieldOptions {
     std::optional<std::uint16_t> codec_id{};
     /// False hashes the field as having no bounds, to match another implementation.
     bool hash_bounds = true;
+    Condition condition = Condition::none;
+    /// For a field bound to a plain member of a game's struct: the game promises to mark each
+    /// change, so the member is not compared on every tick. See `Binding`.
+    bool push_based = false;
+    /// The least time between two changes by a client, up to an hour. Not for collections.
+    std::uint32_t cooldown_ms = 0;
+    /// The layout version that added the field. No field may have a lower one than that before it.
+    std::uint32_t since_version = 0;
 };
 
 /// One field. A new entity holds false, empty text, no rotation, or the legal number nearest to 0.
@@ -74,6 +109,32 @@ struct FieldInfo {
     std::uint32_t values_per_unit = 0;       ///< Scalar and vector3.
     std::uint32_t bits = 0;                  ///< Quaternion: 9, 10 or 15. Angle: 2 to 24.
     std::uint32_t max_length = 0;            ///< String and bytes, in bytes.
+    /// Record: its members. Collection: exactly one, the item. Their options are not used.
+    std::vector<FieldInfo> members{};
+    std::uint32_t max_items = 0;  ///< Collection.
+};
+
+/// The bounds that a field's entry in the schema hash declares.
+struct Bounds {
+    enum class Kind : std::uint8_t { none, int_range, scalar_range, max_length, max_items };
+    Kind kind = Kind::none;
+    std::int64_t int_min = 0, int_max = 0;
+    float min = 0, max = 0;
+    std::uint32_t values_per_unit = 0;
+    std::uint32_t limit = 0;  ///< Of the length or the items.
+};
+
+/// A field as the schema hash and the bunch format see it. There a string or a record is bytes,
+/// and an angle or a reference (0 to 2^32 - 1) is a uint.
+struct FieldEntry {
+    std::uint16_t field_id = 0;
+    /// Bool 1, Int 2, Uint 3, Scalar 4, Vector3 5, Quat 6, Bytes 7, Enum 8, Collection 9.
+    std::uint16_t type_tag = 0;
+    std::uint16_t codec_id = 0;
+    Condition condition = Condition::none;
+    Authority authority = Authority::server_only;
+    Bounds bounds{};
+    bool push_based = false;
 };
 
 struct ClassInfo {
@@ -87,9 +148,19 @@ struct ClassInfo {
     Ownership ownership = Ownership::server;
     /// How much sooner its entities are sent when a client's budget is short: 0.01 to 100.
     float priority = 1;
+    /// Admits clients whose layout is as old as this: the fields whose `since_version` is no later
+    /// than their version. Without it a client must have exactly `layout_version`.
+    std::optional<std::uint32_t> min_layout_version{};
 };
 
 using Digest = std::array<std::uint8_t, 16>;
+
+/// One version of a class: its first `field_count` fields.
+struct Layout {
+    std::uint32_t version = 0;
+    std::uint16_t field_count = 0;
+    Digest schema_hash{}, codec_digest{};
+};
 
 class Schema {
 public:
@@ -98,7 +169,7 @@ public:
 
     std::span<const ClassInfo> classes() const;
 
-    /// These four need an id that this schema gave out.
+    /// These need an id that this schema gave out.
     const ClassInfo& info(ClassId id) const { return classes()[id.index]; }
     const FieldInfo& info(FieldId id) const { return info(id.class_id).fields[id.index]; }
     /// The class's `blake3-128/citadel.schema.v1` hash.
@@ -107,13 +178,18 @@ public:
     /// ranges, enumerators, and which fields are the position and rotation.
     const Digest& codec_digest(ClassId id) const;
 
+    /// The class's fields, by `field_id`.
+    std::span<const FieldEntry> field_table(ClassId id) const;
+    /// Nothing for a version that the class does not admit.
+    std::optional<Layout> layout(ClassId id, std::uint32_t version) const;
+
     Result<ClassId> find_class(std::string_view name) const;
     Result<FieldId> find_field(std::string_view class_name, std::string_view name) const;
 
     /// A typed handle. Fails with `wrong_type` if the field's values are not of type `T`.
     template <class T>
     Result<Field<T>> field(std::string_view class_name, std::string_view name) const {
-        const auto id = find_field_holding(class_name, name, Field<T>::wrap(T{}));
+        const auto id = find_field_like(class_name, name, static_cast<Field<T>*>(nullptr));
         if (!id) return id.error();
         return Field<T>{*id};
     }
@@ -121,8 +197,26 @@ public:
 private:
     struct Tables;
     explicit Schema(std::shared_ptr<const Tables> tables);
+
+    /// What a handle's type says of its field: one sample value for each part.
+    struct Shape {
+        bool collection = false, record = false;
+        Values samples;
+    };
     Result<FieldId> find_field_holding(std::string_view class_name, std::string_view name,
-                                       const Value& sample) const;
+                                       const Shape& shape) const;
+
+    template <class T>
+    Result<FieldId> find_field_like(std::string_view class_name, std::string_view name,
+                                    Field<T>* /*handle*/, bool collection = false) const {
+        const bool record = requires { std::tuple_size<T>::value; };
+        return find_field_holding(class_name, name, {collection, record, Parts<T>::wrap(T{})});
+    }
+    template <class T>
+    Result<FieldId> find_field_like(std::string_view class_name, std::string_view name,
+                                    Field<Collection<T>>* /*handle*/) const {
+        return find_field_like(class_name, name, static_cast<Field<T>*>(nullptr), true);
+    }
 
     std::shared_ptr<const Tables> tables_;
 };

@@ -11,12 +11,43 @@
 
 namespace ambit {
 
+/// A codec for values of type `T`: a collection's item or a record's member.
+template <class T>
+struct Codec {
+    FieldInfo info;
+};
+
+/// Makes codecs. A record's members need names; an item's is not used.
+namespace codec {
+
+Codec<bool> boolean(std::string name);
+Codec<std::int64_t> integer(std::string name, std::int64_t min, std::int64_t max);
+Codec<std::int64_t> unsigned_integer(std::string name, std::int64_t max);
+Codec<std::int64_t> enumeration(std::string name, std::vector<std::string> enumerators);
+Codec<float> scalar(std::string name, float min, float max, std::uint32_t values_per_unit);
+Codec<Vec3> vector3(std::string name, Vec3 min, Vec3 max, std::uint32_t values_per_unit);
+Codec<Quat> quaternion(std::string name, std::uint32_t bits = 10);
+Codec<float> angle(std::string name, std::uint32_t bits = 10);
+Codec<Bytes> bytes(std::string name, std::uint32_t max_length);
+Codec<std::string_view> string(std::string name, std::uint32_t max_length);
+Codec<EntityId> reference(std::string name);
+
+template <class... Members>
+Codec<Record<Members...>> record(std::string name, Codec<Members>... members) {
+    return {{.name = std::move(name),
+             .type = FieldType::record,
+             .members = {std::move(members.info)...}}};
+}
+
+}  // namespace codec
+
 /// Adds fields to one class. It must not outlive its `SchemaBuilder`; the handles may.
 class ClassBuilder {
 public:
     ClassId id() const { return id_; }
 
     ClassBuilder& layout_version(std::uint32_t version);
+    ClassBuilder& min_layout_version(std::uint32_t version);
     ClassBuilder& ownership(Ownership ownership);
     ClassBuilder& priority(float priority);
 
@@ -46,6 +77,22 @@ public:
     Field<Bytes> bytes(std::string name, std::uint32_t max_length, FieldOptions options = {});
     Field<std::string_view> string(std::string name, std::uint32_t max_length,
                                    FieldOptions options = {});
+    Field<EntityId> reference(std::string name, FieldOptions options = {});
+    /// A field with this codec and its name, as in `add(codec::record("weapon", ...))`.
+    template <class T>
+    Field<T> add(Codec<T> codec, FieldOptions options = {}) {
+        codec.info.options = options;
+        return {add(std::move(codec.info))};
+    }
+    template <class T>
+    Field<Collection<T>> collection(std::string name, Codec<T> item, std::uint32_t max_items,
+                                    FieldOptions options = {}) {
+        return {add({.name = std::move(name),
+                     .type = FieldType::collection,
+                     .options = options,
+                     .members = {std::move(item.info)},
+                     .max_items = max_items})};
+    }
 
 private:
     friend class SchemaBuilder;

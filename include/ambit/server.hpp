@@ -22,11 +22,14 @@ struct ServerEvent {
         player_disconnect,  ///< `player` has been destroyed, for `reason`.
         connect_denied,     ///< A connection was turned away, for `reason`.
         update_refused,     ///< An update to `entity` from `player` was refused, for `reason`.
+        match_change,       ///< `player` is now in `match`.
+        write_failed,       ///< A `ChangeSource` could not write to `entity`, for `reason`.
     };
     Kind kind = Kind::player_connect;
     EntityId player{};
     EntityId entity{};
     Error reason{};
+    MatchId match{};
 };
 
 /// Totals since the server was created, or since one player connected.
@@ -48,6 +51,30 @@ struct Executor {
     std::function<void(const std::function<void(std::uint32_t worker)>& work)> run;
 };
 
+/// One field of a client's update, which has passed every other check and is about to be applied.
+struct ProposedChange {
+    EntityId player, entity;
+    FieldId field;
+    /// One value, or a record's members. Valid during the call.
+    Values values;
+};
+
+class Server;
+
+/// Something that holds game state outside the server and writes it in; see `Binding`.
+class ChangeSource {
+public:
+    virtual ~ChangeSource() = default;
+    /// Called as each tick begins. It adds a `write_failed` event for each write that fails.
+    virtual void collect(Server& server, std::vector<ServerEvent>& failures) = 0;
+    /// Called for each field of a client's update, once all of it is applied. `items` are the ids
+    /// that it added, changed or removed, if the field is a collection.
+    virtual void client_wrote(const Server& server, EntityId entity, FieldId field,
+                              std::span<const ItemId> items) = 0;
+    /// Called when an entity has been destroyed, by whatever cause.
+    virtual void destroyed(EntityId entity) = 0;
+};
+
 /// Not thread-safe. A client is known to the game by the id of its player.
 class Server {
 public:
@@ -62,7 +89,7 @@ public:
     // ---- Entities. Clients see changes as they stand at the next `tick`. ----
 
     /// Fails with `full` at `max_entities`. A destroyed entity's id is free after the next tick.
-    Result<EntityId> spawn(ClassId class_id);
+    Result<EntityId> spawn(ClassId class_id, MatchId match = {});
     /// A player cannot be destroyed: `kick` it.
     Status destroy(EntityId entity);
     bool exists(EntityId entity) const;
@@ -84,8 +111,73 @@ public:
     Status set_value(EntityId entity, FieldId field, const Value& value);
     Result<Value> get_value(EntityId entity, FieldId field) const;
 
+    /// The same for a record field.
+    template <class... Members>
+    Status set(EntityId entity, Field<Record<Members...>> field,
+               const std::type_identity_t<Record<Members...>>& record) {
+        return set_values(entity, field, Parts<Record<Members...>>::wrap(record));
+    }
+    template <class... Members>
+    Result<Record<Members...>> get(EntityId entity, Field<Record<Members...>> field) const {
+        return Parts<Record<Members...>>::unwrap(get_values(entity, field));
+    }
+    /// These two also take any other field but a collection, as one value.
+    Status set_values(EntityId entity, FieldId field, Values values);
+    Result<std::vector<Value>> get_values(EntityId entity, FieldId field) const;
+
     /// Sets the position, and tells clients not to interpolate across the move.
     Status teleport(EntityId entity, Vec3 position);
+
+    /// The server keeps only a weak pointer, so a source stops when its owner lets go of it.
+    void add_source(std::weak_ptr<ChangeSource> source);
+
+    // ---- Collections. Only adds, changes and removes travel. Items have no order. ----
+
+    /// Fails with `full` at the field's `max_items`.
+    template <class T>
+    Result<ItemId> add_item(EntityId entity, Field<Collection<T>> field,
+                            const std::type_identity_t<T>& item) {
+        return add_item_values(entity, field, Parts<T>::wrap(item));
+    }
+    template <class T>
+    Status set_item(EntityId entity, Field<Collection<T>> field, ItemId id,
+                    const std::type_identity_t<T>& item) {
+        return set_item_values(entity, field, id, Parts<T>::wrap(item));
+    }
+    template <class T>
+    Result<T> item(EntityId entity, Field<Collection<T>> field, ItemId id) const {
+        return Parts<T>::unwrap(item_values(entity, field, id));
+    }
+    Status remove_item(EntityId entity, FieldId field, ItemId id);
+    /// Valid until the collection changes.
+    Result<std::span<const ItemId>> items(EntityId entity, FieldId field) const;
+    Result<ItemId> add_item_values(EntityId entity, FieldId field, Values values);
+    Status set_item_values(EntityId entity, FieldId field, ItemId id, Values values);
+    Result<std::vector<Value>> item_values(EntityId entity, FieldId field, ItemId id) const;
+
+    // ---- Conditions ----
+
+    /// Says that the entity's owner predicts it. It holds across changes of owner.
+    Status set_autonomous(EntityId entity, bool autonomous);
+    /// Shows a `Condition::custom` field of this entity to everyone, or hides it again.
+    Status set_visible(EntityId entity, FieldId field, bool visible);
+    /// Overrules that for one player, until it leaves; nothing removes the exception.
+    Status set_visible_to(EntityId entity, FieldId field, EntityId player,
+                          std::optional<bool> visible);
+
+    // ---- Matches ----
+
+    /// Fails with `full` at 1,000,000 matches.
+    Result<MatchId> create_match();
+    /// Sends its players back to match 0 and destroys its other entities. Not for match 0.
+    Status destroy_match(MatchId match);
+    /// Starts a move, which is done when its `match_change` event comes; on one server that is at
+    /// once. The player keeps its fields and its dimension's number, and gives up all that it owns.
+    Status join_match(EntityId player, MatchId match);
+    Status leave_match(EntityId player) { return join_match(player, {}); }
+    Result<MatchId> match_of(EntityId entity) const;
+    /// Players included, in no set order.
+    Result<std::vector<EntityId>> match_entities(MatchId match) const;
 
     // ---- Who sees what ----
 
@@ -104,7 +196,8 @@ public:
 
     /// Lets `player` write the entity's client-owned fields, and keeps the entity in that player's
     /// stream at any distance. A null `player` takes it back. The class must have
-    /// `Ownership::manual`, and the entity must be in the player's dimension or the global one.
+    /// `Ownership::manual`, and the entity must be in the player's match, and in its dimension or
+    /// the global one.
     Status set_net_owner(EntityId entity, EntityId player);
     /// The owner's player, or null.
     Result<EntityId> net_owner(EntityId entity) const;
@@ -114,6 +207,24 @@ public:
     Status kick(EntityId player, std::string_view reason);
     /// Replaces `client_bytes_per_second` for one client.
     Status set_budget(EntityId player, std::uint32_t bytes_per_second);
+
+    /// `allow` is asked about each field that a client changes, collections apart. False, or an
+    /// exception, vetoes that field: the rest is applied, and the sender is corrected. It may call
+    /// anything but the calls under "The loop"; a kick then takes effect when it returns.
+    template <std::predicate<const ProposedChange&> Allow>
+    void set_veto_hook(Allow allow) {
+        set_nonthrowing_veto_hook([allow = std::move(allow)](const ProposedChange& change) mutable {
+#ifdef __cpp_exceptions
+            try {
+                return static_cast<bool>(allow(change));
+            } catch (...) {
+                return false;
+            }
+#else
+            return static_cast<bool>(allow(change));
+#endif
+        });
+    }
 
     TrafficStats stats() const;
     Result<TrafficStats> stats(EntityId player) const;
@@ -148,7 +259,9 @@ public:
     EntityId player_of(ConnectionId connection) const;
 
 private:
+    friend class Gateway;
     struct Impl;
+    void set_nonthrowing_veto_hook(std::function<bool(const ProposedChange&)> allow);
     explicit Server(std::unique_ptr<Impl> impl);
     std::unique_ptr<Impl> impl_;
 };

@@ -1,6 +1,8 @@
 // The small values that both ends share: ids, time, field values and typed field handles.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <compare>
 #include <concepts>
@@ -10,8 +12,10 @@
 #include <limits>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <variant>
+#include <vector>
 
 #include "ambit/result.hpp"
 
@@ -35,6 +39,20 @@ struct EntityId {
     auto operator<=>(const EntityId&) const = default;
 };
 
+/// Names a match: a world of its own, with its own dimensions. Ids are never reused. The default
+/// is match 0, where clients start and which always exists.
+struct MatchId {
+    std::uint32_t number = 0;
+    auto operator<=>(const MatchId&) const = default;
+};
+
+/// Names one item of one collection. An index is reused only with a new generation.
+struct ItemId {
+    std::uint32_t index = 0;
+    std::uint32_t generation = 0;
+    auto operator<=>(const ItemId&) const = default;
+};
+
 /// Entities in different dimensions never see each other. Everything starts in dimension 0.
 using Dimension = std::int32_t;
 
@@ -51,9 +69,10 @@ struct Quat {
     bool operator==(const Quat&) const = default;
 };
 
-/// Any field's value. Int, uint and enum fields hold an int64; scalars and angles a float. Text and
+/// A single value. Int, uint and enum fields hold an int64; scalars and angles a float. Text and
 /// bytes are views: one that was read lasts until the next non-const call on its server or client.
-using Value = std::variant<bool, std::int64_t, float, Vec3, Quat, std::string_view, Bytes>;
+using Value =
+    std::variant<bool, std::int64_t, float, Vec3, Quat, std::string_view, Bytes, EntityId>;
 
 /// A class's place in its schema.
 struct ClassId {
@@ -93,6 +112,53 @@ concept ValueFor = std::same_as<V, T> ||
                    (std::same_as<T, std::int64_t> && std::integral<V> && !std::same_as<V, bool>) ||
                    (std::same_as<T, float> && std::is_arithmetic_v<V> && !std::same_as<V, bool>) ||
                    (std::is_class_v<T> && std::convertible_to<const V&, T>);
+
+/// The value of a record field or item: one alternative of `Value`, or enum, for each member.
+template <class... Members>
+using Record = std::tuple<Members...>;
+
+/// As in `Field<Collection<T>>`: a collection whose items are single values or records.
+template <class Item>
+struct Collection;
+
+template <class Item>
+struct Field<Collection<Item>> : FieldId {};
+
+/// A record's members or an item, with no compile-time type. An item that is no record is one
+/// value.
+using Values = std::span<const Value>;
+
+template <class... Members>
+struct Field<Record<Members...>> : FieldId {};
+
+/// Converts a record or an item to and from `Values`.
+template <class T>
+struct Parts {
+    static std::array<Value, 1> wrap(const T& value) { return {Field<T>::wrap(value)}; }
+    static Result<T> unwrap(const Result<std::vector<Value>>& values) {
+        const auto whole = Parts<Record<T>>::unwrap(values);
+        if (!whole) return whole.error();
+        return std::get<0>(*whole);
+    }
+};
+
+template <class... Members>
+struct Parts<Record<Members...>> {
+    static std::array<Value, sizeof...(Members)> wrap(const Record<Members...>& record) {
+        return std::apply(
+            [](const Members&... member) { return std::array{Field<Members>::wrap(member)...}; },
+            record);
+    }
+    static Result<Record<Members...>> unwrap(const Result<std::vector<Value>>& values) {
+        if (!values) return values.error();
+        const auto samples = wrap({});
+        if (!std::ranges::equal(*values, samples, {}, &Value::index, &Value::index)) {
+            return Error{Errc::wrong_type, "the field handle was made for another schema"};
+        }
+        const Value* next = values->data();
+        return Record<Members...>{Field<Members>::unwrap(*next++).value()...};
+    }
+};
 
 }  // namespace ambit
 

@@ -8,12 +8,12 @@ namespace ambit {
 
 std::string_view name_of(Errc code) {
     static constexpr auto names = std::to_array<std::string_view>(
-        {"closed",         "bad_schema", "bad_config",   "unknown_class", "unknown_field",
-         "unknown_entity", "wrong_type", "out_of_range", "bad_text",      "not_owner",
-         "server_only",    "too_fast",   "not_allowed",  "full",          "update_needed",
-         "malformed",      "timed_out",  "kicked",       "network",       "untrusted",
-         "rate_limited"});
-    static_assert(names.size() == static_cast<std::size_t>(Errc::rate_limited) + 1);
+        {"closed",         "bad_schema",   "bad_config",    "unknown_class", "unknown_field",
+         "unknown_entity", "wrong_type",   "out_of_range",  "bad_text",      "not_owner",
+         "server_only",    "too_fast",     "not_allowed",   "full",          "update_needed",
+         "malformed",      "timed_out",    "kicked",        "network",       "untrusted",
+         "rate_limited",   "unknown_item", "unknown_match", "cooldown",      "vetoed"});
+    static_assert(names.size() == static_cast<std::size_t>(Errc::vetoed) + 1);
     const auto index = static_cast<std::size_t>(code);
     return index < names.size() ? names[index] : "unknown";
 }
