@@ -4,11 +4,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace ambit {
 
-/// In `server.toml` these are `host`, `port`, `allowGuests`, `publicUrl`, `certificateFile` and
-/// `keyFile`.
+/// In `server.toml` these are `host`, `port`, `allowGuests`, `publicUrl`, `certificateFile`,
+/// `keyFile`, `httpPort`, `allowedOrigins`, and `enabled` under `[transport.network_peer]`.
 struct ListenConfig {
     /// An IPv4 or IPv6 address, or a name for one. Any but loopback needs `allow_guests`.
     std::string host = "127.0.0.1";
@@ -24,6 +25,12 @@ struct ListenConfig {
     /// A PEM certificate chain and its key: both or neither. Without them the server signs its own.
     std::filesystem::path certificate_file{};
     std::filesystem::path key_file{};
+    /// The TCP port for HTTP and WebSocket; 0 picks a free one.
+    std::uint16_t http_port = 7789;
+    /// Other sites whose pages may connect, such as "https://play.example.com".
+    std::vector<std::string> allowed_origins{};
+    /// Admit clients that speak bunches over WebSocket; see `Gateway`.
+    bool network_peer = false;
 
     /// Where a server with a `state_dir` writes the pin by which clients can verify it.
     std::filesystem::path pin_file() const { return state_dir / "server.pin"; }

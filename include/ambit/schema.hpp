@@ -18,20 +18,23 @@ namespace ambit {
 
 inline constexpr std::size_t classes_max = 1024;
 inline constexpr std::size_t fields_max = 256;  ///< In one class.
+/// A name is UTF-8, is not empty, and has no control characters.
 inline constexpr std::size_t name_bytes_max = 64;
 /// The codes of one class's bools, numbers, references (64 each) and record fields together, so
-/// that they fit one datagram. A collection's record has the same limit to itself.
+/// that they fit one datagram. A text member counts as its `max_length` and one byte more. A
+/// collection's record has the same limit to itself.
 inline constexpr std::size_t number_bits_max = 4096;
 /// The `max_length` of one class's strings and bytes together, plus its collections when full: each
 /// item counts as its longest encoding and 16 bytes more.
 inline constexpr std::size_t text_bytes_max = std::size_t{4} << 20U;
-/// The `max_length` of one string or bytes field.
+/// The `max_length` of one string or bytes field, which is at least 1.
 inline constexpr std::uint32_t field_bytes_max = 1U << 20U;
 
 inline constexpr std::uint32_t items_max = 65'536;  ///< In one collection.
 inline constexpr std::size_t members_max = 32;      ///< In one record.
 /// The `max_length` of a string or bytes member of a record.
 inline constexpr std::uint32_t member_bytes_max = 64;
+inline constexpr std::uint32_t cooldown_ms_max = 3'600'000;
 
 /// As a `max_speed`: the owner may put the entity anywhere.
 inline constexpr float unlimited_speed = std::numeric_limits<float>::infinity();
@@ -94,7 +97,8 @@ struct FieldOptions {
     bool push_based = false;
     /// The least time between two changes by a client, up to an hour. Not for collections.
     std::uint32_t cooldown_ms = 0;
-    /// The layout version that added the field. No field may have a lower one than that before it.
+    /// The layout version that added the field: not above the class's, and not below that of the
+    /// field before it.
     std::uint32_t since_version = 0;
 };
 
@@ -149,7 +153,8 @@ struct ClassInfo {
     /// How much sooner its entities are sent when a client's budget is short: 0.01 to 100.
     float priority = 1;
     /// Admits clients whose layout is as old as this: the fields whose `since_version` is no later
-    /// than their version. Without it a client must have exactly `layout_version`.
+    /// than their version. Without it a client must have exactly `layout_version`. The position
+    /// must be in the oldest layout; the rotation may come later.
     std::optional<std::uint32_t> min_layout_version{};
 };
 
@@ -167,6 +172,11 @@ public:
     /// Fails with `bad_schema`, naming the class and field, if any declaration is not legal.
     static Result<Schema> create(std::vector<ClassInfo> classes);
 
+    /// Every declaration in a compact, versioned form, as generated code embeds it.
+    std::vector<std::uint8_t> descriptor() const;
+    /// Takes any bytes, and fails with `bad_schema` unless they describe a legal schema.
+    static Result<Schema> from_descriptor(Bytes descriptor);
+
     std::span<const ClassInfo> classes() const;
 
     /// These need an id that this schema gave out.
@@ -175,12 +185,12 @@ public:
     /// The class's `blake3-128/citadel.schema.v1` hash.
     const Digest& schema_hash(ClassId id) const;
     /// Covers what that hash leaves out and both ends must still agree on: exact types, per-axis
-    /// ranges, enumerators, and which fields are the position and rotation.
+    /// ranges, enumerators, members, items, and which fields are the position and rotation.
     const Digest& codec_digest(ClassId id) const;
 
     /// The class's fields, by `field_id`.
     std::span<const FieldEntry> field_table(ClassId id) const;
-    /// Nothing for a version that the class does not admit.
+    /// Nothing for a version that the class does not admit. An older one costs one short hash.
     std::optional<Layout> layout(ClassId id, std::uint32_t version) const;
 
     Result<ClassId> find_class(std::string_view name) const;

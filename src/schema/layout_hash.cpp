@@ -29,6 +29,18 @@ BaseShape max_cardinality_shape(std::uint32_t max_items) {
     return shape_of(BoundsKind::max_cardinality, Preimage().add(max_items));
 }
 
+BaseShape base_shape(const Bounds& bounds) {
+    switch (bounds.kind) {
+        case Bounds::Kind::none: break;
+        case Bounds::Kind::int_range: return int_range_shape(bounds.int_min, bounds.int_max);
+        case Bounds::Kind::scalar_range:
+            return scalar_range_shape(bounds.min, bounds.max, bounds.values_per_unit);
+        case Bounds::Kind::max_length: return max_length_shape(bounds.limit);
+        case Bounds::Kind::max_items: return max_cardinality_shape(bounds.limit);
+    }
+    return no_bounds;
+}
+
 std::uint64_t name_key(std::string_view name) { return Preimage().add(name).fnv1a(); }
 
 std::uint64_t bounds_shape(BaseShape base, std::string_view name) {

@@ -22,17 +22,6 @@ enum class TypeTag : std::uint16_t {
     collection = 9,
 };
 
-enum class Condition : std::uint8_t {
-    none = 0,
-    owner_only = 1,
-    skip_owner = 2,
-    initial_only = 3,
-    simulated_only = 4,
-    autonomous_only = 5,
-    custom = 6,
-    never = 7,
-};
-
 /// A field's bounds, folded into one number.
 using BaseShape = std::uint64_t;
 
@@ -41,6 +30,7 @@ BaseShape int_range_shape(std::int64_t min, std::int64_t max);
 BaseShape scalar_range_shape(float min, float max, std::uint32_t values_per_unit);
 BaseShape max_length_shape(std::uint32_t max_length);
 BaseShape max_cardinality_shape(std::uint32_t max_items);
+BaseShape base_shape(const Bounds& bounds);
 
 std::uint64_t name_key(std::string_view name);
 std::uint64_t bounds_shape(BaseShape base, std::string_view name);

@@ -12,8 +12,73 @@ std::uint16_t index_within(ClassId class_id, FieldId field) {
 
 }  // namespace
 
+namespace codec {
+
+Codec<bool> boolean(std::string name) {
+    return {{.name = std::move(name), .type = FieldType::boolean}};
+}
+
+Codec<std::int64_t> integer(std::string name, std::int64_t min, std::int64_t max) {
+    return {{.name = std::move(name), .type = FieldType::integer, .int_min = min, .int_max = max}};
+}
+
+Codec<std::int64_t> unsigned_integer(std::string name, std::int64_t max) {
+    return {{.name = std::move(name), .type = FieldType::unsigned_integer, .int_max = max}};
+}
+
+Codec<float> scalar(std::string name, float min, float max, std::uint32_t values_per_unit) {
+    return {{.name = std::move(name),
+             .type = FieldType::scalar,
+             .min = {.x = min},
+             .max = {.x = max},
+             .values_per_unit = values_per_unit}};
+}
+
+Codec<Vec3> vector3(std::string name, Vec3 min, Vec3 max, std::uint32_t values_per_unit) {
+    return {{.name = std::move(name),
+             .type = FieldType::vector3,
+             .min = min,
+             .max = max,
+             .values_per_unit = values_per_unit}};
+}
+
+Codec<Quat> quaternion(std::string name, std::uint32_t bits) {
+    return {{.name = std::move(name), .type = FieldType::quaternion, .bits = bits}};
+}
+
+Codec<float> angle(std::string name, std::uint32_t bits) {
+    return {{.name = std::move(name), .type = FieldType::angle, .bits = bits}};
+}
+
+Codec<Bytes> bytes(std::string name, std::uint32_t max_length) {
+    return {{.name = std::move(name), .type = FieldType::bytes, .max_length = max_length}};
+}
+
+Codec<std::string_view> string(std::string name, std::uint32_t max_length) {
+    return {{.name = std::move(name), .type = FieldType::string, .max_length = max_length}};
+}
+
+Codec<EntityId> reference(std::string name) {
+    return {{.name = std::move(name), .type = FieldType::reference}};
+}
+
+Codec<std::int64_t> enumeration(std::string name, std::vector<std::string> enumerators) {
+    const std::int64_t last = std::int64_t{std::ssize(enumerators)} - 1;
+    return {{.name = std::move(name),
+             .type = FieldType::enumeration,
+             .int_max = last,
+             .enumerators = std::move(enumerators)}};
+}
+
+}  // namespace codec
+
 ClassBuilder& ClassBuilder::layout_version(std::uint32_t version) {
     info_->layout_version = version;
+    return *this;
+}
+
+ClassBuilder& ClassBuilder::min_layout_version(std::uint32_t version) {
+    info_->min_layout_version = version;
     return *this;
 }
 
@@ -46,71 +111,48 @@ ClassBuilder& ClassBuilder::use_as_rotation(FieldId field) {
 }
 
 Field<bool> ClassBuilder::boolean(std::string name, FieldOptions options) {
-    return {add({.name = std::move(name), .type = FieldType::boolean, .options = options})};
+    return add(codec::boolean(std::move(name)), options);
 }
 
 Field<std::int64_t> ClassBuilder::integer(std::string name, std::int64_t min, std::int64_t max,
                                           FieldOptions options) {
-    return {add({.name = std::move(name),
-                 .type = FieldType::integer,
-                 .options = options,
-                 .int_min = min,
-                 .int_max = max})};
+    return add(codec::integer(std::move(name), min, max), options);
 }
 
 Field<std::int64_t> ClassBuilder::unsigned_integer(std::string name, std::int64_t max,
                                                    FieldOptions options) {
-    return {add({.name = std::move(name),
-                 .type = FieldType::unsigned_integer,
-                 .options = options,
-                 .int_max = max})};
+    return add(codec::unsigned_integer(std::move(name), max), options);
 }
 
 Field<float> ClassBuilder::scalar(std::string name, float min, float max,
                                   std::uint32_t values_per_unit, FieldOptions options) {
-    return {add({.name = std::move(name),
-                 .type = FieldType::scalar,
-                 .options = options,
-                 .min = {.x = min},
-                 .max = {.x = max},
-                 .values_per_unit = values_per_unit})};
+    return add(codec::scalar(std::move(name), min, max, values_per_unit), options);
 }
 
 Field<Vec3> ClassBuilder::vector3(std::string name, Vec3 min, Vec3 max,
                                   std::uint32_t values_per_unit, FieldOptions options) {
-    return {add({.name = std::move(name),
-                 .type = FieldType::vector3,
-                 .options = options,
-                 .min = min,
-                 .max = max,
-                 .values_per_unit = values_per_unit})};
+    return add(codec::vector3(std::move(name), min, max, values_per_unit), options);
 }
 
 Field<Quat> ClassBuilder::quaternion(std::string name, std::uint32_t bits, FieldOptions options) {
-    return {add({.name = std::move(name),
-                 .type = FieldType::quaternion,
-                 .options = options,
-                 .bits = bits})};
+    return add(codec::quaternion(std::move(name), bits), options);
 }
 
 Field<float> ClassBuilder::angle(std::string name, std::uint32_t bits, FieldOptions options) {
-    return {
-        add({.name = std::move(name), .type = FieldType::angle, .options = options, .bits = bits})};
+    return add(codec::angle(std::move(name), bits), options);
 }
 
 Field<Bytes> ClassBuilder::bytes(std::string name, std::uint32_t max_length, FieldOptions options) {
-    return {add({.name = std::move(name),
-                 .type = FieldType::bytes,
-                 .options = options,
-                 .max_length = max_length})};
+    return add(codec::bytes(std::move(name), max_length), options);
 }
 
 Field<std::string_view> ClassBuilder::string(std::string name, std::uint32_t max_length,
                                              FieldOptions options) {
-    return {add({.name = std::move(name),
-                 .type = FieldType::string,
-                 .options = options,
-                 .max_length = max_length})};
+    return add(codec::string(std::move(name), max_length), options);
+}
+
+Field<EntityId> ClassBuilder::reference(std::string name, FieldOptions options) {
+    return add(codec::reference(std::move(name)), options);
 }
 
 FieldId ClassBuilder::add(FieldInfo field) {
@@ -120,12 +162,7 @@ FieldId ClassBuilder::add(FieldInfo field) {
 
 FieldId ClassBuilder::add_enumeration(std::string name, std::vector<std::string> enumerators,
                                       FieldOptions options) {
-    const std::int64_t last = std::int64_t{std::ssize(enumerators)} - 1;
-    return add({.name = std::move(name),
-                .type = FieldType::enumeration,
-                .options = options,
-                .int_max = last,
-                .enumerators = std::move(enumerators)});
+    return add(codec::enumeration(std::move(name), std::move(enumerators)), options);
 }
 
 ClassBuilder SchemaBuilder::add_class(std::string name) {

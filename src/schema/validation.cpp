@@ -18,6 +18,8 @@ using Names = std::set<std::string_view>;
 
 /// Keeps grid cells within 32 bits at the smallest streaming distance.
 constexpr float coordinate_max = 1e9F;
+/// What an item costs besides its value: its id and bookkeeping.
+constexpr std::uint64_t item_overhead_bytes = 16;
 
 Fault fault(std::string_view key, std::string message) {
     return {.key = key, .message = std::move(message)};
@@ -76,11 +78,68 @@ Finding check_vector(const FieldInfo& field) {
     return check_axis(min.z, max.z, field.values_per_unit, " on z");
 }
 
+Finding check_length(const FieldInfo& field, std::uint32_t limit) {
+    if (field.max_length >= 1 && field.max_length <= limit) return {};
+    return fault("maxLength", "the maximum length must be 1 to " + to_string(limit) +
+                                  " bytes, not " + to_string(field.max_length));
+}
+
+Fault within(std::size_t member, const std::string& place, Fault found) {
+    found.member_path.insert(found.member_path.begin(), member);
+    found.message = place + ": " + found.message;
+    return found;
+}
+
+Finding check_codec(const FieldInfo& field);
+
+Finding check_member(const FieldInfo& member, Names& taken) {
+    if (auto found = check_name(member.name, taken)) return found;
+    if (member.type == FieldType::record || member.type == FieldType::collection)
+        return fault("type", "a record cannot hold a " + std::string(name_of(member.type)));
+    if (is_text(member.type)) {
+        if (auto found = check_length(member, member_bytes_max)) return found;
+    }
+    return check_codec(member);
+}
+
+Finding check_record(const FieldInfo& record) {
+    if (record.members.empty() || record.members.size() > members_max)
+        return fault("members", "a record has 1 to " + to_string(members_max) + " members, not " +
+                                    to_string(record.members.size()));
+    Names taken;
+    for (std::size_t index = 0; index < record.members.size(); ++index) {
+        const FieldInfo& member = record.members[index];
+        if (auto found = check_member(member, taken))
+            return within(index, "member " + quoted_name(member.name), std::move(*found));
+    }
+    if (const std::size_t bits = longest_bits(record, reference_bits); bits > number_bits_max)
+        return fault("members", "its members may take " + to_string(bits) + " bits; the limit is " +
+                                    to_string(number_bits_max));
+    return {};
+}
+
+Finding check_collection(const FieldInfo& field) {
+    if (field.max_items < 1 || field.max_items > items_max)
+        return fault("maxItems", "the maximum number of items must be 1 to " +
+                                     to_string(items_max) + ", not " + to_string(field.max_items));
+    if (field.members.size() != 1) return fault("item", "a collection needs exactly one item type");
+    const FieldInfo& item = field.members.front();
+    Finding found = item.type == FieldType::collection
+                        ? fault("type", "a collection cannot hold a collection")
+                        : check_codec(item);
+    if (found) return within(0, "its item", std::move(*found));
+    return {};
+}
+
 Finding check_codec(const FieldInfo& field) {
+    if (field.type != FieldType::record && field.type != FieldType::collection &&
+        !field.members.empty())
+        return fault("members", "only a record or a collection has members");
     if (field.type != FieldType::enumeration && !field.enumerators.empty())
         return fault("values", "only an enum has enumerators");
     switch (field.type) {
-        case FieldType::boolean: return {};
+        case FieldType::boolean:
+        case FieldType::reference: return {};
         case FieldType::integer:
         case FieldType::unsigned_integer: return check_int_range(field);
         case FieldType::enumeration: return check_enumeration(field);
@@ -94,11 +153,9 @@ Finding check_codec(const FieldInfo& field) {
             if (field.bits >= 2 && field.bits <= 24) return {};
             return fault("bits", "an angle has 2 to 24 bits, not " + to_string(field.bits));
         case FieldType::bytes:
-        case FieldType::string:
-            if (field.max_length >= 1 && field.max_length <= field_bytes_max) return {};
-            return fault("maxLength", "the maximum length must be 1 to " +
-                                          to_string(field_bytes_max) + " bytes, not " +
-                                          to_string(field.max_length));
+        case FieldType::string: return check_length(field, field_bytes_max);
+        case FieldType::record: return check_record(field);
+        case FieldType::collection: return check_collection(field);
     }
     return fault("type", "there is no such type");
 }
@@ -121,12 +178,43 @@ Finding check_position(const FieldInfo& field) {
     return {};
 }
 
+Finding check_options(const FieldInfo& field) {
+    const FieldOptions& options = field.options;
+    if (options.authority > Authority::client_owned)
+        return fault("authority", "there is no such authority");
+    if (options.condition > Condition::never)
+        return fault("condition", "there is no such condition");
+    if (options.cooldown_ms > cooldown_ms_max)
+        return fault("cooldown", "the cooldown must be at most an hour (" +
+                                     to_string(cooldown_ms_max) + " ms)");
+    if (options.cooldown_ms > 0 && field.type == FieldType::collection)
+        return fault("cooldown", "a collection cannot have a cooldown");
+    return {};
+}
+
+Finding check_since(const ClassInfo& info, std::size_t index) {
+    const std::uint32_t since = info.fields[index].options.since_version;
+    if (since > info.layout_version)
+        return fault("since", "it is marked as added in version " + to_string(since) +
+                                  ", but the class's layout version is " +
+                                  to_string(info.layout_version));
+    if (const FieldInfo* before = index > 0 ? &info.fields[index - 1] : nullptr;
+        before != nullptr && since < before->options.since_version)
+        return fault("since", "it follows " + quoted_name(before->name) + ", which version " +
+                                  to_string(before->options.since_version) +
+                                  " added, so it cannot be older; new fields go at the end");
+    if (info.position == index && info.min_layout_version && since > *info.min_layout_version)
+        return fault("since", "the position must be in the oldest admitted layout, version " +
+                                  to_string(*info.min_layout_version));
+    return {};
+}
+
 Finding check_field(const ClassInfo& info, std::size_t index, Names& taken) {
     const FieldInfo& field = info.fields[index];
     if (auto found = check_name(field.name, taken)) return found;
     if (auto found = check_codec(field)) return found;
-    if (field.options.authority > Authority::client_owned)
-        return fault("authority", "there is no such authority");
+    if (auto found = check_options(field)) return found;
+    if (auto found = check_since(info, index)) return found;
     if (info.rotation == index && field.type != FieldType::angle &&
         field.type != FieldType::quaternion)
         return fault("", "the rotation must be an angle or a quaternion, not " +
@@ -149,22 +237,32 @@ Finding check_class(const ClassInfo& info, Names& taken) {
     if (info.ownership > Ownership::manual) return fault("ownership", "there is no such ownership");
     if (std::isnan(info.priority) || info.priority < 0.01F || info.priority > 100)
         return fault("priority", "the priority must be 0.01 to 100");
+    if (info.min_layout_version && *info.min_layout_version > info.layout_version)
+        return fault("minLayoutVersion",
+                     "the minimum layout version " + to_string(*info.min_layout_version) +
+                         " is above the layout version " + to_string(info.layout_version));
     return {};
 }
 
 Finding check_totals(const ClassInfo& info) {
     std::size_t number_bits = 0;
-    std::size_t text_bytes = 0;
+    std::uint64_t text_bytes = 0;
     for (const FieldInfo& field : info.fields) {
-        number_bits += code_width(field);
-        if (field.type == FieldType::string || field.type == FieldType::bytes)
+        if (field.type == FieldType::collection) {
+            const std::size_t item_bits = longest_bits(field.members.front(), reference_bits);
+            text_bytes += field.max_items * (wire::bytes_for(item_bits) + item_overhead_bytes);
+        } else if (is_text(field.type)) {
             text_bytes += field.max_length;
+        } else {
+            number_bits += longest_bits(field, reference_bits);
+        }
     }
     if (number_bits > number_bits_max)
-        return fault("", "its bools and numbers take " + to_string(number_bits) +
-                             " bits; the limit is " + to_string(number_bits_max));
+        return fault("", "its bools, numbers, references and records take " +
+                             to_string(number_bits) + " bits; the limit is " +
+                             to_string(number_bits_max));
     if (text_bytes > text_bytes_max)
-        return fault("", "its strings and bytes may take " + to_string(text_bytes) +
+        return fault("", "its strings, bytes and collections may take " + to_string(text_bytes) +
                              " bytes; the limit is " + to_string(text_bytes_max));
     return {};
 }

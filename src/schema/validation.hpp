@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ambit/schema.hpp"
 
@@ -14,6 +15,8 @@ namespace ambit::schema {
 struct Fault {
     std::size_t class_index = 0;
     std::optional<std::size_t> field_index{};
+    /// Where within the field, as places in `members`: the item is 0, and then may come its member.
+    std::vector<std::size_t> member_path{};
     std::string_view key{};  ///< The `schema.toml` key at fault, if it is just one.
     std::string message{};   ///< Names the class and the field.
 };
