@@ -9,6 +9,7 @@
 #include "client/replica.hpp"
 #include "client/uploader.hpp"
 #include "protocol/handshake.hpp"
+#include "store/field_errors.hpp"
 
 namespace ambit {
 
@@ -32,9 +33,16 @@ struct Client::Impl {
 
     Impl(Schema classes, const ClientConfig& settings);
 
-    Result<Target> find(EntityId entity, FieldId field) const;
+    Result<Target> find(EntityId entity, FieldId field, store::Wanted wanted) const;
+    Result<Target> find_writable(EntityId entity, FieldId field, store::Wanted wanted) const;
     bool may_write(const Target& target) const;
+    /// The client's own row, if it has written the field and may.
+    std::optional<store::ConstRow> own_row(const Target& target) const;
     Value newest_value(const Target& target) const;
+    /// A reference to an entity that is not here reads null.
+    Value resolved(const Value& value) const;
+    std::vector<Value> resolved(std::vector<Value> values) const;
+    Result<ItemId> edit(EntityId entity, FieldId field, store::ItemChange change, Values values);
 
     Status receive_datagram(Stream& current, Bytes bytes, Time now);
     Status receive_reliable(Bytes bytes);

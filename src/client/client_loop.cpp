@@ -55,7 +55,7 @@ Status Client::Impl::receive_datagram(Stream& current, Bytes bytes, Time now) {
 Status Client::Impl::receive_reliable(Bytes bytes) {
     inbox.append(bytes);
     for (;;) {
-        const auto next = inbox.next(text_bytes_max + protocol::large_header_bytes_max);
+        const auto next = inbox.next(protocol::large_fields_bytes_max);
         if (!next) return next.error();
         const std::optional<protocol::Message>& message = *next;
         if (!message) return {};

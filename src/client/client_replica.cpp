@@ -3,6 +3,9 @@
 #include "client/interpolation.hpp"
 
 namespace ambit {
+
+using store::Wanted;
+
 namespace {
 
 [[gnu::cold]] Error unknown(EntityId entity) {
@@ -11,23 +14,55 @@ namespace {
 
 }  // namespace
 
-Result<Client::Impl::Target> Client::Impl::find(EntityId entity, FieldId field) const {
+Result<Client::Impl::Target> Client::Impl::find(EntityId entity, FieldId field,
+                                                Wanted wanted) const {
     const client::Entity* found = replica.find(entity);
     if (found == nullptr) return unknown(entity);
-    const store::FieldLayout* layout = find_field(*found->layout, field);
-    if (layout == nullptr) return no_such_field(*found->layout);
+    const store::FieldLayout* layout = find_field(*found->layout, field, wanted);
+    if (layout == nullptr) return explain_no_field(*found->layout, field);
     return Target{found, layout};
+}
+
+Result<Client::Impl::Target> Client::Impl::find_writable(EntityId entity, FieldId field,
+                                                         Wanted wanted) const {
+    auto target = find(entity, field, wanted);
+    if (!target || may_write(*target)) return target;
+    if (target->entity->standing().owner == replica.player()) {
+        return server_only(*target->entity->layout, *target->field);
+    }
+    return Error{Errc::not_owner, "this client does not own " + store::name_of(entity)};
 }
 
 bool Client::Impl::may_write(const Target& target) const {
     return target.field->client_owned && target.entity->standing().owner == replica.player();
 }
 
+std::optional<store::ConstRow> Client::Impl::own_row(const Target& target) const {
+    return may_write(target) ? stream->uploader.own_row(*target.entity, *target.field)
+                             : std::nullopt;
+}
+
 Value Client::Impl::newest_value(const Target& target) const {
-    if (may_write(target)) {
-        if (const auto own = stream->uploader.read(*target.entity, *target.field)) return *own;
-    }
-    return read_quantised(*target.field, target.entity->values());
+    const auto own = own_row(target);
+    return resolved(own ? read_exact(*target.field, *own)
+                        : read_quantised(*target.field, target.entity->values()));
+}
+
+Value Client::Impl::resolved(const Value& value) const {
+    const auto* id = std::get_if<EntityId>(&value);
+    return id != nullptr && replica.find(*id) == nullptr ? Value(EntityId{}) : value;
+}
+
+std::vector<Value> Client::Impl::resolved(std::vector<Value> values) const {
+    for (Value& value : values) value = resolved(value);
+    return values;
+}
+
+Result<ItemId> Client::Impl::edit(EntityId entity, FieldId field, store::ItemChange change,
+                                  Values values) {
+    const auto target = find_writable(entity, field, Wanted::collection);
+    if (!target) return target.error();
+    return stream->uploader.edit(*replica.find(entity), *target->field, change, values);
 }
 
 const Schema& Client::schema() const { return impl_->schema; }
@@ -38,6 +73,11 @@ EntityId Client::player() const { return impl_->replica.player(); }
 std::optional<ClientEvent> Client::next_event() { return impl_->replica.next_event(); }
 std::span<const EntityId> Client::entities() const { return impl_->replica.entities(); }
 bool Client::contains(EntityId entity) const { return impl_->replica.find(entity) != nullptr; }
+
+MatchId Client::match() const {
+    const client::Entity* self = impl_->replica.find(player());
+    return self == nullptr ? MatchId{} : self->standing().match;
+}
 
 Result<ClassId> Client::class_of(EntityId entity) const {
     if (const client::Entity* found = impl_->replica.find(entity)) return found->layout->id;
@@ -61,15 +101,18 @@ bool Client::owns(EntityId entity) const {
 }
 
 Result<Value> Client::get_value(EntityId entity, FieldId field) const {
-    const auto target = impl_->find(entity, field);
+    const auto target = impl_->find(entity, field, Wanted::value);
     if (!target) return target.error();
     return impl_->newest_value(*target);
 }
 
 Result<Value> Client::interpolated_value(EntityId entity, FieldId field) const {
-    const auto target = impl_->find(entity, field);
+    const auto target = impl_->find(entity, field, Wanted::value);
     if (!target) return target.error();
-    if (!target->field->is_real() || impl_->may_write(*target)) return impl_->newest_value(*target);
+    if (!target->field->is_real() || target->field->storage != store::Storage::tracked ||
+        impl_->may_write(*target)) {
+        return impl_->newest_value(*target);
+    }
     const client::Clock& clock = impl_->stream->clock;
     return interpolate(*target->field, target->entity->track,
                        {clock.ticks_in(clock.render_time()), impl_->replica.settled_tick(),
@@ -77,19 +120,65 @@ Result<Value> Client::interpolated_value(EntityId entity, FieldId field) const {
 }
 
 Result<Value> Client::confirmed_value(EntityId entity, FieldId field) const {
-    const auto target = impl_->find(entity, field);
+    const auto target = impl_->find(entity, field, Wanted::value);
     if (!target) return target.error();
-    return read_quantised(*target->field, target->entity->values());
+    return impl_->resolved(read_quantised(*target->field, target->entity->values()));
 }
 
 Status Client::set_value(EntityId entity, FieldId field, const Value& value) {
-    const auto target = impl_->find(entity, field);
+    const auto target = impl_->find_writable(entity, field, Wanted::value);
     if (!target) return target.error();
-    if (!owns(entity)) {
-        return Error{Errc::not_owner, "this client does not own " + store::name_of(entity)};
-    }
-    if (!target->field->client_owned) return server_only(*target->entity->layout, *target->field);
-    return impl_->stream->uploader.write(*target->entity, *target->field, value);
+    return impl_->stream->uploader.write(*target->entity, *target->field, {&value, 1});
+}
+
+Result<std::vector<Value>> Client::get_values(EntityId entity, FieldId field) const {
+    const auto target = impl_->find(entity, field, Wanted::values);
+    if (!target) return target.error();
+    const auto own = impl_->own_row(*target);
+    if (!own) return confirmed_values(entity, field);
+    return impl_->resolved(read_parts(*target->field, *own, store::read_exact));
+}
+
+Result<std::vector<Value>> Client::confirmed_values(EntityId entity, FieldId field) const {
+    const auto target = impl_->find(entity, field, Wanted::values);
+    if (!target) return target.error();
+    return impl_->resolved(
+        read_parts(*target->field, target->entity->values(), store::read_quantised));
+}
+
+Status Client::set_values(EntityId entity, FieldId field, Values values) {
+    const auto target = impl_->find_writable(entity, field, Wanted::values);
+    if (!target) return target.error();
+    return impl_->stream->uploader.write(*target->entity, *target->field, values);
+}
+
+Result<std::span<const ItemId>> Client::items(EntityId entity, FieldId field) const {
+    const auto target = impl_->find(entity, field, Wanted::collection);
+    if (!target) return target.error();
+    return target->entity->large.collections[target->field->place].ids();
+}
+
+Result<std::vector<Value>> Client::item_values(EntityId entity, FieldId field, ItemId id) const {
+    const auto target = impl_->find(entity, field, Wanted::collection);
+    if (!target) return target.error();
+    const auto [holder, found] = *target;
+    const auto item = holder->large.collections[found->place].find(*found, id);
+    if (!item) return no_such_item(*holder->layout, *found, id);
+    return impl_->resolved(read_parts(found->item(), item->row, store::read_quantised));
+}
+
+Result<ItemId> Client::add_item_values(EntityId entity, FieldId field, Values values) {
+    return impl_->edit(entity, field, {{}, store::EditKind::add}, values);
+}
+
+Status Client::set_item_values(EntityId entity, FieldId field, ItemId id, Values values) {
+    const auto edited = impl_->edit(entity, field, {id, store::EditKind::change}, values);
+    return edited ? Status() : edited.error();
+}
+
+Status Client::remove_item(EntityId entity, FieldId field, ItemId id) {
+    const auto edited = impl_->edit(entity, field, {id, store::EditKind::remove}, {});
+    return edited ? Status() : edited.error();
 }
 
 Result<Tick> Client::tick_of(EntityId entity) const {
@@ -99,11 +188,11 @@ Result<Tick> Client::tick_of(EntityId entity) const {
 }
 
 Result<Tick> Client::tick_of(EntityId entity, FieldId field) const {
-    const auto target = impl_->find(entity, field);
+    const auto target = impl_->find(entity, field, Wanted::any);
     if (!target) return target.error();
     if (target->field->storage != store::Storage::large)
         return impl_->replica.tick_of(*target->entity);
-    return target->entity->large_ticks[target->field->exact];
+    return target->entity->large.ticks[field.index];
 }
 
 std::uint32_t Client::tick_rate() const { return impl_->stream ? impl_->stream->tick_rate : 0; }

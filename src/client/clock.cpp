@@ -41,7 +41,7 @@ Time Clock::Window<size>::percentile(std::size_t percent) const {
 Clock::Clock(const ClientConfig& config, std::uint32_t tick_rate)
     : tick_rate_(tick_rate),
       delay_max_(std::max(config.interpolation_delay_max, time_of(2))),
-      overrun_max_(2 * std::max(config.extrapolation_max, Time{})) {}
+      overrun_max_(2 * std::max(config.extrapolation_max, Time{}) + safety_margin) {}
 
 void Clock::note_frame(Tick tick, Time now) {
     const bool first = newest_tick_ == 0;

@@ -60,8 +60,7 @@ void Replica::introduce(Slot slot, const store::ClassLayout& layout,
 
 void Replica::list_if_complete(Entity& entity) {
     if (!entity.id || entity.listed) return;
-    const bool has_large =
-        entity.large_visit == entity.visit && entity.large_layout == entity.layout;
+    const bool has_large = entity.large.is_for(entity.layout, entity.visit);
     if (!entity.layout->large_fields.empty() && !has_large) return;
     entity.listed = static_cast<std::uint32_t>(listed_.size());
     listed_.push_back(entity.id);
@@ -73,9 +72,11 @@ void Replica::list_if_complete(Entity& entity) {
 bool Replica::jumped(const Entity& entity, Tick tick, const Word* row) const {
     const store::Standing before = entity.standing();
     const store::Standing after = entity.layout->standing(row);
-    if (after.teleports != before.teleports || after.dimension != before.dimension) return true;
+    if (after.teleports != before.teleports || after.dimension != before.dimension ||
+        after.match != before.match)
+        return true;
     const store::FieldLayout* position = entity.layout->position();
-    return position != nullptr &&
+    return position != nullptr && position->storage == store::Storage::tracked &&
            distance_between(*position, &entity.row[position->first], row + position->first) >
                teleport_step_ * static_cast<double>(tick - tick_of(entity));
 }
@@ -118,26 +119,30 @@ void Replica::remove(Slot slot, StreamOutReason reason) {
     entity.listed.reset();
     entity.unread = {};
     entity.change_event = 0;
-    entity.large.clear();
-    entity.large_layout = nullptr;
+    entity.large = {};
 }
 
 bool Replica::apply(const protocol::LargeFields& message) {
     Entity& entity = slot_at(message.slot);
-    if (entity.large_visit != message.visit || entity.large_layout != message.layout) {
-        if (entity.listed && !entity.layout->large_fields.empty()) return false;
-        entity.large_visit = message.visit;
-        entity.large_layout = message.layout;
-        entity.large.assign(message.layout->large_fields.size(), {});
-        entity.large_ticks.assign(entity.large.size(), message.tick);
-    }
-    // What comes for an entity that has left may find another in the slot.
-    const bool current = entity.listed && entity.layout == message.layout;
-    for (const auto& [field, bytes] : message.values) {
-        if (!legal_text(*field, bytes)) return false;
-        if (current && entity.large[field->exact] != bytes) note_change(message.slot, field->index);
-        entity.large[field->exact] = bytes;
-        entity.large_ticks[field->exact] = message.tick;
+    // What comes for an entity that has left may find another in the slot, one with no large
+    // fields.
+    const bool current = entity.listed && !entity.layout->large_fields.empty();
+    if (current && !entity.large.is_for(message.layout, message.visit)) return false;
+    large_changes_.clear();
+    if (!entity.large.apply(message, large_changes_)) return false;
+    if (!current) large_changes_.clear();
+    for (const auto& [field, item] : large_changes_) {
+        if (!item) {
+            note_change(message.slot, field);
+            continue;
+        }
+        static constexpr std::array kinds{Kind::item_add, Kind::item_change, Kind::item_remove};
+        const ClassId class_id = entity.layout->id;
+        enqueue({{kinds[static_cast<std::size_t>(item->kind)],
+                  entity.id,
+                  class_id,
+                  {class_id, field},
+                  item->id}});
     }
     list_if_complete(entity);
     return true;

@@ -7,10 +7,12 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "ambit/client.hpp"
 #include "base/fifo.hpp"
+#include "client/large_state.hpp"
 #include "client/track.hpp"
 #include "protocol/large_fields.hpp"
 #include "protocol/record.hpp"
@@ -36,15 +38,12 @@ struct Entity {
     /// Which event stands for them, counting all that were ever queued; 0 for none.
     std::uint64_t change_event = 0;
 
-    /// Large fields travel apart from the keyframe, and may come before it. The entity is complete
-    /// when both are of the same visit.
-    std::uint32_t visit = 0, large_visit = 0;
-    const store::ClassLayout* large_layout = nullptr;
-    std::vector<std::string> large;
-    std::vector<Tick> large_ticks;
+    /// The entity is complete when its keyframe and its large fields are of the same visit.
+    std::uint32_t visit = 0;
+    LargeState large;
 
     store::Standing standing() const { return layout->standing(row.data()); }
-    store::ConstRow values() const { return {row.data(), large.data()}; }
+    store::ConstRow values() const { return {row.data(), large.texts.data()}; }
 };
 
 class Replica {
@@ -59,6 +58,7 @@ public:
     std::span<const EntityId> entities() const { return listed_; }
     /// Null unless the game has been told of it.
     const Entity* find(EntityId id) const;
+    Entity* find(EntityId id) { return const_cast<Entity*>(std::as_const(*this).find(id)); }
     /// Null if the slot is empty.
     const Entity* at(Slot slot) const {
         return slot < slots_.size() && slots_[slot].id ? &slots_[slot] : nullptr;
@@ -101,6 +101,7 @@ private:
     std::vector<Entity> slots_;
     std::unordered_map<store::EntityIndex, Slot> slot_of_;
     std::vector<EntityId> listed_;
+    std::vector<LargeState::Change> large_changes_;
     Fifo<Queued> events_;
     std::uint64_t queued_count_ = 0;
 };

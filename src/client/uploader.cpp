@@ -26,39 +26,40 @@ bool is_after(std::uint32_t sequence, std::uint32_t other) {
 
 }  // namespace
 
-Status Uploader::write(const Entity& entity, const store::FieldLayout& field, const Value& value) {
-    const store::ClassLayout& layout = *entity.layout;
-    Draft& draft = drafts_[entity.id];
-    if (draft.layout != &layout || draft.epoch != entity.standing().epoch) {
-        draft = {&layout,
-                 entity.standing().epoch,
-                 layout.initial_row,
-                 std::vector<std::string>(layout.large_fields.size()),
-                 std::vector<std::uint64_t>(layout.fields.size()),
-                 0,
-                 {}};
-    }
-    const store::Written written =
-        write_value(field, {draft.row.data(), draft.large.data()}, value);
-    if (written == store::Written::refused) return explain_refusal(layout, field, value);
-    if (written == store::Written::same_code && draft.written[field.index] != 0) return {};
-    draft.written[field.index] = ++write_count_;
-    if (field.storage == store::Storage::large && !draft.unsent[field.index]) {
-        draft.unsent[field.index] = true;
-        unsent_.push({entity.id, field.index});
-    }
-    return {};
+Draft& Uploader::draft_of(const Entity& entity) {
+    Draft& draft = drafts_.try_emplace(entity.id, entity).first->second;
+    if (!draft.holds_for(entity)) draft = Draft(entity);
+    return draft;
 }
 
-std::optional<Value> Uploader::read(const Entity& entity, const store::FieldLayout& field) const {
+void Uploader::queue_large(EntityId entity, Draft& draft, const store::FieldLayout& field) {
+    if (field.storage != store::Storage::large || draft.unsent[field.index]) return;
+    draft.unsent[field.index] = true;
+    unsent_.push({entity, field.index});
+}
+
+Status Uploader::write(const Entity& entity, const store::FieldLayout& field, Values values) {
+    Draft& draft = draft_of(entity);
+    Status written = draft.write(field, values, ++write_count_);
+    if (draft.last_write(field) == write_count_) queue_large(entity.id, draft, field);
+    return written;
+}
+
+Result<ItemId> Uploader::edit(Entity& entity, const store::FieldLayout& field,
+                              store::ItemChange change, Values values) {
+    Draft& draft = draft_of(entity);
+    auto edited = draft.edit(field, entity.large.collections[field.place], change, values);
+    if (edited) queue_large(entity.id, draft, field);
+    return edited;
+}
+
+std::optional<store::ConstRow> Uploader::own_row(const Entity& entity,
+                                                 const store::FieldLayout& field) const {
     const auto found = drafts_.find(entity.id);
     if (found == drafts_.end()) return std::nullopt;
     const Draft& draft = found->second;
-    if (draft.layout != entity.layout || draft.epoch != entity.standing().epoch ||
-        draft.written[field.index] == 0) {
-        return std::nullopt;
-    }
-    return read_exact(field, {draft.row.data(), draft.large.data()});
+    if (!draft.holds_for(entity) || draft.last_write(field) == 0) return std::nullopt;
+    return draft.row();
 }
 
 std::optional<Time> Uploader::apply(const protocol::Receipt& receipt, Time now) {
@@ -82,7 +83,7 @@ void Uploader::flush(const Replica& replica, const protocol::Ledger& ledger, Tim
     // A new epoch overrules whatever was written in the old one.
     std::erase_if(drafts_, [&](const auto& item) {
         const Entity* entity = replica.find(item.first);
-        return entity == nullptr || entity->standing().epoch != item.second.epoch;
+        return entity == nullptr || !item.second.holds_for(*entity);
     });
     const std::chrono::duration<double> elapsed = now - last_flush_.value_or(now - 1s);
     large_credit_ = std::min(large_credit_ + elapsed.count() * large_bytes_per_second,
@@ -145,16 +146,15 @@ wire::BitWriter Uploader::begin_datagram(Time now, bool has_updates) {
 
 std::size_t Uploader::encode(EntityId entity, const Draft& draft) {
     fields_.clear();
-    for (const store::FieldLayout& field : draft.layout->fields) {
-        if (field.storage != store::Storage::large && draft.written[field.index] > draft.received) {
-            fields_.push_back(field.index);
+    for (const store::FieldLayout& field : draft.layout().fields) {
+        if (field.storage != store::Storage::large && draft.last_write(field) > draft.received) {
+            fields_.push_back(&field);
         }
     }
     if (fields_.empty()) return 0;
     update_.resize(datagram_room);
     wire::BitWriter out(update_);
-    protocol::put_update(out, {draft.layout, entity, draft.epoch, fields_, draft.row.data()},
-                         class_number(draft.layout), classes_.size());
+    protocol::put_update(out, target_of(entity, draft), fields_, draft.row().words);
     return out.bits();
 }
 
@@ -165,17 +165,17 @@ void Uploader::send_large(protocol::Outbox& outbox) {
         if (found == drafts_.end() || !found->second.unsent[index]) continue;
         Draft& draft = found->second;
         draft.unsent[index] = false;
-        const store::FieldLayout& field = draft.layout->fields[index];
+        const store::FieldLayout& field = draft.layout().fields[index];
         const std::size_t before = outbox.size();
-        protocol::put_large_update(
-            outbox, {draft.layout, entity, draft.epoch, {&field, draft.large[field.exact]}},
-            class_number(draft.layout), classes_.size());
+        protocol::put_large_update(outbox, target_of(entity, draft),
+                                   {&field, draft.take_large(field)});
         large_credit_ -= static_cast<double>(outbox.size() - before);
     }
 }
 
-std::size_t Uploader::class_number(const store::ClassLayout* layout) const {
-    return static_cast<std::size_t>(std::ranges::find(classes_, layout) - classes_.begin());
+protocol::UpdateTarget Uploader::target_of(EntityId entity, const Draft& draft) const {
+    const auto number = std::ranges::find(classes_, &draft.layout()) - classes_.begin();
+    return {static_cast<std::size_t>(number), classes_.size(), entity, draft.epoch()};
 }
 
 }  // namespace ambit::client

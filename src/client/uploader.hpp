@@ -1,14 +1,13 @@
 // The client's own writes: kept as drafts over the replica, and sent until the server has them.
 #pragma once
 
-#include <bitset>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "client/replica.hpp"
+#include "client/draft.hpp"
 #include "protocol/frame.hpp"
 #include "protocol/upload.hpp"
 
@@ -19,10 +18,13 @@ public:
     /// The classes must outlive the uploader.
     explicit Uploader(protocol::Classes classes) : classes_(classes) {}
 
-    /// The client must own the entity, and the field must be client-owned.
-    Status write(const Entity& entity, const store::FieldLayout& field, const Value& value);
-    /// What the client has written to the field in the entity's present epoch, if anything.
-    std::optional<Value> read(const Entity& entity, const store::FieldLayout& field) const;
+    /// For these two the client must own the entity, and the field must be client-owned.
+    Status write(const Entity& entity, const store::FieldLayout& field, Values values);
+    Result<ItemId> edit(Entity& entity, const store::FieldLayout& field, store::ItemChange change,
+                        Values values);
+    /// The row with what the client has written to the field in the present epoch, if it has.
+    std::optional<store::ConstRow> own_row(const Entity& entity,
+                                           const store::FieldLayout& field) const;
 
     /// Returns the round trip that the receipt shows, if the datagram is still remembered.
     std::optional<Time> apply(const protocol::Receipt& receipt, Time now);
@@ -33,18 +35,6 @@ public:
                protocol::Outbox& outbox, std::vector<Outgoing>& datagrams);
 
 private:
-    struct Draft {
-        const store::ClassLayout* layout = nullptr;
-        std::uint32_t epoch = 0;
-        std::vector<Word> row;
-        std::vector<std::string> large;
-        /// By field: the number of its last write; 0 for none, which leaves the server's value.
-        std::vector<std::uint64_t> written;
-        /// The server has every small field's write up to this one.
-        std::uint64_t received = 0;
-        /// Large fields, which need sending only once.
-        std::bitset<fields_max> unsent;
-    };
     /// A datagram that carried a draft as it was after write number `write`.
     struct Carried {
         std::uint32_t sequence;
@@ -56,11 +46,13 @@ private:
         Time at;
     };
 
+    Draft& draft_of(const Entity& entity);
+    void queue_large(EntityId entity, Draft& draft, const store::FieldLayout& field);
     void send_large(protocol::Outbox& outbox);
     /// Writes the draft's update to `update_`, and returns its bits; 0 if there is nothing to send.
     std::size_t encode(EntityId entity, const Draft& draft);
     wire::BitWriter begin_datagram(Time now, bool has_updates);
-    std::size_t class_number(const store::ClassLayout* layout) const;
+    protocol::UpdateTarget target_of(EntityId entity, const Draft& draft) const;
 
     protocol::Classes classes_;
     /// Ordered, so that the bytes sent are the same on every platform.
@@ -76,7 +68,7 @@ private:
     double large_credit_ = 0;
 
     protocol::UploadHeader header_;
-    std::vector<std::uint16_t> fields_;
+    std::vector<const store::FieldLayout*> fields_;
     std::vector<std::uint8_t> update_, datagrams_;
     std::size_t used_ = 0;
 };

@@ -1,8 +1,8 @@
 find_package(absl REQUIRED)
 find_package(hwy REQUIRED)
 
-ambit_library(interest CORE SOURCES grid.cpp range_tests.cpp view.cpp
-  USES ambit::world absl::flat_hash_map)
+ambit_library(interest CORE SOURCES faces.cpp grid.cpp range_tests.cpp sight.cpp view.cpp
+  USES ambit::world absl::flat_hash_map absl::flat_hash_set)
 target_link_libraries(ambit_interest PRIVATE hwy::hwy)
 # Highway otherwise wants two extensions that x86-64-v3 lacks before it will use AVX2.
 target_compile_definitions(ambit_interest PRIVATE HWY_DISABLE_PCLMUL_AES HWY_COMPILE_ONLY_STATIC)

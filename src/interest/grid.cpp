@@ -21,27 +21,31 @@ std::size_t Grid::KeyHash::operator()(const Key& key) const {
     return absl::HashOf(halves[0], halves[1]);
 }
 
-Grid::Grid(std::uint32_t cell_size) : cell_size_(std::max(cell_size, 1U)) {}
+Grid::Grid(const world::Matches& matches, std::uint32_t cell_size)
+    : matches_(&matches), cell_size_(std::max(cell_size, 1U)) {}
 
-Grid::Key Grid::key_at(world::Point at, Dimension dimension, std::uint32_t level) const {
-    if (level == top_level) return {0, 0, dimension, level};
+Grid::Key Grid::key_at(world::Point at, world::Space space, std::uint32_t level) const {
+    Key key{0, 0, space, static_cast<std::uint16_t>(level), matches_->global_of(space) == space};
+    if (level == top_level) return key;
     const auto size = static_cast<std::int32_t>(cell_size_ << level);
-    return {floor_divide(at.x, size), floor_divide(at.y, size), dimension, level};
+    key.column = floor_divide(at.x, size);
+    key.row = floor_divide(at.y, size);
+    return key;
 }
 
 Grid::Key Grid::key_of(const world::Place& place) const {
     std::uint32_t level = place.reach() == world::Place::everywhere ? top_level : 0;
     while (level < top_level && cell_size_ << level < place.reach()) ++level;
-    return key_at(place.at, place.dimension, level);
+    return key_at(place.at, place.space, level);
 }
 
 std::uint64_t Grid::locality(const world::Place& eye) const {
     // Along bands four cells wide, within each dimension.
-    const Key key = key_at(eye.at, eye.dimension, 0);
+    const Key key = key_at(eye.at, eye.space, 0);
     const auto low = [](std::int32_t value) {
         return std::uint64_t{static_cast<std::uint16_t>(value)};
     };
-    return low(key.dimension) << 48U | low(key.row >> 2) << 32U | low(key.column) << 16U |
+    return std::uint64_t{key.space} << 48U | low(key.row >> 2) << 32U | low(key.column) << 16U |
            low(key.row);
 }
 
@@ -114,7 +118,7 @@ void Grid::remove(EntityIndex entity) {
 }
 
 void Grid::count(const Key& key, int change) {
-    const std::size_t kind = key.dimension == global_dimension ? 1 : 0;
+    const std::size_t kind = key.kind;
     std::uint32_t& cells = cell_counts_[kind][key.level];
     cells += static_cast<std::uint32_t>(change);
     levels_in_use_[kind] &= ~(1U << key.level);
@@ -125,7 +129,8 @@ void Grid::cells_near(const world::Place& eye, std::vector<std::span<const Chunk
     cells.clear();
     for (std::size_t kind = 0; kind < 2; ++kind) {
         for (const std::uint32_t level : SetBits(levels_in_use_[kind])) {
-            const Key centre = key_at(eye.at, kind == 0 ? eye.dimension : global_dimension, level);
+            const Key centre =
+                key_at(eye.at, kind == 0 ? eye.space : matches_->global_of(eye.space), level);
             const std::int32_t radius = level == top_level ? 0 : 1;
             Key key = centre;
             for (key.row = centre.row - radius; key.row <= centre.row + radius; ++key.row) {

@@ -16,7 +16,7 @@ namespace ambit::interest {
 
 class Grid {
 public:
-    explicit Grid(std::uint32_t cell_size);
+    Grid(const world::Matches& matches, std::uint32_t cell_size);
 
     /// Catches up with the world's moves, births and deaths.
     void update(world::World& world);
@@ -34,8 +34,10 @@ private:
 
     struct Key {
         std::int32_t column = 0, row = 0;
-        Dimension dimension = 0;
-        std::uint32_t level = 0;
+        world::Space space = 0;
+        std::uint16_t level = 0;
+        /// 1 in a global dimension.
+        std::uint16_t kind = 0;
         bool operator==(const Key&) const = default;
     };
     struct KeyHash {
@@ -50,12 +52,13 @@ private:
         std::uint32_t cell = no_cell, index = 0;
     };
 
-    Key key_at(world::Point at, Dimension dimension, std::uint32_t level) const;
+    Key key_at(world::Point at, world::Space space, std::uint32_t level) const;
     Key key_of(const world::Place& place) const;
     void insert(EntityIndex entity, const Key& key);
     void remove(EntityIndex entity);
     void count(const Key& key, int change);
 
+    const world::Matches* matches_;
     std::uint32_t cell_size_;
     absl::flat_hash_map<Key, std::uint32_t, KeyHash> index_;
     std::vector<Cell> cells_;

@@ -85,7 +85,7 @@ Survey survey(const EntityIndex* entities, std::size_t count, const world::Place
     const hn::RebindToFloat<decltype(ints)> floats;
     const auto eye_x = hn::Set(ints, eye.at.x);
     const auto eye_y = hn::Set(ints, eye.at.y);
-    const auto eye_dimension = hn::Set(ints, eye.dimension);
+    const auto eye_space = hn::Set(ints, static_cast<std::int32_t>(eye.space));
     const auto low = [&](auto a, auto b) { return hn::InterleaveLower(ints, a, b); };
     const auto high = [&](auto a, auto b) { return hn::InterleaveUpper(ints, a, b); };
 
@@ -98,14 +98,14 @@ Survey survey(const EntityIndex* entities, std::size_t count, const world::Place
         const auto p3 = load_places(ints, entities + i + 3, places);
         const auto x = low(low(p0, p2), low(p1, p3));
         const auto y = high(low(p0, p2), low(p1, p3));
-        const auto dimension = low(high(p0, p2), high(p1, p3));
+        const auto space = low(high(p0, p2), high(p1, p3));
         const auto flagged = high(high(p0, p2), high(p1, p3));
 
         const auto reach =
             hn::ConvertTo(floats, hn::And(flagged, hn::Set(ints, world::Place::everywhere)));
         const auto near = hn::Lt(squared_length(hn::Sub(x, eye_x), hn::Sub(y, eye_y)),
                                  hn::Mul(hn::Mul(reach, reach), hn::Set(floats, 1 - rounding)));
-        const auto here = hn::RebindMask(floats, hn::Eq(dimension, eye_dimension));
+        const auto here = hn::RebindMask(floats, hn::Eq(space, eye_space));
         result.surely_in_range |= mask_bits(floats, hn::And(near, here)) << i;
         result.changed |= mask_bits(ints, hn::Lt(flagged, hn::Zero(ints))) << i;
     }

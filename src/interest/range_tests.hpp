@@ -34,7 +34,7 @@ EntityIndex* list_possibly_in_range(std::span<const Chunk> chunks, world::Point 
 
 /// One bit for each of up to 64 entities.
 struct Survey {
-    /// In the eye's own dimension and in range beyond doubt.
+    /// In the eye's own space and in range beyond doubt.
     std::uint64_t surely_in_range = 0;
     std::uint64_t changed = 0;
 };

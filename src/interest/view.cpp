@@ -72,7 +72,7 @@ std::size_t View::drop_unseen(const Surroundings& around) {
 View::Claim View::claim_of(const Surroundings& around, EntityIndex entity) const {
     const world::Place& place = around.world.places()[entity];
     const world::Place& eye = around.world.places()[player_];
-    if (!place.visible_from(eye.dimension)) return Claim::none;
+    if (!around.world.share_space(entity, player_)) return Claim::none;
     if (place.reach() == 0 && !around.world.store().alive(entity)) return Claim::none;
     if (within(place, eye, 0)) return Claim::in_range;
     const bool kept = within(place, eye, around.rules.margin) || owns(around.world, entity);

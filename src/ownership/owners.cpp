@@ -18,7 +18,7 @@ void Owners::assign(EntityIndex entity, Owner* owner, Time now) {
         tenures_.erase(entity);
     }
     if (owner != nullptr) {
-        tenures_[entity] = {owner, static_cast<std::uint32_t>(owner->entities.size()), 0, now};
+        tenures_[entity] = {owner, static_cast<std::uint32_t>(owner->entities.size()), 0, now, {}};
         owner->entities.push_back(entity);
         owner->view.note_new_owned();
     }
@@ -33,11 +33,8 @@ void Owners::release_unseen(EntityIndex entity) {
     const Tenure* held = tenure(entity);
     if (held == nullptr) return;
     Owner& owner = *held->owner;
-    const auto places = world_->places();
     const auto release_if_unseen = [&](EntityIndex owned) {
-        if (!places[owned].visible_from(places[owner.player.index].dimension)) {
-            assign(owned, nullptr, {});
-        }
+        if (!world_->share_space(owned, owner.player.index)) assign(owned, nullptr, {});
     };
     if (entity != owner.player.index) return release_if_unseen(entity);
     // Backwards, since a release moves the last one into its place.

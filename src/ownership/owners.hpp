@@ -29,6 +29,8 @@ struct Tenure {
     /// How far the owner may move it, as of `credited_at`.
     double distance_credit = 0;
     Time credited_at{};
+    /// By field: when the owner may next change it. Empty until a field with a cooldown changes.
+    std::vector<Time> cool_at;
 };
 
 class Owners {
@@ -41,7 +43,8 @@ public:
     /// Hands the entity over, or takes it back if `owner` is null. A change starts a new epoch.
     void assign(EntityIndex entity, Owner* owner, Time now);
     void release_all(Owner& owner);
-    /// Call after the entity has changed dimension. If it is a player, what it owns is checked too.
+    /// Call after the entity has changed dimension or match. If it is a player, what it owns is
+    /// checked too.
     void release_unseen(EntityIndex entity);
 
 private:

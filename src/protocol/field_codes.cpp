@@ -6,6 +6,24 @@ namespace ambit::protocol {
 namespace {
 
 constexpr unsigned entity_index_order = 12;
+constexpr unsigned generation_width_bits = 6;
+
+// Unlike `put_entity`, this never takes more than the 64 bits that the schema's limit counts.
+void put_reference(BitWriter& out, const Word* codes) {
+    const unsigned width = wire::width(codes[1]);
+    out.put(width, generation_width_bits);
+    if (width == 0) return;
+    out.put(codes[1] & low_bits(width - 1), width - 1);
+    out.put(codes[0], store::entity_index_bits);
+}
+
+void get_reference(BitReader& in, Word* codes) {
+    const auto width = static_cast<unsigned>(in.get(generation_width_bits));
+    codes[0] = codes[1] = width <= 32 ? 0 : in.fail();
+    if (width == 0 || !in.ok()) return;
+    codes[1] = static_cast<Word>(in.get(width - 1)) | 1U << (width - 1);
+    codes[0] = static_cast<Word>(in.get(store::entity_index_bits));
+}
 
 }  // namespace
 
@@ -29,28 +47,32 @@ EntityId get_entity(BitReader& in) {
     return {index, in.get_golomb_up_to(word_max - 1) + 1};
 }
 
-void put_value(BitWriter& out, const store::ClassLayout& layout, const store::FieldLayout& field,
-               const Word* codes) {
-    const auto lanes = layout.lanes_of(field);
-    if (field.is_text()) {
-        out.put(codes[0], lanes[0].width);
-        out.put_bytes({reinterpret_cast<const std::uint8_t*>(codes + 1), codes[0]});
-        return;
+void put_value(BitWriter& out, const store::FieldLayout& field, const Word* row) {
+    for (const store::FieldLayout& part : field.parts()) {
+        const Word* codes = row + part.first;
+        if (part.is_text()) {
+            out.put(codes[0], wire::width(part.max_length));
+            out.put_bytes({reinterpret_cast<const std::uint8_t*>(codes + 1), codes[0]});
+        } else if (part.type == FieldType::reference) {
+            put_reference(out, codes);
+        }
+        for (const store::Lane& lane : part.lanes) out.put(*codes++, lane.width);
     }
-    for (const store::Lane& lane : lanes) out.put(*codes++, lane.width);
 }
 
-void get_value(BitReader& in, const store::ClassLayout& layout, const store::FieldLayout& field,
-               Word* codes) {
-    const auto lanes = layout.lanes_of(field);
-    if (field.is_text()) {
-        const auto length = static_cast<Word>(in.get(lanes[0].width));
-        std::fill_n(codes, field.words, 0);
-        codes[0] = length <= field.max_length ? length : in.fail();
-        in.get_bytes({reinterpret_cast<std::uint8_t*>(codes + 1), codes[0]});
-        return;
+void get_value(BitReader& in, const store::FieldLayout& field, Word* row) {
+    for (const store::FieldLayout& part : field.parts()) {
+        Word* codes = row + part.first;
+        if (part.is_text()) {
+            const auto length = static_cast<Word>(in.get(wire::width(part.max_length)));
+            std::fill_n(codes, part.words, 0);
+            codes[0] = length <= part.max_length ? length : in.fail();
+            in.get_bytes({reinterpret_cast<std::uint8_t*>(codes + 1), codes[0]});
+        } else if (part.type == FieldType::reference) {
+            get_reference(in, codes);
+        }
+        for (const store::Lane& lane : part.lanes) *codes++ = static_cast<Word>(in.get(lane.width));
     }
-    for (const store::Lane& lane : lanes) *codes++ = static_cast<Word>(in.get(lane.width));
 }
 
 }  // namespace ambit::protocol

@@ -26,12 +26,10 @@ void put_entity(BitWriter& out, EntityId entity);
 /// Never null, unless the read fails.
 EntityId get_entity(BitReader& in);
 
-/// A small field's whole value, from and to the field's own words. The reader keeps within those
+/// A small field's whole value, from and to its words of the row. The reader keeps within those
 /// words, but leaves it to `store::legal` to check the value.
-void put_value(BitWriter& out, const store::ClassLayout& layout, const store::FieldLayout& field,
-               const Word* codes);
-void get_value(BitReader& in, const store::ClassLayout& layout, const store::FieldLayout& field,
-               Word* codes);
+void put_value(BitWriter& out, const store::FieldLayout& field, const Word* row);
+void get_value(BitReader& in, const store::FieldLayout& field, Word* row);
 
 /// A list of rising field numbers, with at least one. Each is followed by its payload and then by
 /// a bit that says whether another follows.

@@ -32,13 +32,14 @@ void put_hello(Outbox& outbox, const Schema& schema) {
     for (ClassId id; id.index < schema.classes().size(); ++id.index) {
         out.put(schema.info(id).name.size(), 8);
         out.put_bytes(wire::bytes_of(schema.info(id).name));
+        out.put(schema.info(id).layout_version, 32);
         out.put_bytes(schema.schema_hash(id));
         out.put_bytes(schema.codec_digest(id));
     }
     put_message(outbox, MessageKind::hello, out);
 }
 
-Result<std::vector<ClassId>> match_hello(Bytes body, const Schema& schema) {
+Result<Agreement> match_hello(Bytes body, const Schema& schema) {
     BitReader in(body);
     if (const std::uint64_t version = in.get(count_bits); in.ok() && version != protocol_version) {
         return update_needed("the client speaks protocol " + std::to_string(version) +
@@ -46,31 +47,41 @@ Result<std::vector<ClassId>> match_hello(Bytes body, const Schema& schema) {
     }
     struct Offer {
         std::string_view name;
+        std::uint32_t version = 0;
         Bytes hash, digest;
     };
     const std::uint64_t count = in.get(count_bits);
     std::vector<Offer> offers(count <= classes_max ? count : in.fail());
     for (Offer& offer : offers) {
         offer.name = wire::text_of(in.get_aligned_bytes(in.get(8)));
+        offer.version = static_cast<std::uint32_t>(in.get(32));
         offer.hash = in.get_aligned_bytes(sizeof(Digest));
         offer.digest = in.get_aligned_bytes(sizeof(Digest));
     }
     if (!in.finished()) return Error{Errc::malformed, "the hello does not decode"};
 
-    std::vector<ClassId> client_classes;
+    Agreement agreement;
     for (ClassId id; id.index < schema.classes().size(); ++id.index) {
         const std::string& name = schema.info(id).name;
         const auto offer = std::ranges::find(offers, name, &Offer::name);
         if (offer == offers.end()) return update_needed("the client lacks class " + name);
-        if (!std::ranges::equal(offer->hash, schema.schema_hash(id))) {
+        const std::optional<Layout> layout = schema.layout(id, offer->version);
+        if (!layout) {
+            return update_needed("class " + name + " has layout version " +
+                                 std::to_string(schema.info(id).layout_version) +
+                                 " on the server, which does not admit " +
+                                 std::to_string(offer->version));
+        }
+        if (!std::ranges::equal(offer->hash, layout->schema_hash)) {
             return update_needed("class " + name + " has another schema hash on the server");
         }
-        if (!std::ranges::equal(offer->digest, schema.codec_digest(id))) {
+        if (!std::ranges::equal(offer->digest, layout->codec_digest)) {
             return update_needed("class " + name + " has other codecs on the server");
         }
-        client_classes.push_back({static_cast<std::uint16_t>(offer - offers.begin())});
+        agreement.field_counts.push_back(layout->field_count);
+        agreement.client_classes.push_back({static_cast<std::uint16_t>(offer - offers.begin())});
     }
-    return client_classes;
+    return agreement;
 }
 
 void put_welcome(Outbox& outbox, const Welcome& welcome) {

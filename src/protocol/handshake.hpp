@@ -1,8 +1,8 @@
 // The first message each way.
 //
-//   hello    version (16 bits); then for each of the client's classes: name, schema hash, digest
-//   welcome  tick rate, tick, the player's id; then for each server class, the client's number for
-//   it
+//   hello    version (16 bits); then for each of the client's classes: name, layout version, hash,
+//   digest welcome  tick rate, tick, the player's id; then for each server class, the client's
+//   number for it
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,7 @@ inline constexpr std::uint16_t protocol_version = 1;
 
 inline constexpr std::uint32_t tick_rate_max = 240;
 inline constexpr std::size_t hello_bytes_max =
-    8 + classes_max * (1 + name_bytes_max + 2 * sizeof(Digest));
+    8 + classes_max * (5 + name_bytes_max + 2 * sizeof(Digest));
 
 struct Welcome {
     std::uint32_t tick_rate = 0;
@@ -29,8 +29,13 @@ struct Welcome {
 };
 
 void put_hello(Outbox& outbox, const Schema& schema);
-/// Compares a hello with the server's schema, and gives `Welcome::client_classes`.
-Result<std::vector<ClassId>> match_hello(Bytes body, const Schema& schema);
+/// For each of the server's classes, how the client knows it.
+struct Agreement {
+    std::vector<ClassId> client_classes;
+    std::vector<std::uint16_t> field_counts;
+};
+/// Compares a hello with the server's schema.
+Result<Agreement> match_hello(Bytes body, const Schema& schema);
 
 void put_welcome(Outbox& outbox, const Welcome& welcome);
 Result<Welcome> get_welcome(Bytes body, const Schema& schema);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "protocol/item_list.hpp"
 #include "wire/text.hpp"
 
 namespace ambit::protocol {
@@ -18,7 +19,7 @@ void put_values(Outbox& outbox, MessageKind kind, BitWriter& header,
     std::size_t bytes = 0;
     header.put_golomb(values.size());
     for (const LargeValue& value : values) {
-        header.put_golomb(value.field->exact);
+        header.put_golomb(value.field->index);
         header.put_golomb(value.bytes.size(), length_order);
         bytes += value.bytes.size();
     }
@@ -32,12 +33,12 @@ std::vector<LargeValue> get_values(BitReader& in, const store::ClassLayout* layo
         in.fail();
         return {};
     }
-    const auto& large = layout->large_fields;
-    std::vector<LargeValue> values(in.get_golomb_up_to(large.size()));
+    std::vector<LargeValue> values(in.get_golomb_up_to(layout->large_fields.size()));
     std::array<std::uint32_t, fields_max> lengths{};
     for (std::size_t i = 0; i < values.size(); ++i) {
-        values[i].field = &layout->fields[large[in.get_golomb_up_to(large.size() - 1)]];
-        lengths[i] = in.get_golomb_up_to(field_bytes_max, length_order);
+        values[i].field = &layout->fields[in.get_golomb_up_to(layout->fields.size() - 1)];
+        if (values[i].field->storage != store::Storage::large) in.fail();
+        lengths[i] = in.get_golomb_up_to(word_max, length_order);
     }
     for (std::size_t i = 0; i < values.size(); ++i) {
         values[i].bytes = wire::text_of(in.get_aligned_bytes(lengths[i]));
@@ -46,6 +47,10 @@ std::vector<LargeValue> get_values(BitReader& in, const store::ClassLayout* layo
 }
 
 }  // namespace
+
+std::size_t large_value_bytes_max(const store::FieldLayout& field) {
+    return field.is_collection() ? item_list_bytes_max(field) : field.max_length;
+}
 
 void put_large_fields(Outbox& outbox, const LargeFields& message, std::size_t class_count) {
     HeaderBuffer buffer;
@@ -69,26 +74,31 @@ std::optional<LargeFields> get_large_fields(Bytes body, Classes classes) {
     return message;
 }
 
-void put_large_update(Outbox& outbox, const LargeUpdate& message, std::size_t class_number,
-                      std::size_t class_count) {
+void put_large_update(Outbox& outbox, const UpdateTarget& target, const LargeValue& value) {
     HeaderBuffer buffer;
     BitWriter out(buffer);
-    put_class(out, class_number, class_count);
-    put_entity(out, message.entity);
-    out.put_golomb(message.epoch);
-    put_values(outbox, MessageKind::large_update, out, {&message.value, 1});
+    put_target(out, target);
+    put_values(outbox, MessageKind::large_update, out, {&value, 1});
 }
 
-std::optional<LargeUpdate> get_large_update(Bytes body, Classes classes) {
+bool get_large_update(Bytes body, Classes classes, Proposal& proposal) {
     BitReader in(body);
-    LargeUpdate message;
-    message.layout = get_class(in, classes);
-    message.entity = get_entity(in);
-    message.epoch = in.get_golomb_up_to(word_max);
-    const std::vector<LargeValue> values = get_values(in, message.layout);
-    if (!in.finished() || values.size() != 1) return std::nullopt;
-    message.value = values.front();
-    return message;
+    if (!get_target(in, classes, proposal)) return false;
+    const std::vector<LargeValue> values = get_values(in, proposal.layout);
+    if (!in.finished() || values.size() != 1) return false;
+    const auto& [field, bytes] = values.front();
+    proposal.fields.push_back(field->index);
+    proposal.bytes = body.size();
+    if (!field->is_collection()) {
+        proposal.texts[field->place] = bytes;
+        return true;
+    }
+    ItemListReader list(*field, bytes);
+    Proposal::Edit edit;
+    edit.field = field->index;
+    while (proposal.edits.size() < edits_max(*field) && list.next(edit))
+        proposal.edits.push_back(edit);
+    return list.finished() && !list.replacement();
 }
 
 }  // namespace ambit::protocol

@@ -1,5 +1,5 @@
-// The reliable messages that carry long strings and bytes. Each ends with the values themselves,
-// from the next whole byte.
+// The reliable messages that carry long text, and collections as item lists. Each ends with the
+// values themselves, from the next whole byte.
 //
 //   large_fields  from the server: slot, visit, class, tick, and each field's number and length
 //   large_update  from the client: class, id, epoch, and one field's number and length
@@ -12,11 +12,15 @@
 #include "protocol/field_codes.hpp"
 #include "protocol/ledger.hpp"
 #include "protocol/message_stream.hpp"
+#include "protocol/upload.hpp"
 
 namespace ambit::protocol {
 
 /// The most that either message holds besides its values.
 inline constexpr std::size_t large_header_bytes_max = 64 + 8 * fields_max;
+
+/// The schema's limit on text and collections keeps the server's message below this.
+inline constexpr std::size_t large_fields_bytes_max = 4 * text_bytes_max;
 
 struct LargeValue {
     const store::FieldLayout* field = nullptr;
@@ -32,19 +36,15 @@ struct LargeFields {
     std::vector<LargeValue> values;
 };
 
-struct LargeUpdate {
-    const store::ClassLayout* layout = nullptr;
-    EntityId entity;
-    std::uint32_t epoch = 0;
-    LargeValue value;
-};
+/// The longest that a large field's bytes can be.
+std::size_t large_value_bytes_max(const store::FieldLayout& field);
 
 void put_large_fields(Outbox& outbox, const LargeFields& message, std::size_t class_count);
-void put_large_update(Outbox& outbox, const LargeUpdate& message, std::size_t class_number,
-                      std::size_t class_count);
+void put_large_update(Outbox& outbox, const UpdateTarget& target, const LargeValue& value);
 
-/// These check a message's form, and not whether its values are legal. The values view `body`.
+/// These check a message's form, and not whether its values are legal. The first one's values view
+/// `body`.
 std::optional<LargeFields> get_large_fields(Bytes body, Classes classes);
-std::optional<LargeUpdate> get_large_update(Bytes body, Classes classes);
+bool get_large_update(Bytes body, Classes classes, Proposal& proposal);
 
 }  // namespace ambit::protocol

@@ -26,6 +26,9 @@ public:
         return static_cast<std::uint32_t>(bits_ & low_bits(earlier_bits));
     }
 
+    /// The oldest that could be chosen as a baseline.
+    Tick oldest() const { return newest() - wire::width(earlier()); }
+
     /// `tick` must be after the newest.
     void add(Tick tick) {
         const Tick gap = std::min<Tick>(tick - newest(), earlier_bits + 1);

@@ -1,5 +1,7 @@
 #include "protocol/record.hpp"
 
+#include <algorithm>
+
 namespace ambit::protocol {
 namespace {
 
@@ -27,6 +29,7 @@ void put_standing(BitWriter& out, const store::Standing& standing) {
     out.put_golomb(standing.epoch);
     out.put_golomb(standing.teleports);
     out.put_golomb(wire::zigzag(standing.dimension));
+    out.put_golomb(standing.match.number);
 }
 
 store::Standing get_standing(BitReader& in) {
@@ -35,13 +38,30 @@ store::Standing get_standing(BitReader& in) {
     standing.epoch = in.get_golomb_up_to(word_max);
     standing.teleports = in.get_golomb_up_to(word_max);
     standing.dimension = static_cast<Dimension>(wire::unzigzag(in.get_golomb_up_to(word_max)));
+    standing.match.number = in.get_golomb_up_to(word_max);
     return standing;
 }
 
-void get_legal_value(BitReader& in, const ClassLayout& layout, const FieldLayout& field,
-                     Word* row) {
-    get_value(in, layout, field, row + field.first);
-    if (!store::legal(field, row + field.first)) in.fail();
+void get_legal_value(BitReader& in, const FieldLayout& field, Word* row) {
+    get_value(in, field, row);
+    if (!store::legal(field, {row, nullptr})) in.fail();
+}
+
+// A hidden field holds its initial value, and so costs one bit.
+void put_unless_initial(BitWriter& out, const Snapshot& now, const FieldLayout& field) {
+    if (field.hideable()) {
+        const bool initial =
+            same_codes(field, {now.row, nullptr}, field, {now.layout->initial_row.data(), nullptr});
+        out.put_bit(!initial);
+        if (initial) return;
+    }
+    put_value(out, field, now.row);
+}
+
+void get_unless_initial(BitReader& in, const ClassLayout& layout, const FieldLayout& field,
+                        Word* row) {
+    if (!field.hideable() || in.get_bit()) return get_legal_value(in, field, row);
+    std::copy_n(layout.initial_row.begin() + field.first, field.words, row + field.first);
 }
 
 bool has_surprise(const FieldLayout& field, const BaselineRows& rows, const Word* row) {
@@ -73,21 +93,24 @@ void get_surprise(BitReader& in, const ClassLayout& layout, const FieldLayout& f
 }
 
 // Without `rows`, only plain fields are listed.
-void put_changes(BitWriter& out, const Snapshot& now, const BaselineRows* rows, Tick since) {
+void put_changes(BitWriter& out, const Snapshot& now, const BaselineRows* rows,
+                 std::optional<Tick> since) {
     const ClassLayout& layout = *now.layout;
-    const bool plain_changed = now.plain_changed > since;
+    const bool any_plain = now.plain_changed > since;
+    const auto changed = [&](std::size_t field) { return any_plain && now.changed[field] > since; };
     FieldListWriter list(out);
     for (const FieldLayout& field : layout.fields) {
-        if (field.storage == Storage::plain && plain_changed && now.changed[field.index] > since) {
+        if (field.storage == Storage::plain && changed(field.index) &&
+            field.condition != Condition::initial_only) {
             list.add(field.index);
-            put_value(out, layout, field, now.row + field.first);
+            put_value(out, field, now.row);
         } else if (field.storage == Storage::tracked && rows != nullptr &&
                    has_surprise(field, *rows, now.row)) {
             list.add(field.index);
             put_surprise(out, now, field, *rows);
         }
     }
-    if (plain_changed && now.changed[layout.standing_index()] > since) {
+    if (changed(layout.standing_index())) {
         list.add(layout.standing_index());
         put_standing(out, layout.standing(now.row));
     }
@@ -98,7 +121,7 @@ void get_changes(BitReader& in, const ClassLayout& layout, const BaselineRows* r
     get_field_list(in, layout.fields.size() + 1, [&](std::uint16_t index) {
         if (index == layout.standing_index()) return layout.set_standing(row, get_standing(in));
         const FieldLayout& field = layout.fields[index];
-        if (field.storage == Storage::plain) return get_legal_value(in, layout, field, row);
+        if (field.storage == Storage::plain) return get_legal_value(in, field, row);
         if (field.storage == Storage::tracked && rows != nullptr) {
             return get_surprise(in, layout, field, *rows, row);
         }
@@ -138,17 +161,17 @@ void get_delta(BitReader& in, const ClassLayout& layout, RecordKind kind, const 
     }
     if (kind == RecordKind::delta_with_list) get_changes(in, layout, &rows, row);
     for (const FieldLayout& field : layout.fields) {
-        if (field.storage == Storage::tracked && !store::legal(field, row + field.first)) in.fail();
+        if (field.storage == Storage::tracked && !store::legal(field, {row, nullptr})) in.fail();
     }
 }
 
-void put_absolute(BitWriter& out, const Snapshot& now, Tick since, bool established,
+void put_absolute(BitWriter& out, const Snapshot& now, std::optional<Tick> since, bool established,
                   std::size_t class_count) {
     const ClassLayout& layout = *now.layout;
     out.put(established ? 0b110 : 0b10, established ? 3 : 2);
     if (!established) put_class(out, layout.id.index, class_count);
     for (const FieldLayout& field : layout.fields) {
-        if (field.storage == Storage::tracked) put_value(out, layout, field, now.row + field.first);
+        if (field.storage == Storage::tracked) put_unless_initial(out, now, field);
     }
     out.put_bit(now.plain_changed > since);
     if (now.plain_changed > since) put_changes(out, now, nullptr, since);
@@ -156,7 +179,7 @@ void put_absolute(BitWriter& out, const Snapshot& now, Tick since, bool establis
 
 void get_absolute(BitReader& in, const ClassLayout& layout, Word* row) {
     for (const FieldLayout& field : layout.fields) {
-        if (field.storage == Storage::tracked) get_legal_value(in, layout, field, row);
+        if (field.storage == Storage::tracked) get_unless_initial(in, layout, field, row);
     }
     if (in.get_bit()) get_changes(in, layout, nullptr, row);
 }
@@ -174,7 +197,7 @@ void put_keyframe(BitWriter& out, const Snapshot& now, EntityId entity, std::uin
     put_entity(out, entity);
     put_standing(out, layout.standing(now.row));
     for (const FieldLayout& field : layout.fields) {
-        if (field.storage != Storage::large) put_value(out, layout, field, now.row + field.first);
+        if (field.storage != Storage::large) put_unless_initial(out, now, field);
     }
     if (!layout.large_fields.empty()) out.put_golomb(visit);
 }
@@ -183,7 +206,7 @@ Identity get_keyframe(BitReader& in, const ClassLayout& layout, Word* row) {
     Identity identity{get_entity(in)};
     layout.set_standing(row, get_standing(in));
     for (const FieldLayout& field : layout.fields) {
-        if (field.storage != Storage::large) get_legal_value(in, layout, field, row);
+        if (field.storage != Storage::large) get_unless_initial(in, layout, field, row);
     }
     if (!layout.large_fields.empty()) identity.visit = in.get_golomb_up_to(word_max);
     return identity;

@@ -9,10 +9,13 @@
 //   visit
 //                 10    absolute  class, then as above
 //                 11    leave     as above
+//
+// There, a field that may be hidden starts with a bit that is 0 if it has its initial value.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "protocol/field_codes.hpp"
 #include "protocol/prediction.hpp"
@@ -34,8 +37,9 @@ using BaselineRows = std::array<const Word*, 3>;
 /// `since` is the newest baseline's tick: plain fields that changed after it are sent.
 void put_delta(BitWriter& out, const store::Snapshot& now, const BaselineRows& rows,
                const Predictor& predictor, Tick since);
-void put_absolute(BitWriter& out, const store::Snapshot& now, Tick since, bool established,
-                  std::size_t class_count);
+/// Without `since` every plain field is sent, but for the initial-only ones.
+void put_absolute(BitWriter& out, const store::Snapshot& now, std::optional<Tick> since,
+                  bool established, std::size_t class_count);
 void put_leave(BitWriter& out, bool established, bool destroyed);
 /// `visit` counts the entities that have used the slot, to pair the keyframe with its large fields.
 void put_keyframe(BitWriter& out, const store::Snapshot& now, EntityId entity, std::uint32_t visit,

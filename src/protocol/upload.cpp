@@ -54,37 +54,43 @@ void get_upload_header(BitReader& in, Sequence sent, UploadHeader& header) {
     header.wants_receipt = in.get_bit();
 }
 
-void put_update(BitWriter& out, const Update& update, std::size_t class_number,
-                std::size_t class_count) {
+void put_target(BitWriter& out, const UpdateTarget& target) {
+    put_class(out, target.class_number, target.class_count);
+    put_entity(out, target.entity);
+    out.put_golomb(target.epoch);
+}
+
+bool get_target(BitReader& in, Classes classes, Proposal& proposal) {
+    const store::ClassLayout* layout = get_class(in, classes);
+    if (layout == nullptr) return false;
+    const EntityId entity = get_entity(in);
+    proposal.reset(*layout, entity, in.get_golomb_up_to(word_max));
+    return in.ok();
+}
+
+void put_update(BitWriter& out, const UpdateTarget& target,
+                std::span<const store::FieldLayout* const> fields, const Word* row) {
     out.put_bit(true);
-    put_class(out, class_number, class_count);
-    put_entity(out, update.entity);
-    out.put_golomb(update.epoch);
+    put_target(out, target);
     FieldListWriter list(out);
-    for (const std::uint16_t index : update.fields) {
-        const store::FieldLayout& field = update.layout->fields[index];
-        list.add(index);
-        put_value(out, *update.layout, field, update.row + field.first);
+    for (const store::FieldLayout* field : fields) {
+        list.add(field->index);
+        put_value(out, *field, row);
     }
     list.finish();
 }
 
-const Update* UpdateReader::next(BitReader& in, Classes classes) {
-    if (!in.get_bit()) return nullptr;
-    const store::ClassLayout* layout = get_class(in, classes);
-    if (layout == nullptr) return nullptr;
-    const EntityId entity = get_entity(in);
-    const std::uint32_t epoch = in.get_golomb_up_to(word_max);
-    fields_.clear();
-    row_.resize(layout->coded_words);
-    get_field_list(in, layout->fields.size(), [&](std::uint16_t index) {
-        const store::FieldLayout& field = layout->fields[index];
+bool get_update(BitReader& in, Classes classes, Proposal& proposal) {
+    const std::size_t start = in.bits();
+    if (!in.get_bit() || !get_target(in, classes, proposal)) return false;
+    get_field_list(in, proposal.layout->fields.size(), [&](std::uint16_t index) {
+        const store::FieldLayout& field = proposal.layout->fields[index];
         if (field.storage == store::Storage::large) return static_cast<void>(in.fail());
-        fields_.push_back(index);
-        get_value(in, *layout, field, &row_[field.first]);
+        proposal.fields.push_back(index);
+        get_value(in, field, proposal.words.data());
     });
-    update_ = {layout, entity, epoch, fields_, row_.data()};
-    return in.ok() ? &update_ : nullptr;
+    proposal.bytes = wire::bytes_for(in.bits() - start);
+    return in.ok();
 }
 
 }  // namespace ambit::protocol

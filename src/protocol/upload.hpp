@@ -13,6 +13,7 @@
 
 #include "protocol/field_codes.hpp"
 #include "protocol/ledger.hpp"
+#include "protocol/proposal.hpp"
 
 namespace ambit::protocol {
 
@@ -38,36 +39,27 @@ struct UploadHeader {
     bool wants_receipt = false;
 };
 
-/// An owner's new values for some small fields of one entity.
-struct Update {
-    const store::ClassLayout* layout = nullptr;
-    EntityId entity;
-    std::uint32_t epoch = 0;
-    /// Rising field numbers.
-    std::span<const std::uint16_t> fields;
-    /// Laid out as the class's row; only the listed fields' words count.
-    const Word* row = nullptr;
-};
-
 void put_upload_header(BitWriter& out, const UploadHeader& header);
 /// `sent` is the server's newest sequence. An ack of anything later is a failure.
 void get_upload_header(BitReader& in, Sequence sent, UploadHeader& header);
 
-/// Takes at most `record_bits_max`.
-void put_update(BitWriter& out, const Update& update, std::size_t class_number,
-                std::size_t class_count);
-inline void put_upload_end(BitWriter& out) { out.put_bit(false); }
-
-/// Reads updates one at a time. It checks their form, and not whether their values are legal.
-class UpdateReader {
-public:
-    /// Null at the end and after a failure. Valid until the next call.
-    const Update* next(BitReader& in, Classes classes);
-
-private:
-    Update update_;
-    std::vector<std::uint16_t> fields_;
-    std::vector<Word> row_;
+/// What an update is about.
+struct UpdateTarget {
+    /// The server's number for the entity's class, and how many classes it has.
+    std::size_t class_number = 0, class_count = 0;
+    EntityId entity;
+    std::uint32_t epoch = 0;
 };
+
+void put_target(BitWriter& out, const UpdateTarget& target);
+/// Starts `proposal` afresh. False after a failure.
+bool get_target(BitReader& in, Classes classes, Proposal& proposal);
+
+/// `fields` are small ones, in order. It takes at most `record_bits_max`.
+void put_update(BitWriter& out, const UpdateTarget& target,
+                std::span<const store::FieldLayout* const> fields, const Word* row);
+inline void put_upload_end(BitWriter& out) { out.put_bit(false); }
+/// False at the end and after a failure.
+bool get_update(BitReader& in, Classes classes, Proposal& proposal);
 
 }  // namespace ambit::protocol

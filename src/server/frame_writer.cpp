@@ -106,7 +106,7 @@ public:
 
     /// Returns the bytes sent.
     std::size_t send() {
-        const std::span<const Record> records(work_.chosen_records.data(), size_.records);
+        const std::span<const Encoded> records(work_.chosen_records.data(), size_.records);
         if (single_datagram_bytes(size_) <= order_.datagram_bytes) {
             return send_datagram(header_, work_.chosen, records);
         }
@@ -153,7 +153,7 @@ private:
     }
 
     std::size_t bits_of(Slot slot) {
-        Record record;
+        Encoded record;
         stream_.records_for(slot / word_bits, bit_of(slot), work_.records, &record);
         work_.records.finish_deltas();
         return record.bits();
@@ -178,7 +178,7 @@ private:
         return single + wire::bytes_for(parts * part_overhead());
     }
 
-    std::size_t send_part(protocol::SlotRange range, std::span<const Record> records) {
+    std::size_t send_part(protocol::SlotRange range, std::span<const Encoded> records) {
         work_.part.clear();
         for (std::size_t word = range.first / word_bits;
              word < std::min(words_, words_for(range.end)); ++word) {
@@ -192,7 +192,7 @@ private:
     }
 
     std::size_t send_datagram(protocol::FrameHeader header, std::span<const std::uint64_t> present,
-                              std::span<const Record> records) {
+                              std::span<const Encoded> records) {
         header.sequence = ++writer_.sequence_;
         wire::BitWriter out(
             work_.dispatch.room(order_.datagram_bytes + wire::BitWriter::slack_bytes));

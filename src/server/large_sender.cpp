@@ -2,29 +2,60 @@
 
 #include <algorithm>
 
-namespace ambit::server {
+#include "protocol/item_list.hpp"
 
-void LargeSender::note_changes(const interest::View& view, const store::Store& store, Tick now) {
-    const auto seen = view.blocks();
+namespace ambit::server {
+namespace {
+
+// What changed after `since`; or with none, or if that is too long ago, the whole collection.
+void list_items(std::string& list, const store::FieldLayout& field, const store::Collection& items,
+                std::optional<Tick> since, std::vector<store::ItemChange>& changes) {
+    if (!since || !items.changes_since(*since, changes)) {
+        protocol::put_replacement(list, items.last_generation());
+        changes.clear();
+        for (const ItemId id : items.ids()) changes.push_back({id, store::EditKind::add});
+    }
+    // Removes go first, since an add may take the same index.
+    for (const bool removing : {true, false}) {
+        for (const store::ItemChange& change : changes) {
+            if ((change.kind == store::EditKind::remove) != removing) continue;
+            protocol::put_item(list, field, change,
+                               removing ? store::ConstRow{} : items.find(field, change.id)->row);
+        }
+    }
+}
+
+}  // namespace
+
+bool LargeSender::is_due(const store::FieldLayout& field, const Sent& sent,
+                         const store::FieldMask& visible, const store::Snapshot& entity) {
+    if (visible[field.index] != sent.visible[field.index]) return true;
+    return visible[field.index] && entity.changed[field.index] > sent.tick;
+}
+
+void LargeSender::note_changes(const interest::Sight& sight) {
+    const auto seen = sight.view().blocks();
     blocks_.resize(seen.size());
-    sent_.resize(seen.size() * word_bits);
     for (std::size_t word = 0; word < seen.size(); ++word) {
         Block& block = blocks_[word];
         block.has_large &= seen[word].live & ~seen[word].entered;
         block.owed &= block.has_large;
-        const std::uint64_t to_check =
-            store.large_fields_changed() ? block.has_large & ~block.owed : 0;
-        for (const Slot slot : SetBits(to_check, word)) {
-            const store::Snapshot entity = store.snapshot(view.entity(slot));
-            for (const std::uint16_t field : entity.layout->large_fields) {
-                if (entity.changed[field] == now) block.owed |= bit_of(slot);
+        for (const Slot slot : SetBits(block.has_large & seen[word].changed & ~block.owed, word)) {
+            const store::Snapshot entity =
+                sight.faces().entities().snapshot(sight.view().entity(slot));
+            const store::ClassLayout& layout = sight.layout(slot);
+            const store::FieldMask& visible = sight.visible(slot);
+            for (const std::uint16_t index : layout.large_fields) {
+                if (is_due(layout.fields[index], sent_[slot], visible, entity))
+                    block.owed |= bit_of(slot);
             }
         }
         for (const Slot slot : SetBits(seen[word].entered, word)) {
-            if (store.layout_of(view.entity(slot)).large_fields.empty()) continue;
+            if (sight.layout(slot).large_fields.empty()) continue;
             block.has_large |= bit_of(slot);
             block.owed |= bit_of(slot);
-            sent_[slot] = 0;
+            if (slot >= sent_.size()) sent_.resize(seen.size() * word_bits);
+            sent_[slot] = {};
         }
     }
 }
@@ -34,36 +65,60 @@ bool LargeSender::owes_any() const {
 }
 
 void LargeSender::fill(protocol::Outbox& outbox, std::size_t bytes, const StreamState& stream,
-                       const store::Store& store, Tick now, Workspace& workspace) {
-    const interest::View& view = stream.view();
+                       Tick now, Workspace& workspace) {
+    const interest::Sight& sight = stream.sight();
     protocol::LargeFields& message = workspace.large_fields;
     for (const protocol::SlotRange range : {protocol::SlotRange{next_}, {0, next_}}) {
         for (std::size_t word = 0; word < blocks_.size(); ++word) {
             // The keyframe goes first, so that these follow the same priorities.
-            const std::uint64_t ready = blocks_[word].owed & view.blocks()[word].held &
+            const std::uint64_t ready = blocks_[word].owed & sight.view().blocks()[word].held &
                                         bits_within(word, range.first, range.end);
             for (const Slot slot : SetBits(ready, word)) {
                 if (outbox.size() >= bytes) return;
-                const store::Snapshot entity = store.snapshot(view.entity(slot));
-                const std::string* values = store.row(view.entity(slot)).large;
                 message.slot = slot;
                 message.visit = stream.visit(slot);
-                message.layout = entity.layout;
                 message.tick = now;
-                message.values.clear();
-                for (const std::uint16_t index : entity.layout->large_fields) {
-                    const store::FieldLayout& field = entity.layout->fields[index];
-                    const std::string& value = values[field.exact];
-                    if (sent_[slot] == 0 ? !value.empty() : entity.changed[index] > sent_[slot]) {
-                        message.values.push_back({&field, value});
-                    }
-                }
-                protocol::put_large_fields(outbox, message, store.class_count());
-                sent_[slot] = now;
+                describe(slot, sight, workspace);
+                protocol::put_large_fields(outbox, message, sight.faces().entities().class_count());
+                sent_[slot] = {now, sight.visible(slot)};
                 blocks_[word].owed &= ~bit_of(slot);
                 next_ = slot + 1;
             }
         }
+    }
+}
+
+// Puts the slot's due fields in the workspace's message. One that has become hidden is sent empty.
+void LargeSender::describe(Slot slot, const interest::Sight& sight, Workspace& workspace) {
+    const store::Store& store = sight.faces().entities();
+    const EntityIndex entity = sight.view().entity(slot);
+    const store::FieldMask& visible = sight.visible(slot);
+    const Sent& sent = sent_[slot];
+    protocol::LargeFields& message = workspace.large_fields;
+    message.layout = &sight.layout(slot);
+    message.values.clear();
+    if (workspace.item_lists.size() < message.layout->collections) {
+        workspace.item_lists.resize(message.layout->collections);
+    }
+    for (const std::uint16_t index : message.layout->large_fields) {
+        const store::FieldLayout& field = message.layout->fields[index];
+        if (!is_due(field, sent, visible, store.snapshot(entity))) continue;
+        std::string_view bytes;
+        if (field.is_collection()) {
+            std::string& list = workspace.item_lists[field.place];
+            list.clear();
+            if (visible[index]) {
+                list_items(list, field, store.collection(entity, field),
+                           sent.visible[index] ? std::optional(sent.tick) : std::nullopt,
+                           workspace.item_changes);
+            } else {
+                protocol::put_replacement(list, 0);
+            }
+            bytes = list;
+        } else if (visible[index]) {
+            bytes = store.row(entity).large[field.place];
+        }
+        if (sent.tick != 0 || !bytes.empty()) message.values.push_back({&field, bytes});
     }
 }
 

@@ -13,22 +13,31 @@ namespace ambit::server {
 
 class LargeSender {
 public:
-    /// Call once a tick, after the view's refresh.
-    void note_changes(const interest::View& view, const store::Store& store, Tick now);
+    /// Call once a tick, after the sight's refresh.
+    void note_changes(const interest::Sight& sight);
     bool owes_any() const;
 
     /// Adds messages until the outbox holds `bytes` or nothing is owed. Slots take turns.
-    void fill(protocol::Outbox& outbox, std::size_t bytes, const StreamState& stream,
-              const store::Store& store, Tick now, Workspace& workspace);
+    void fill(protocol::Outbox& outbox, std::size_t bytes, const StreamState& stream, Tick now,
+              Workspace& workspace);
 
 private:
     struct Block {
         std::uint64_t has_large = 0, owed = 0;
     };
+    /// The last message of a slot's visit.
+    struct Sent {
+        /// 0 before the first.
+        Tick tick = 0;
+        store::FieldMask visible;
+    };
+
+    static bool is_due(const store::FieldLayout& field, const Sent& sent,
+                       const store::FieldMask& visible, const store::Snapshot& entity);
+    void describe(Slot slot, const interest::Sight& sight, Workspace& workspace);
 
     std::vector<Block> blocks_;
-    /// By slot: the tick of the last message of this visit, or 0.
-    std::vector<Tick> sent_;
+    std::vector<Sent> sent_;
     Slot next_ = 0;
 };
 

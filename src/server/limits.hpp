@@ -9,8 +9,10 @@
 
 namespace ambit::server {
 
-/// The record cache's keys have 24 bits for an entity's index.
+/// Keeps an entity's index within `store::entity_index_bits`.
 inline constexpr std::uint32_t entities_max = 8'000'000;
+
+inline constexpr std::size_t matches_max = 1'000'000;
 
 /// A smaller budget could not carry a frame's header and still save up for a record.
 inline constexpr std::uint32_t tick_budget_bytes_min = 16;

@@ -12,11 +12,12 @@ constexpr std::size_t entries_per_change = 8;
 
 }  // namespace
 
-void RecordCache::begin_tick(const store::Store& store, Tick tick) {
-    store_ = &store;
+void RecordCache::begin_tick(const interest::Faces& faces, Tick tick) {
+    faces_ = &faces;
     tick_ = tick;
     long_bytes_ = 0;
-    const std::size_t wanted = std::max(entries_min, store.changed().size() * entries_per_change);
+    const std::size_t wanted =
+        std::max(entries_min, faces.entities().changed().size() * entries_per_change);
     if (++stamp_ > stamp_max || entries_.size() < wanted) {
         entries_.assign(std::max(entries_.size(), std::bit_ceil(wanted)), {});
         index_mask_ = entries_.size() - 1;
@@ -25,7 +26,7 @@ void RecordCache::begin_tick(const store::Store& store, Tick tick) {
 }
 
 template <class Write>
-Record RecordCache::encode(Write write) {
+Encoded RecordCache::encode(Write write) {
     if (long_records_.size() < long_bytes_ + protocol::record_buffer_bytes) {
         long_records_.resize(2 * (long_bytes_ + protocol::record_buffer_bytes));
     }
@@ -33,17 +34,17 @@ Record RecordCache::encode(Write write) {
     write(out);
     const std::size_t bits = out.bits();
     assert(bits <= protocol::record_bits_max);
-    if (bits <= Record::inline_bits_max) return {out.last_bits(), bits};
-    const Record record(long_bytes_, bits);
+    if (bits <= Encoded::inline_bits_max) return {out.last_bits(), bits};
+    const Encoded record(long_bytes_, bits);
     long_bytes_ += wire::bytes_for(bits);
     return record;
 }
 
 template <class Write>
-Record RecordCache::shared(EntityIndex entity, Tick age, std::uint32_t gaps, Write write) {
+Encoded RecordCache::shared(Source source, Tick age, std::uint32_t gaps, Write write) {
     if (age > keyed_age_max) return encode(write);
-    Entry& entry = entry_for(entity, offset_for(age, gaps));
-    const std::uint64_t key = key_for(age, gaps) | entity;
+    Entry& entry = entry_for(source, offset_for(age, gaps));
+    const std::uint64_t key = key_for(age, gaps) | source;
     if (entry.key != key) entry = {key, encode(write)};
     return entry.record;
 }
@@ -54,10 +55,11 @@ std::size_t RecordCache::finish_deltas() {
         const protocol::Baselines& baselines = miss.basis.baselines_;
         const Tick newest = tick_ - baselines.age;
         const Tick middle = newest - baselines.first_gap;
-        miss.now = store_->snapshot(miss.entity);
-        miss.rows = {store_->past(miss.entity, newest, miss.now),
-                     store_->past(miss.entity, middle, miss.now),
-                     store_->past(miss.entity, middle - baselines.second_gap, miss.now)};
+        const store::Store& store = faces_->store_of(miss.source);
+        const EntityIndex entity = interest::Faces::index_of(miss.source);
+        miss.now = store.snapshot(entity);
+        miss.rows = {store.past(entity, newest, miss.now), store.past(entity, middle, miss.now),
+                     store.past(entity, middle - baselines.second_gap, miss.now)};
         for (const store::Word* row : {miss.now.row, miss.rows[0], miss.rows[1], miss.rows[2]}) {
             __builtin_prefetch(row);
         }
@@ -68,13 +70,13 @@ std::size_t RecordCache::finish_deltas() {
         *miss.out = encode_delta(miss);
         bits += miss.out->bits();
         if (miss.basis.baselines_.age > keyed_age_max) continue;
-        entry_for(miss.entity, miss.basis.offset_) = {miss.basis.key_ | miss.entity, *miss.out};
+        entry_for(miss.source, miss.basis.offset_) = {miss.basis.key_ | miss.source, *miss.out};
     }
     misses_.clear();
     return bits;
 }
 
-Record RecordCache::encode_delta(const Miss& miss) {
+Encoded RecordCache::encode_delta(const Miss& miss) {
     const protocol::Baselines& baselines = miss.basis.baselines_;
     const Tick since = tick_ - baselines.age;
     return encode([&](wire::BitWriter& out) {
@@ -84,33 +86,35 @@ Record RecordCache::encode_delta(const Miss& miss) {
             if (out.bits() <= protocol::record_bits_max) return;
         }
         out = start;
-        protocol::put_absolute(out, miss.now, since, true, store_->class_count());
+        protocol::put_absolute(out, miss.now, since, true, class_count());
     });
 }
 
-Record RecordCache::keyframe(EntityIndex entity, std::uint32_t visit) {
-    const store::Snapshot now = store_->snapshot(entity);
+Encoded RecordCache::keyframe(Source source, EntityIndex entity, std::uint32_t visit) {
+    const store::Snapshot now = snapshot(source);
     const std::uint32_t sent_visit = now.layout->large_fields.empty() ? 0 : visit;
-    return shared(entity, sent_visit, keyframe_gaps, [&](wire::BitWriter& out) {
-        protocol::put_keyframe(out, now, store_->id_of(entity), visit, store_->class_count());
+    return shared(source, sent_visit, keyframe_gaps, [&](wire::BitWriter& out) {
+        protocol::put_keyframe(out, now, faces_->entities().id_of(entity), visit, class_count());
     });
 }
 
-Record RecordCache::follow_up(EntityIndex entity, Tick since) {
-    return shared(entity, tick_ - since, follow_up_gaps, [&](wire::BitWriter& out) {
-        protocol::put_absolute(out, store_->snapshot(entity), since, false, store_->class_count());
-    });
+Encoded RecordCache::absolute(Source source, std::optional<Tick> since, bool established) {
+    return shared(source, since ? tick_ - *since : 0, established ? absolute_gaps : follow_up_gaps,
+                  [&](wire::BitWriter& out) {
+                      protocol::put_absolute(out, snapshot(source), since, established,
+                                             class_count());
+                  });
 }
 
-Record RecordCache::leave(bool established, bool destroyed) {
+Encoded RecordCache::leave(bool established, bool destroyed) {
     return encode([&](wire::BitWriter& out) { protocol::put_leave(out, established, destroyed); });
 }
 
-std::size_t RecordCache::put_all(wire::BitWriter out, std::span<const Record> records) const {
+std::size_t RecordCache::put_all(wire::BitWriter out, std::span<const Encoded> records) const {
     // A local writer stays in registers, whatever bytes it stores.
     wire::BitWriter local = out;
-    for (const Record record : records) {
-        if (record.bits() <= Record::inline_bits_max) [[likely]] {
+    for (const Encoded record : records) {
+        if (record.bits() <= Encoded::inline_bits_max) [[likely]] {
             local.put(record.content(), record.bits());
         } else {
             local.put_bits(&long_records_[record.content()], record.bits());

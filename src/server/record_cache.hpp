@@ -4,17 +4,18 @@
 #include <cstdint>
 #include <vector>
 
+#include "interest/faces.hpp"
 #include "protocol/record.hpp"
-#include "store/store.hpp"
 
 namespace ambit::server {
 
+using interest::Source;
 using store::EntityIndex;
 
 /// A record's bits. Most fit in the handle itself; a longer one points into its cache.
-class Record {
+class Encoded {
 public:
-    Record() = default;
+    Encoded() = default;
     std::uint32_t bits() const {
         return static_cast<std::uint32_t>(packed_ & low_bits(length_bits));
     }
@@ -25,7 +26,7 @@ private:
     static constexpr unsigned inline_bits_max = 64 - length_bits;
     static_assert(protocol::record_bits_max < 1U << length_bits);
 
-    Record(std::uint64_t content, std::size_t bits) : packed_(content << length_bits | bits) {}
+    Encoded(std::uint64_t content, std::size_t bits) : packed_(content << length_bits | bits) {}
     std::uint64_t content() const { return packed_ >> length_bits; }
 
     std::uint64_t packed_ = 0;
@@ -48,71 +49,78 @@ public:
         std::uint32_t offset_;
     };
 
-    void begin_tick(const store::Store& store, Tick tick);
+    void begin_tick(const interest::Faces& faces, Tick tick);
 
     /// For an established slot. It falls back on absolute values when the baselines are too old.
     /// A delta that is not in the cache yet leaves `out` empty until `finish_deltas`.
-    void delta(EntityIndex entity, const Basis& basis, Record& out) {
-        const Entry& entry = entry_for(entity, basis.offset_);
-        if (entry.key == (basis.key_ | entity)) [[likely]] {
+    void delta(Source source, const Basis& basis, Encoded& out) {
+        const Entry& entry = entry_for(source, basis.offset_);
+        if (entry.key == (basis.key_ | source)) [[likely]] {
             out = entry.record;
         } else {
             out = {};
-            misses_.push_back({entity, basis, &out, {}, {}});
+            misses_.push_back({source, basis, &out, {}, {}});
         }
     }
     /// Returns their bits in all.
     std::size_t finish_deltas();
-    Record keyframe(EntityIndex entity, std::uint32_t visit);
-    /// For a slot whose keyframe of tick `since` is not confirmed yet.
-    Record follow_up(EntityIndex entity, Tick since);
-    Record leave(bool established, bool destroyed);
+    Encoded keyframe(Source source, EntityIndex entity, std::uint32_t visit);
+    /// With the plain fields that changed after `since`, or with all of them.
+    Encoded absolute(Source source, std::optional<Tick> since, bool established);
+    Encoded leave(bool established, bool destroyed);
 
     /// Appends the records to what `out` has, and returns the bytes of the whole.
-    std::size_t put_all(wire::BitWriter out, std::span<const Record> records) const;
+    std::size_t put_all(wire::BitWriter out, std::span<const Encoded> records) const;
 
 private:
     struct Entry {
         std::uint64_t key = 0;
-        Record record;
+        Encoded record;
     };
 
     struct Miss {
-        EntityIndex entity;
+        Source source;
         Basis basis;
-        Record* out;
+        Encoded* out;
         store::Snapshot now;
         protocol::BaselineRows rows;
     };
 
-    // A key holds, from the top: 12 bits that tell ticks apart, 20 of age, two gaps of 4, and 24 of
-    // entity. No real gap is 15, which leaves room for the other kinds of record.
+    // A key holds, from the top: 8 bits that tell ticks apart, 20 of age, two gaps of 4, and 28 of
+    // source. No real gap is 15, which leaves room for the other kinds of record.
     static constexpr Tick keyed_age_max = low_bits(20);
-    static constexpr std::uint64_t stamp_max = low_bits(12);
-    static constexpr std::uint32_t keyframe_gaps = 0xff, follow_up_gaps = 0xfe;
+    static constexpr std::uint64_t stamp_max = low_bits(8);
+    static constexpr std::uint32_t keyframe_gaps = 0xff, absolute_gaps = 0xfe,
+                                   follow_up_gaps = 0xfd;
+    static_assert(interest::source_bits == 28);
 
     std::uint64_t key_for(Tick age, std::uint32_t gaps) const {
-        return stamp_ << 52U | (age & keyed_age_max) << 32U | std::uint64_t{gaps} << 24U;
+        return stamp_ << 56U | (age & keyed_age_max) << 36U | std::uint64_t{gaps} << 28U;
     }
     // Neighbouring entities stay neighbours, and each basis starts somewhere else.
     static std::uint32_t offset_for(Tick age, std::uint32_t gaps) {
         return static_cast<std::uint32_t>((age << 8U | gaps) * 0x9e37'79b9'7f4a'7c15 >> 40U);
     }
-    Entry& entry_for(EntityIndex entity, std::uint32_t offset) {
-        return entries_[(entity + offset) & index_mask_];
+    Entry& entry_for(Source source, std::uint32_t offset) {
+        // Faces are numbered apart from entities, so the top bits must count too.
+        return entries_[(source + (source >> 12U) + offset) & index_mask_];
     }
 
-    Record encode_delta(const Miss& miss);
+    store::Snapshot snapshot(Source source) const {
+        return faces_->store_of(source).snapshot(interest::Faces::index_of(source));
+    }
+    std::size_t class_count() const { return faces_->entities().class_count(); }
+    Encoded encode_delta(const Miss& miss);
     template <class Write>
-    Record encode(Write write);
+    Encoded encode(Write write);
     template <class Write>
-    Record shared(EntityIndex entity, Tick age, std::uint32_t gaps, Write write);
+    Encoded shared(Source source, Tick age, std::uint32_t gaps, Write write);
 
     std::vector<Entry> entries_;
     std::vector<Miss> misses_;
     std::size_t index_mask_ = 0;
     std::uint64_t stamp_ = 0;
-    const store::Store* store_ = nullptr;
+    const interest::Faces* faces_ = nullptr;
     Tick tick_ = 0;
     std::vector<std::uint8_t> long_records_;
     std::size_t long_bytes_ = 0;

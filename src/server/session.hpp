@@ -1,17 +1,17 @@
-// One admitted client: its player, its view, and both directions of its stream. It knows its
-// connection only as an address, so that it can outlive one.
+// One admitted client, whatever it speaks: its player, what that sees and owns, and its limits. It
+// knows its connection only as an address, so that it can outlive one.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "ambit/server.hpp"
+#include "interest/sight.hpp"
 #include "ownership/owners.hpp"
-#include "protocol/handshake.hpp"
-#include "server/frame_writer.hpp"
-#include "server/large_sender.hpp"
+#include "server/allowance.hpp"
 
 namespace ambit::server {
+
+class Dialect;
 
 /// What all sessions read during one tick.
 struct TickContext {
@@ -22,63 +22,35 @@ struct TickContext {
     Time now;
     /// Each view searches on every tick that is this many after its last.
     std::uint32_t search_interval;
-    bool has_large_fields;
 };
 
-class Session {
-public:
-    Session(ConnectionId connection, EntityId player, Tick tick, Time now, std::size_t tick_budget);
+struct Session {
+    Session(ConnectionId address, Dialect& speech, EntityId player_id, const interest::Faces& faces,
+            std::size_t budget, Time now);
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
-    ConnectionId connection() const { return connection_; }
-    EntityId player() const { return owner_.player; }
-    ownership::Owner& owner() { return owner_; }
-    const interest::View& view() const { return owner_.view; }
-    TrafficStats& stats() { return stats_; }
-    const TrafficStats& stats() const { return stats_; }
-    protocol::Sequence last_sequence() const { return frames_.last_sequence(); }
-    Time last_progress() const { return last_progress_; }
-    /// The longest recent wait between two of the client's datagrams.
-    Time recent_silence() const { return silence_; }
+    EntityId player() const { return owner.player; }
 
-    void set_link(const LinkState& link) { link_ = link; }
-    void set_tick_budget(std::size_t bytes) { tick_budget_ = bytes; }
-    /// Sent whole at the next tick, outside the budget.
-    void greet(const protocol::Welcome& welcome);
+    /// Brings the view and the sight up to date for this tick.
+    void look(const TickContext& context, interest::Scratch& scratch);
+    /// Call for each message from the client.
+    void note_heard(Time now);
 
-    /// Takes in a datagram's header. False if the datagram is repeated or overtaken.
-    bool accept(const protocol::UploadHeader& header, Time now);
-
-    /// Asks for the memory that `tick` will need, beyond the session itself.
-    void prefetch() const { stream_.prefetch(); }
-    /// Refreshes the view and writes the tick's bytes. It touches nothing that other sessions do.
-    void tick(const TickContext& context, Workspace& workspace);
-
-private:
-    void send_reliable(std::size_t bytes, Workspace& workspace);
-
-    ConnectionId connection_;
-    ownership::Owner owner_;
-    StreamState stream_;
-    FrameWriter frames_;
-    LinkState link_;
-    std::size_t tick_budget_;
-    /// Budget put by for a record that is larger than one tick's.
-    std::size_t saved_bytes_ = 0;
-
-    /// The newest ack covers all earlier ones, and is applied in the tick, when the memory is warm.
-    protocol::Ack ack_;
-    Time last_progress_;
-    std::uint32_t upload_sequence_ = 0;
-    std::uint32_t upload_run_ = 0;
-    bool receipt_wanted_ = false;
-    Time last_upload_, silence_{}, silence_ended_{};
-
-    TrafficStats stats_;
-    std::size_t greeting_bytes_ = 0;
-    protocol::Outbox outbox_;
-    LargeSender large_;
+    ConnectionId connection;
+    Dialect* dialect;
+    ownership::Owner owner;
+    interest::Sight sight;
+    LinkState link;
+    /// Bytes for each tick.
+    std::size_t tick_budget;
+    /// The client is dropped when this is `clientTimeout` old.
+    Time last_progress;
+    Time last_heard;
+    /// The longest recent wait between two of the client's messages, and when it ended.
+    Time silence{}, silence_ended{};
+    TrafficStats stats;
+    Allowance allowance;
 };
 
 }  // namespace ambit::server

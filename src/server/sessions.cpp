@@ -20,17 +20,25 @@ void add(TrafficStats& total, const TrafficStats& more) {
 
 }  // namespace
 
-Sessions::Sessions(Realm& realm)
-    : realm_(&realm), validator_(realm.world, realm.owners, realm.events, realm.config.tick_rate) {
-    std::size_t longest = 0;
-    for (const store::ClassLayout& layout : realm.layouts) {
-        classes_.push_back(&layout);
-        for (const store::FieldLayout& field : layout.fields) {
-            if (field.client_owned) longest = std::max<std::size_t>(longest, field.max_length);
-        }
+class Sessions::Caller final : public Peer {
+public:
+    Caller(Sessions& sessions, ConnectionId connection)
+        : sessions_(&sessions), connection_(connection) {}
+
+    Realm& realm() override { return *sessions_->realm_; }
+    Session* session() override { return sessions_->connections_[connection_.index].session; }
+    Result<Session*> admit() override { return sessions_->admit(connection_); }
+    Verdict submit(const protocol::Proposal& proposal) override {
+        return sessions_->validator_.submit(*session(), proposal);
     }
-    large_update_bytes_max_ += longest;
-}
+    void refuse(EntityId entity, Error reason) override {
+        sessions_->validator_.refuse(*session(), entity, std::move(reason));
+    }
+
+private:
+    Sessions* sessions_;
+    ConnectionId connection_;
+};
 
 Session* Sessions::find(EntityId player) const {
     const auto found = places_.find(player);
@@ -42,17 +50,17 @@ Session* Sessions::find(ConnectionId connection) const {
 }
 
 bool Sessions::is_open(ConnectionId id) const {
-    return id.index < connections_.size() && connections_[id.index].open &&
+    return id.index < connections_.size() && connections_[id.index].dialect &&
            connections_[id.index].generation == id.generation;
 }
 
 TrafficStats Sessions::total_stats() const {
     TrafficStats total = ended_stats_;
-    for (const auto& session : sessions_) add(total, session->stats());
+    for (const auto& session : sessions_) add(total, session->stats);
     return total;
 }
 
-Result<ConnectionId> Sessions::connect() {
+Result<ConnectionId> Sessions::connect(std::unique_ptr<Dialect> dialect) {
     if (handshakes_ == handshakes_max) {
         return Error{Errc::full, "too many connections are waiting to be admitted"};
     }
@@ -63,109 +71,77 @@ Result<ConnectionId> Sessions::connect() {
     const std::uint32_t index = free_connections_.back();
     free_connections_.pop_back();
     Connection& connection = connections_[index];
-    connection.open = true;
-    connection.opened = realm_->now;
+    connection.deadline = realm_->now + dialect->admission_deadline();
+    connection.dialect = std::move(dialect);
     ++handshakes_;
     return ConnectionId{index, ++connection.generation};
 }
 
 void Sessions::receive(ConnectionId connection, Channel channel, Bytes bytes) {
     if (!is_open(connection)) return;
-    Session* session = connections_[connection.index].session;
-    if (channel == Channel::datagram && session == nullptr) return;
-    const Status received = channel == Channel::datagram ? receive_datagram(*session, bytes)
-                                                         : receive_reliable(connection, bytes);
+    Caller caller(*this, connection);
+    receiving_ = true;
+    const Status received = connections_[connection.index].dialect->receive(caller, channel, bytes);
+    receiving_ = false;
+    for (Closing& kick : std::exchange(put_off_, {}))
+        close(kick.connection, std::move(kick.reason), true);
     if (!received) close(connection, received.error(), true);
 }
 
-Status Sessions::receive_datagram(Session& session, Bytes bytes) {
-    wire::BitReader in(bytes);
-    protocol::get_upload_header(in, session.last_sequence(), header_);
-    // The form of the whole datagram is checked before any of it is applied.
-    wire::BitReader updates = in;
-    bool has_updates = false;
-    while (bytes.size() <= datagram_bytes_max && updates_.next(in, classes_) != nullptr) {
-        has_updates = true;
-    }
-    if (!in.finished()) return Error{Errc::malformed, "a datagram from the client does not decode"};
-    if (!session.accept(header_, realm_->now) || !has_updates) return {};
-    while (const protocol::Update* update = updates_.next(updates, classes_)) {
-        validator_.submit(session, *update, realm_->now);
-    }
-    return {};
-}
-
-Status Sessions::receive_reliable(ConnectionId id, Bytes bytes) {
-    Connection& connection = connections_[id.index];
-    connection.inbox.append(bytes);
-    for (;;) {
-        const bool admitted = connection.session != nullptr;
-        const auto next =
-            connection.inbox.next(admitted ? large_update_bytes_max_ : protocol::hello_bytes_max);
-        if (!next) return next.error();
-        const std::optional<protocol::Message>& message = *next;
-        if (!message) return {};
-        if (!admitted && message->kind == protocol::MessageKind::hello) {
-            if (Status admission = admit(id, message->body); !admission) return admission;
-        } else if (admitted && message->kind == protocol::MessageKind::large_update) {
-            const auto update = protocol::get_large_update(message->body, classes_);
-            if (!update) return Error{Errc::malformed, "a large update does not decode"};
-            validator_.submit(*connection.session, *update);
-        } else {
-            return Error{Errc::malformed, "the client sent a message of an unexpected kind"};
-        }
-    }
-}
-
-Status Sessions::admit(ConnectionId id, Bytes hello) {
+Result<Session*> Sessions::admit(ConnectionId id) {
     Realm& realm = *realm_;
     const ServerConfig& config = realm.config;
-    auto client_classes = protocol::match_hello(hello, realm.schema);
-    if (!client_classes) return client_classes.error();
     if (sessions_.size() >= config.max_players) {
         return Error{Errc::full,
                      "the server is full: maxPlayers is " + std::to_string(config.max_players)};
     }
-    const auto player = realm.spawn(realm.player_class);
+    const auto player = realm.spawn(realm.player_class, {});
     if (!player) return player.error();
     realm.world.write(player->index, *realm.layouts[realm.player_class.index].position(),
                       config.spawn);
 
-    auto session = std::make_unique<Session>(id, *player, realm.last_tick, realm.now,
-                                             config.client_bytes_per_second / config.tick_rate);
-    session->greet({config.tick_rate, realm.last_tick, *player, std::move(*client_classes)});
-    realm.owners.assign(player->index, &session->owner(), realm.now);
-    connections_[id.index].session = session.get();
+    Connection& connection = connections_[id.index];
     places_[*player] = sessions_.size();
-    sessions_.push_back(std::move(session));
+    sessions_.push_back(std::make_unique<Session>(id, *connection.dialect, *player, realm.faces,
+                                                  config.client_bytes_per_second / config.tick_rate,
+                                                  realm.now));
     players_.push_back(*player);
+    connection.session = sessions_.back().get();
+    realm.owners.assign(player->index, &connection.session->owner, realm.now);
     ++roster_;
     --handshakes_;
     realm.events.push({.kind = ServerEvent::Kind::player_connect, .player = *player});
-    return {};
+    return connection.session;
 }
 
 void Sessions::close(ConnectionId connection, Error reason, bool notify) {
     if (!is_open(connection)) return;
+    if (receiving_) return put_off_.push_back({connection, std::move(reason)});
     reason.message = wire::printable(reason.message);
-    if (Session* session = find(connection)) {
-        end(*session, reason);
+    const Connection closed = std::exchange(
+        connections_[connection.index], {.generation = connection.generation, .dialect = nullptr});
+    if (notify) {
+        // The index stays taken until the transport knows that it is free.
+        closings_.push_back({connection, reason});
+        farewells_.push_back(closed.dialect->farewell(reason));
     } else {
-        --handshakes_;
-        realm_->events.push_if_room({.kind = ServerEvent::Kind::connect_denied, .reason = reason});
+        recycle(connection);
     }
-    connections_[connection.index] = {.generation = connection.generation, .inbox = {}};
-    if (connection.generation < protocol::word_max) free_connections_.push_back(connection.index);
-    if (notify) closings_.push_back({connection, std::move(reason)});
+    if (closed.session != nullptr) return end(*closed.session, reason);
+    --handshakes_;
+    realm_->events.push_if_room({.kind = ServerEvent::Kind::connect_denied, .reason = reason});
+}
+
+void Sessions::recycle(ConnectionId id) {
+    if (id.generation < protocol::word_max) free_connections_.push_back(id.index);
 }
 
 void Sessions::end(Session& session, const Error& reason) {
     const EntityId player = session.player();
-    realm_->owners.release_all(session.owner());
-    realm_->world.destroy(player.index);
+    realm_->owners.release_all(session.owner);
     realm_->events.push(
         {.kind = ServerEvent::Kind::player_disconnect, .player = player, .reason = reason});
-    add(ended_stats_, session.stats());
+    add(ended_stats_, session.stats);
 
     const std::size_t place = places_[player];
     places_[players_.back()] = place;
@@ -175,6 +151,7 @@ void Sessions::end(Session& session, const Error& reason) {
     players_.pop_back();
     sessions_.pop_back();
     ++roster_;
+    realm_->destroy(player.index);
 }
 
 void Sessions::close_overdue() {
@@ -182,21 +159,27 @@ void Sessions::close_overdue() {
     const std::chrono::milliseconds timeout(realm_->config.client_timeout_ms);
     for (std::uint32_t index = 0; index < connections_.size(); ++index) {
         const Connection& connection = connections_[index];
-        if (!connection.open) continue;
+        if (!connection.dialect) continue;
         const ConnectionId id{index, connection.generation};
-        if (connection.session == nullptr && now - connection.opened > handshake_time_max) {
+        if (connection.session == nullptr && now > connection.deadline) {
             close(id, {Errc::timed_out, "the handshake took too long"}, true);
         } else if (connection.session != nullptr &&
-                   now - connection.session->last_progress() > timeout) {
+                   now - connection.session->last_progress > timeout) {
             close(id, {Errc::timed_out, "the client acknowledged nothing within clientTimeout"},
                   true);
         }
     }
 }
 
-std::span<const Closing> Sessions::take_closings() {
+std::span<const Closing> Sessions::take_closings(Dispatch& dispatch) {
     taken_closings_.swap(closings_);
     closings_.clear();
+    for (std::size_t i = 0; i < taken_closings_.size(); ++i) {
+        const ConnectionId connection = taken_closings_[i].connection;
+        recycle(connection);
+        if (!farewells_[i].empty()) dispatch.send(connection, Channel::reliable, farewells_[i]);
+    }
+    farewells_.clear();
     return taken_closings_;
 }
 

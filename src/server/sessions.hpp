@@ -8,15 +8,14 @@
 #include <span>
 #include <vector>
 
-#include "server/realm.hpp"
-#include "server/session.hpp"
+#include "server/dialect.hpp"
 #include "server/validator.hpp"
 
 namespace ambit::server {
 
 class Sessions {
 public:
-    explicit Sessions(Realm& realm);
+    explicit Sessions(Realm& realm) : realm_(&realm), validator_(realm) {}
 
     std::span<const std::unique_ptr<Session>> all() const { return sessions_; }
     std::span<const EntityId> players() const { return players_; }
@@ -27,33 +26,32 @@ public:
     Session* find(ConnectionId connection) const;
     TrafficStats total_stats() const;
 
-    Result<ConnectionId> connect();
+    Result<ConnectionId> connect(std::unique_ptr<Dialect> dialect);
     void receive(ConnectionId connection, Channel channel, Bytes bytes);
     /// Ends the connection and its session. With `notify` it is listed for the transport to close.
     void close(ConnectionId connection, Error reason, bool notify);
     void close_overdue();
-    /// Those listed since the last call. Valid until the next.
-    std::span<const Closing> take_closings();
+    /// Those listed since the last call, valid until the next. Their farewells go to `dispatch`.
+    std::span<const Closing> take_closings(Dispatch& dispatch);
 
 private:
+    class Caller;
+
     struct Connection {
         std::uint32_t generation = 0;
-        bool open = false;
+        /// Null once it is closed.
+        std::unique_ptr<Dialect> dialect;
         Session* session = nullptr;
-        Time opened{};
-        protocol::Inbox inbox;
+        Time deadline{};
     };
 
     bool is_open(ConnectionId id) const;
-    Status receive_datagram(Session& session, Bytes bytes);
-    Status receive_reliable(ConnectionId id, Bytes bytes);
-    Status admit(ConnectionId id, Bytes hello);
+    Result<Session*> admit(ConnectionId id);
+    void recycle(ConnectionId id);
     void end(Session& session, const Error& reason);
 
     Realm* realm_;
     Validator validator_;
-    std::vector<const store::ClassLayout*> classes_;
-    std::size_t large_update_bytes_max_ = protocol::large_header_bytes_max;
 
     std::vector<Connection> connections_;
     std::vector<std::uint32_t> free_connections_;
@@ -64,10 +62,13 @@ private:
     absl::flat_hash_map<EntityId, std::size_t> places_;
     std::uint64_t roster_ = 0;
     TrafficStats ended_stats_;
-    std::vector<Closing> closings_, taken_closings_;
 
-    protocol::UploadHeader header_;
-    protocol::UpdateReader updates_;
+    std::vector<Closing> closings_, taken_closings_;
+    /// One for each of `closings_`.
+    std::vector<std::vector<std::uint8_t>> farewells_;
+    /// The veto hook runs while a connection is in use, so its kicks wait here.
+    bool receiving_ = false;
+    std::vector<Closing> put_off_;
 };
 
 }  // namespace ambit::server

@@ -46,7 +46,7 @@ void StreamState::note_lost(const protocol::Ledger::Datagram& datagram) {
     }
 }
 
-void StreamState::note_changes(const store::Store& store, Tick now) {
+void StreamState::note_changes(Tick now) {
     const auto seen = view_->blocks();
     if (blocks_.size() < seen.size()) {
         blocks_.resize(seen.size());
@@ -58,48 +58,59 @@ void StreamState::note_changes(const store::Store& store, Tick now) {
 
         Block& block = blocks_[word];
         const std::uint64_t introduced = seen[word].live & seen[word].held;
-        const std::uint64_t changed = seen[word].changed;
-        const std::uint64_t fresh =
-            changed | unconfirmed(word, block.lost & introduced & ~changed, store);
+        const std::uint64_t changed = sight_->changed(word);
+        const std::uint64_t fresh = changed | unconfirmed(word, block.lost & introduced & ~changed);
         block.owed = (block.owed | fresh) & introduced;
         block.lost = 0;
         const std::uint64_t earlier = now < repeat_until_ ? block.fresh[0] | block.fresh[1] : 0;
-        block.repeats = unconfirmed(word, earlier & introduced & ~block.owed, store);
+        block.repeats = unconfirmed(word, earlier & introduced & ~block.owed);
         block.fresh = {fresh, block.fresh[0]};
     }
 }
 
+// The tick of the newest record that later ones may build on.
+Tick StreamState::known_tick(Slot slot) const {
+    const protocol::Ledger::Block& known = ledger_.blocks()[slot / word_bits];
+    return (known.established & bit_of(slot)) != 0 ? known.confirmed[slot % word_bits].newest()
+                                                   : visits_[slot].keyframe_tick;
+}
+
 // Leaves out the slots for which the client is known to have the entity's last change.
-std::uint64_t StreamState::unconfirmed(std::size_t word, std::uint64_t slots,
-                                       const store::Store& store) const {
-    const protocol::Ledger::Block& known = ledger_.blocks()[word];
-    for (const std::uint32_t index : SetBits(slots)) {
-        const Tick has = (known.established & bit_of(index)) != 0
-                             ? known.confirmed[index].newest()
-                             : visits_[word * word_bits + index].keyframe_tick;
-        if (has >= store.last_change(view_->blocks()[word].entities[index]))
-            slots &= ~bit_of(index);
+std::uint64_t StreamState::unconfirmed(std::size_t word, std::uint64_t slots) const {
+    for (const Slot slot : SetBits(slots, word)) {
+        if (known_tick(slot) >= sight_->last_change(slot)) slots &= ~bit_of(slot);
     }
     return slots;
 }
 
-// For a slot that is not both live and established.
-Record StreamState::other_record(Slot slot, RecordCache& cache) const {
+// For a slot that is not live, not established, or has switched its source.
+void StreamState::other_record(Slot slot, RecordCache& cache, Encoded& out) const {
     const interest::View::Block& seen = view_->blocks()[slot / word_bits];
     const protocol::Ledger::Block& known = ledger_.blocks()[slot / word_bits];
     const std::uint64_t bit = bit_of(slot);
     const bool established = (known.established & bit) != 0;
-    const EntityIndex entity = view_->entity(slot);
-    if ((seen.live & bit) == 0) return cache.leave(established, (seen.destroyed & bit) != 0);
-    if ((seen.held & bit) == 0) return cache.keyframe(entity, visits_[slot].count);
-    return cache.follow_up(entity, visits_[slot].keyframe_tick);
+    const Source source = sight_->source(slot);
+    const protocol::Confirmed confirmed = known.confirmed[slot % word_bits];
+    const Tick switched_at = sight_->switched_at(slot);
+    if ((seen.live & bit) == 0) {
+        out = cache.leave(established, (seen.destroyed & bit) != 0);
+    } else if ((seen.held & bit) == 0) {
+        out = cache.keyframe(source, view_->entity(slot), visits_[slot].count);
+    } else if (established && confirmed.oldest() >= switched_at) {
+        cache.delta(source, {confirmed, cache}, out);
+    } else {
+        const Tick since = known_tick(slot);
+        out = cache.absolute(source, since >= switched_at ? std::optional(since) : std::nullopt,
+                             established);
+    }
 }
 
 std::size_t StreamState::records_for(std::size_t word, std::uint64_t slots, RecordCache& cache,
-                                     Record* out) const {
+                                     Encoded* out) const {
     const interest::View::Block& seen = view_->blocks()[word];
     const protocol::Ledger::Block& known = ledger_.blocks()[word];
-    const std::uint64_t deltas = seen.live & known.established;
+    const std::uint64_t deltas = seen.live & known.established & ~sight_->switched(word);
+    const auto& sources = sight_->sources(word);
     // Neighbouring slots mostly have the same baselines.
     RecordCache::Basis basis(known.confirmed[*SetBits(slots) % word_bits], cache);
     std::size_t bits = 0;
@@ -107,9 +118,9 @@ std::size_t StreamState::records_for(std::size_t word, std::uint64_t slots, Reco
         if ((deltas & bit_of(index)) != 0) [[likely]] {
             if (known.confirmed[index] != basis.confirmed())
                 basis = {known.confirmed[index], cache};
-            cache.delta(seen.entities[index], basis, *out);
+            cache.delta(sources[index], basis, *out);
         } else {
-            *out = other_record(static_cast<Slot>(word * word_bits + index), cache);
+            other_record(static_cast<Slot>(word * word_bits + index), cache, *out);
         }
         bits += out++->bits();
     }

@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "interest/view.hpp"
+#include "interest/sight.hpp"
 #include "protocol/ledger.hpp"
 #include "protocol/upload.hpp"
 #include "server/record_cache.hpp"
@@ -21,9 +21,12 @@ using protocol::Slot;
 
 class StreamState {
 public:
-    /// The view must outlive this. A slot that it `held` has a keyframe on its way or confirmed.
-    StreamState(interest::View& view, Tick start) : view_(&view), ledger_(start) {}
+    /// The sight must outlive this. A slot that its view `held` has a keyframe on its way or
+    /// confirmed.
+    StreamState(interest::Sight& sight, Tick start)
+        : sight_(&sight), view_(&sight.view()), ledger_(start) {}
 
+    const interest::Sight& sight() const { return *sight_; }
     const interest::View& view() const { return *view_; }
     const protocol::Ledger& ledger() const { return ledger_; }
     /// How many entities have had the slot, this one included.
@@ -37,8 +40,8 @@ public:
 
     /// Returns how many datagrams it shows to be lost.
     std::size_t apply(const protocol::Ack& ack, Tick now);
-    /// Call once a tick, after the view's refresh.
-    void note_changes(const store::Store& store, Tick now);
+    /// Call once a tick, after the sight's refresh.
+    void note_changes(Tick now);
 
     /// The slots of one block that need a record.
     std::uint64_t due(std::size_t word) const {
@@ -51,7 +54,7 @@ public:
     /// Writes the records of one block's `slots`, in order, and returns their bits so far:
     /// `RecordCache::finish_deltas` completes both.
     std::size_t records_for(std::size_t word, std::uint64_t slots, RecordCache& cache,
-                            Record* out) const;
+                            Encoded* out) const;
 
     /// Logs a datagram. Its notices are found here, with `notices` as scratch.
     void note_sent(protocol::Ledger::Datagram datagram, std::vector<protocol::Notice>& notices);
@@ -73,11 +76,12 @@ private:
         std::uint32_t count = 0;
     };
 
-    Record other_record(Slot slot, RecordCache& cache) const;
+    void other_record(Slot slot, RecordCache& cache, Encoded& out) const;
+    Tick known_tick(Slot slot) const;
     void note_lost(const protocol::Ledger::Datagram& datagram);
-    std::uint64_t unconfirmed(std::size_t word, std::uint64_t slots,
-                              const store::Store& store) const;
+    std::uint64_t unconfirmed(std::size_t word, std::uint64_t slots) const;
 
+    const interest::Sight* sight_;
     interest::View* view_;
     protocol::Ledger ledger_;
     std::vector<Block> blocks_;

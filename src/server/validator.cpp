@@ -3,120 +3,244 @@
 #include <algorithm>
 #include <cmath>
 
+#include "store/field_errors.hpp"
+
 namespace ambit::server {
 namespace {
 
-// The network bunches moves together, so an owner may have this much movement in hand, and as much
-// again as it has lately been silent.
-constexpr Time speed_burst = std::chrono::seconds(1);
+using store::EditKind;
+using store::FieldLayout;
+
+// The network bunches updates together, so a client may have this much time's worth of movement or
+// traffic in hand, and as much again as it has lately been silent.
+constexpr Time burst = std::chrono::seconds(1);
 // For a client's clock that runs a little fast.
 constexpr double speed_tolerance = 1.02;
 
 double seconds(Time time) { return std::chrono::duration<double>(time).count(); }
 
-Status check_field(const store::ClassLayout& layout, const store::FieldLayout& field, bool legal) {
-    if (!field.client_owned) return server_only(layout, field);
-    if (!legal)
-        return Error{Errc::out_of_range, name_of(layout, field) + ": the value is not legal"};
-    return {};
+Error illegal(const store::ClassLayout& layout, const FieldLayout& field) {
+    return {Errc::out_of_range, name_of(layout, field) + ": the value is not legal"};
+}
+
+auto edits_to(const protocol::Proposal& proposal, const FieldLayout& field) {
+    return std::ranges::equal_range(proposal.edits, field.index, {},
+                                    &protocol::Proposal::Edit::field);
 }
 
 }  // namespace
 
-void Validator::submit(Session& sender, const protocol::Update& update, Time now) {
-    const store::ClassLayout& layout = *update.layout;
-    ownership::Tenure* tenure = admit(sender, layout, update.entity, update.epoch);
-    if (tenure == nullptr) return;
-    const store::FieldLayout* position = nullptr;
-    for (const std::uint16_t index : update.fields) {
-        const store::FieldLayout& field = layout.fields[index];
-        const Status checked = check_field(layout, field, legal(field, update.row + field.first));
-        if (!checked) return correct(sender, update.entity, checked.error());
-        if (field.is_position) position = &field;
-    }
-    if (position != nullptr) {
-        const Status checked = check_speed(sender, update, *position, *tenure, now);
-        if (!checked) return correct(sender, update.entity, checked.error());
-    }
-    for (const std::uint16_t index : update.fields) {
-        const store::FieldLayout& field = layout.fields[index];
-        world_->write_codes(update.entity.index, field, update.row + field.first);
-    }
-    ++sender.stats().updates_accepted;
-}
-
-void Validator::submit(Session& sender, const protocol::LargeUpdate& update) {
-    if (admit(sender, *update.layout, update.entity, update.epoch) == nullptr) return;
-    const auto& [field, bytes] = update.value;
-    const Status checked = check_field(*update.layout, *field, legal_text(*field, bytes));
-    if (!checked) return correct(sender, update.entity, checked.error());
-    world_->write(update.entity.index, *field, text_value(*field, bytes));
-    ++sender.stats().updates_accepted;
-}
-
-ownership::Tenure* Validator::admit(Session& sender, const store::ClassLayout& layout,
-                                    EntityId entity, std::uint32_t epoch) {
-    const store::Store& store = world_->store();
+Verdict Validator::submit(Session& sender, const protocol::Proposal& proposal) {
+    const store::Store& store = realm_->world.store();
+    const EntityId entity = proposal.entity;
+    const auto epoch = [&] { return store.standing(entity.index).epoch; };
     // An honest owner goes on sending for a round trip after a hand-over or the entity's end.
-    const auto behind = [&] {
-        return static_cast<std::int32_t>(store.standing(entity.index).epoch - epoch);
-    };
-    if (!store.contains(entity) || behind() > 0) {
-        ++sender.stats().updates_stale;
-        return nullptr;
+    if (!store.contains(entity) ||
+        static_cast<std::int32_t>(epoch() - proposal.epoch.value_or(epoch())) > 0) {
+        ++sender.stats.updates_stale;
+        return Verdict::stale;
     }
-    ownership::Tenure* tenure = owners_->tenure(entity.index);
-    if (tenure == nullptr || tenure->owner != &sender.owner()) {
+    ownership::Tenure* tenure = realm_->owners.tenure(entity.index);
+    if (tenure == nullptr || tenure->owner != &sender.owner) {
         refuse(sender, entity,
                {Errc::not_owner, "the sender does not own " + store::name_of(entity)});
-    } else if (behind() < 0 || &store.layout_of(entity.index) != &layout) {
-        correct(sender, entity,
-                {Errc::malformed, "wrong class or epoch for " + store::name_of(entity)});
-    } else {
-        return tenure;
+        return Verdict::refused;
     }
-    return nullptr;
-}
-
-// Charges the move to the tenure's credit, which grows with time and not with the number of
-// updates.
-Status Validator::check_speed(const Session& sender, const protocol::Update& update,
-                              const store::FieldLayout& position, ownership::Tenure& tenure,
-                              Time now) const {
-    const FieldInfo& info = update.layout->info->fields[position.index];
-    const double max_speed = info.options.max_speed.value_or(unlimited_speed);
-    if (std::isinf(max_speed)) return {};
-
-    // Rounding can lengthen each tick's move by up to a step's diagonal, though rarely by much.
-    const double diagonal = std::sqrt(3.0) / info.values_per_unit;
-    const double speed =
-        max_speed * speed_tolerance + std::min(max_speed, diagonal * tick_rate_ / 2);
-    tenure.distance_credit = std::min(
-        tenure.distance_credit + speed * seconds(std::max(now - tenure.credited_at, Time{})),
-        speed * seconds(speed_burst + sender.recent_silence()));
-    tenure.credited_at = now;
-
-    const store::Word* row = world_->store().row(update.entity.index).words;
-    const double moved =
-        distance_between(position, row + position.first, update.row + position.first);
-    // The credit may be overdrawn by one tick's move, which is all that a new owner starts with.
-    if (moved > tenure.distance_credit + max_speed / tick_rate_ + diagonal) {
-        return Error{Errc::too_fast, name_of(*update.layout, position) + ": a move of " +
-                                         std::to_string(moved) + " is faster than its maxSpeed"};
+    // The new epoch makes the sender start again from the server's state.
+    const auto correct = [&](Error reason) {
+        refuse(sender, entity, std::move(reason));
+        realm_->world.start_epoch(entity.index);
+    };
+    Status checked = stage(proposal);
+    if (checked) checked = check_pace(sender, proposal, *tenure);
+    if (!checked) {
+        correct(checked.error());
+        return Verdict::refused;
     }
-    tenure.distance_credit -= moved;
-    return {};
+
+    const std::uint32_t checked_epoch = epoch();
+    std::optional<Error> veto = ask_game(sender, entity);
+    // The hook may have destroyed the entity, handed it over or overruled its owner.
+    if (!store.contains(entity) || epoch() != checked_epoch) {
+        ++sender.stats.updates_stale;
+        return Verdict::stale;
+    }
+    apply(proposal, *realm_->owners.tenure(entity.index));
+    if (!veto) {
+        ++sender.stats.updates_accepted;
+        return Verdict::applied;
+    }
+    correct(std::move(*veto));
+    return Verdict::partly_vetoed;
 }
 
 void Validator::refuse(Session& sender, EntityId entity, Error reason) {
-    ++sender.stats().updates_refused;
-    events_->push_if_room(
+    ++sender.stats.updates_refused;
+    realm_->events.push_if_room(
         {ServerEvent::Kind::update_refused, sender.player(), entity, std::move(reason)});
 }
 
-void Validator::correct(Session& sender, EntityId entity, Error reason) {
-    refuse(sender, entity, std::move(reason));
-    world_->start_epoch(entity.index);
+// Checks authority and bounds.
+Status Validator::stage(const protocol::Proposal& proposal) {
+    const store::Store& store = realm_->world.store();
+    const EntityIndex entity = proposal.entity.index;
+    layout_ = &store.layout_of(entity);
+    const std::uint32_t epoch = store.standing(entity).epoch;
+    if (layout_->id != proposal.layout->id || proposal.epoch.value_or(epoch) != epoch) {
+        return Error{Errc::malformed,
+                     "wrong class or epoch for " + store::name_of(proposal.entity)};
+    }
+    for (const std::uint16_t index : proposal.fields) {
+        if (!layout_->fields[index].client_owned)
+            return server_only(*layout_, layout_->fields[index]);
+    }
+    fields_.clear();
+    words_.resize(layout_->initial_row.size());
+    texts_.resize(layout_->texts);
+    for (const std::uint16_t index : proposal.fields) {
+        const FieldLayout& field = layout_->fields[index];
+        const FieldLayout& sent = proposal.layout->fields[index];
+        if (field.is_collection()) {
+            if (Status checked = check_edits(proposal, field); !checked) return checked;
+        } else {
+            if (!legal(sent, proposal.row())) return illegal(*layout_, field);
+            // A client repeats a value until it has a receipt, and a repeat is no change.
+            if (same_codes(sent, proposal.row(), field, store.row(entity))) continue;
+            std::copy_n(proposal.words.begin() + sent.first, sent.words,
+                        words_.begin() + field.first);
+            if (field.storage == store::Storage::large)
+                texts_[field.place] = proposal.texts[sent.place];
+            derive_exact(field, words_.data());
+        }
+        fields_.push_back(&field);
+    }
+    return {};
+}
+
+Status Validator::check_edits(const protocol::Proposal& proposal, const FieldLayout& field) {
+    const store::Collection& items = realm_->world.store().collection(proposal.entity.index, field);
+    std::size_t size = items.ids().size();
+    replayed_.clear();
+    for (const protocol::Proposal::Edit& edit : edits_to(proposal, field)) {
+        const auto [found, first] = replayed_.try_emplace(edit.id.index);
+        Replayed& item = found->second;
+        if (const auto live = first ? items.at_index(field, edit.id.index) : std::nullopt) {
+            item = {live->id.generation, live->key};
+        }
+        if (edit.kind == EditKind::add && item.generation) {
+            return Error{Errc::out_of_range,
+                         name_of(*layout_, field) + ": a new item's index is taken"};
+        }
+        if (edit.kind != EditKind::add && item.generation != edit.id.generation) {
+            return no_such_item(*layout_, field, edit.id);
+        }
+        if (edit.kind == EditKind::remove) {
+            item = {};
+            --size;
+            continue;
+        }
+        if (edit.key != 0 && edit.key <= item.key) {
+            return Error{Errc::out_of_range,
+                         name_of(*layout_, field) + ": an item's key did not rise"};
+        }
+        if (!legal(field.item(), edit.row())) return illegal(*layout_, field);
+        item = {edit.id.generation, edit.key != 0 ? edit.key : item.key + 1};
+        if (edit.kind == EditKind::add) ++size;
+    }
+    if (size > field.info->max_items) return too_many_items(*layout_, field);
+    return {};
+}
+
+// Checks rate, cooldown and speed.
+Status Validator::check_pace(Session& sender, const protocol::Proposal& proposal,
+                             ownership::Tenure& tenure) {
+    const Traffic cost{1, static_cast<double>(proposal.bytes),
+                       static_cast<double>(proposal.fields.size()),
+                       static_cast<double>(proposal.edits.size())};
+    Status checked = sender.allowance.take(cost, rates_.for_owner_of(sender.owner.entities.size()),
+                                           burst + sender.silence, realm_->now);
+    for (const FieldLayout* field : fields_) {
+        if (!checked) break;
+        if (!tenure.cool_at.empty() && realm_->now < tenure.cool_at[field->index]) {
+            return Error{Errc::cooldown, name_of(*layout_, *field) + " may change only every " +
+                                             std::to_string(field->info->options.cooldown_ms) +
+                                             " ms"};
+        }
+        if (field->is_position)
+            checked = check_speed(sender, proposal.entity.index, *field, tenure);
+    }
+    return checked;
+}
+
+// A move is charged to the tenure's credit, which grows with time and not with the number of
+// updates.
+Status Validator::check_speed(const Session& sender, EntityIndex entity,
+                              const FieldLayout& position, ownership::Tenure& tenure) {
+    distance_ = 0;
+    const double max_speed = position.info->options.max_speed.value_or(unlimited_speed);
+    if (std::isinf(max_speed)) return {};
+
+    // Rounding can lengthen each tick's move by up to a step's diagonal, though rarely by much.
+    const double tick_rate = realm_->config.tick_rate;
+    const double diagonal = std::sqrt(3.0) / position.info->values_per_unit;
+    const double speed =
+        max_speed * speed_tolerance + std::min(max_speed, diagonal * tick_rate / 2);
+    tenure.distance_credit =
+        std::min(tenure.distance_credit + speed * seconds(realm_->now - tenure.credited_at),
+                 speed * seconds(burst + sender.silence));
+    tenure.credited_at = realm_->now;
+
+    const store::Word* row = realm_->world.store().row(entity).words;
+    distance_ = distance_between(position, row + position.first, &words_[position.first]);
+    // The credit may be overdrawn by one tick's move, which is all that a new owner starts with.
+    if (distance_ <= tenure.distance_credit + max_speed / tick_rate + diagonal) return {};
+    return Error{Errc::too_fast, name_of(*layout_, position) + ": a move of " +
+                                     std::to_string(distance_) + " is faster than its maxSpeed"};
+}
+
+std::optional<Error> Validator::ask_game(const Session& sender, EntityId entity) {
+    // A copy of the pointer, since the hook may replace itself.
+    const auto allow = realm_->allow;
+    if (!allow) return std::nullopt;
+    std::optional<Error> veto;
+    std::erase_if(fields_, [&](const FieldLayout* field) {
+        if (field->is_collection() || !realm_->world.store().contains(entity)) return false;
+        std::array<Value, members_max> values;
+        const auto parts = field->parts();
+        for (std::size_t i = 0; i < parts.size(); ++i) values[i] = read_exact(parts[i], staged());
+        if ((*allow)({sender.player(),
+                      entity,
+                      {layout_->id, field->index},
+                      Values(values).first(parts.size())})) {
+            return false;
+        }
+        if (!veto)
+            veto = Error{Errc::vetoed, "the game vetoed a change to " + name_of(*layout_, *field)};
+        return true;
+    });
+    return veto;
+}
+
+void Validator::apply(const protocol::Proposal& proposal, ownership::Tenure& tenure) {
+    const EntityIndex entity = proposal.entity.index;
+    for (const FieldLayout* field : fields_) {
+        std::vector<ItemId> items;
+        for (store::ItemEdit edit : edits_to(proposal, *field)) {
+            if (edit.kind != EditKind::remove) derive_exact(field->item(), edit.words.data());
+            realm_->world.edit(entity, *field, edit);
+            items.push_back(edit.id);
+        }
+        if (!field->is_collection()) realm_->world.write(entity, *field, staged());
+        if (field->is_position) tenure.distance_credit -= distance_;
+        if (const std::chrono::milliseconds cooldown(field->info->options.cooldown_ms);
+            cooldown.count() > 0) {
+            tenure.cool_at.resize(layout_->fields.size());
+            tenure.cool_at[field->index] = realm_->now + cooldown;
+        }
+        if (realm_->sources.empty()) continue;
+        realm_->client_writes.push_back(
+            {proposal.entity, {layout_->id, field->index}, std::move(items)});
+    }
 }
 
 }  // namespace ambit::server

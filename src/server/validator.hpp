@@ -1,39 +1,54 @@
-// The one gate that clients' writes pass: sender, epoch, authority, bounds and speed, in that
-// order. An update is applied whole or not at all.
+// The one gate that clients' writes pass, whatever carried them: staleness, owner, authority,
+// bounds, rate, cooldown, speed, and then the game's veto. A proposal is applied whole or not at
+// all, apart from vetoed fields, and only its values are kept: other clients get bytes encoded
+// afresh.
 #pragma once
 
-#include "ownership/owners.hpp"
-#include "protocol/large_fields.hpp"
-#include "protocol/upload.hpp"
-#include "server/event_queue.hpp"
-#include "server/session.hpp"
+#include <absl/container/flat_hash_map.h>
+
+#include <optional>
+#include <vector>
+
+#include "server/dialect.hpp"
 
 namespace ambit::server {
 
 class Validator {
 public:
-    Validator(world::World& world, ownership::Owners& owners, EventQueue& events,
-              std::uint32_t tick_rate)
-        : world_(&world), owners_(&owners), events_(&events), tick_rate_(tick_rate) {}
+    explicit Validator(Realm& realm)
+        : realm_(&realm), rates_(realm.layouts, realm.config.tick_rate) {}
 
-    void submit(Session& sender, const protocol::Update& update, Time now);
-    void submit(Session& sender, const protocol::LargeUpdate& update);
+    Verdict submit(Session& sender, const protocol::Proposal& proposal);
+    void refuse(Session& sender, EntityId entity, Error reason);
 
 private:
-    /// The sender's tenure of the entity; or null, and the update has been counted.
-    ownership::Tenure* admit(Session& sender, const store::ClassLayout& layout, EntityId entity,
-                             std::uint32_t epoch);
-    Status check_speed(const Session& sender, const protocol::Update& update,
-                       const store::FieldLayout& position, ownership::Tenure& tenure,
-                       Time now) const;
-    void refuse(Session& sender, EntityId entity, Error reason);
-    /// Also makes the sender, which owns the entity, start again from the server's state.
-    void correct(Session& sender, EntityId entity, Error reason);
+    Status stage(const protocol::Proposal& proposal);
+    Status check_edits(const protocol::Proposal& proposal, const store::FieldLayout& field);
+    Status check_pace(Session& sender, const protocol::Proposal& proposal,
+                      ownership::Tenure& tenure);
+    Status check_speed(const Session& sender, EntityIndex entity,
+                       const store::FieldLayout& position, ownership::Tenure& tenure);
+    /// Takes the vetoed fields out of those staged, and gives the first.
+    std::optional<Error> ask_game(const Session& sender, EntityId entity);
+    void apply(const protocol::Proposal& proposal, ownership::Tenure& tenure);
+    store::ConstRow staged() const { return {words_.data(), texts_.data()}; }
 
-    world::World* world_;
-    ownership::Owners* owners_;
-    EventQueue* events_;
-    std::uint32_t tick_rate_;
+    Realm* realm_;
+    Rates rates_;
+
+    /// The proposal in the class's own layout, less the fields that it leaves as they are.
+    const store::ClassLayout* layout_ = nullptr;
+    std::vector<const store::FieldLayout*> fields_;
+    std::vector<store::Word> words_;
+    std::vector<std::string> texts_;
+    double distance_ = 0;
+
+    struct Replayed {
+        std::optional<std::uint32_t> generation;
+        std::uint64_t key = 0;
+    };
+    /// By index: the items as the edits so far would leave them.
+    absl::flat_hash_map<std::uint32_t, Replayed> replayed_;
 };
 
 }  // namespace ambit::server

@@ -1,6 +1,7 @@
 // Memory that one thread reuses for every client of a tick, and the bytes that it has written.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -30,6 +31,11 @@ public:
     void send(ConnectionId connection, Channel channel, std::size_t bytes) {
         parcels_.push_back({connection, channel, bytes});
         used_ += bytes;
+    }
+
+    void send(ConnectionId connection, Channel channel, Bytes bytes) {
+        std::ranges::copy(bytes, room(bytes.size()).begin());
+        send(connection, channel, bytes.size());
     }
 
     void list(std::vector<Outgoing>& messages) const {
@@ -64,12 +70,14 @@ struct Workspace {
 
     /// The frame being written: its slots as a bit set, and their records in order.
     std::vector<std::uint64_t> chosen;
-    std::vector<Record> chosen_records;
+    std::vector<Encoded> chosen_records;
     /// The same for one datagram of it.
     std::vector<std::uint64_t> part;
     std::vector<protocol::Notice> notices;
     std::vector<Waiting> waiting;
     protocol::LargeFields large_fields;
+    std::vector<std::string> item_lists;
+    std::vector<store::ItemChange> item_changes;
 };
 
 }  // namespace ambit::server

@@ -18,10 +18,39 @@ constexpr unsigned plain_int_bits_max = 8;
 
 constexpr std::size_t standing_words = sizeof(Standing) / sizeof(Word);
 
+std::vector<Lane> lanes_for(const FieldLayout& field) {
+    std::vector<Lane> lanes;
+    const auto add_word = [&](std::uint64_t largest) {
+        lanes.push_back(
+            {static_cast<std::uint8_t>(wire::width(largest)), field.type == FieldType::angle});
+    };
+    const auto add_code = [&](std::uint64_t largest) {
+        if (is_wide(largest)) add_word(largest >> 32U);
+        add_word(std::min<std::uint64_t>(largest, std::numeric_limits<Word>::max()));
+    };
+    switch (field.type) {
+        case FieldType::boolean: add_code(1); break;
+        case FieldType::integer:
+        case FieldType::unsigned_integer:
+        case FieldType::enumeration: add_code(field.int_span); break;
+        case FieldType::scalar: add_code(field.axes[0].steps()); break;
+        case FieldType::vector3:
+            for (const wire::ScalarCodec& axis : field.axes) add_code(axis.steps());
+            break;
+        case FieldType::quaternion:
+            add_code(3);
+            for (int i = 0; i < 3; ++i) add_code(low_bits(field.bits));
+            break;
+        case FieldType::angle: add_code(low_bits(field.bits)); break;
+        default: break;
+    }
+    return lanes;
+}
+
 FieldLayout describe(const FieldInfo& info) {
     FieldLayout field;
+    field.info = &info;
     field.type = info.type;
-    field.client_owned = info.options.authority == Authority::client_owned;
     field.bits = info.bits;
     field.max_length = info.max_length;
     field.int_min = info.int_min;
@@ -34,115 +63,122 @@ FieldLayout describe(const FieldInfo& info) {
         field.axes[1] = {info.min.y, info.max.y, info.values_per_unit};
         field.axes[2] = {info.min.z, info.max.z, info.values_per_unit};
     }
-    const bool counts = info.type == FieldType::integer || info.type == FieldType::unsigned_integer;
-    if (field.is_real() || (counts && wire::width(field.int_span) > plain_int_bits_max)) {
-        field.storage = Storage::tracked;
+    field.lanes = lanes_for(field);
+    for (const FieldInfo& member : info.members) field.members.push_back(describe(member));
+    if (field.is_collection() || (field.is_text() && field.max_length > short_text_bytes_max)) {
+        field.storage = Storage::large;
     }
     return field;
 }
 
-void add_lanes(const FieldLayout& field, std::vector<Lane>& lanes) {
-    const auto add_word = [&](std::uint64_t largest) {
-        lanes.push_back({static_cast<Word>(largest),
-                         static_cast<std::uint8_t>(wire::width(largest)),
-                         field.type == FieldType::angle});
-    };
-    const auto add_code = [&](std::uint64_t largest) {
-        if (is_wide(largest)) add_word(largest >> 32U);
-        add_word(std::min<std::uint64_t>(largest, std::numeric_limits<Word>::max()));
-    };
-    switch (field.type) {
-        case FieldType::boolean: return add_code(1);
-        case FieldType::integer:
-        case FieldType::unsigned_integer:
-        case FieldType::enumeration: return add_code(field.int_span);
-        case FieldType::scalar: return add_code(field.axes[0].steps());
-        case FieldType::vector3:
-            for (const wire::ScalarCodec& axis : field.axes) add_code(axis.steps());
-            return;
-        case FieldType::quaternion:
-            add_code(3);
-            for (int i = 0; i < 3; ++i) add_code(low_bits(field.bits));
-            return;
-        case FieldType::angle: return add_code(low_bits(field.bits));
-        case FieldType::bytes:
-        case FieldType::string:
-            add_code(field.max_length);
-            lanes.resize(lanes.size() + (field.max_length + sizeof(Word) - 1) / sizeof(Word));
-            return;
+bool is_worth_tracking(const FieldLayout& field) {
+    const bool counts =
+        field.type == FieldType::integer || field.type == FieldType::unsigned_integer;
+    return field.condition != Condition::initial_only &&
+           (field.is_real() || (counts && wire::width(field.int_span) > plain_int_bits_max));
+}
+
+// These two give the field its words from `next` on, and advance that.
+void place_codes(FieldLayout& field, std::size_t& next) {
+    field.first = static_cast<std::uint16_t>(next);
+    if (field.type == FieldType::record) {
+        for (FieldLayout& member : field.members) place_codes(member, next);
     }
+    if (field.type == FieldType::reference) next += 2;
+    if (field.is_text() && field.storage != Storage::large) {
+        next += 1 + (field.max_length + sizeof(Word) - 1) / sizeof(Word);
+    }
+    next += field.lanes.size();
+    field.words = static_cast<std::uint16_t>(next - field.first);
 }
 
-std::size_t exact_words(const FieldLayout& field) {
-    if (field.type == FieldType::vector3) return 3;
-    if (field.type == FieldType::quaternion) return 4;
-    return field.is_real() ? 1 : 0;
+void place_exact(FieldLayout& field, std::size_t& next) {
+    field.exact = static_cast<std::uint16_t>(next);
+    if (field.type == FieldType::record) {
+        for (FieldLayout& member : field.members) place_exact(member, next);
+    }
+    if (field.is_real()) ++next;
+    if (field.type == FieldType::vector3) next += 2;
+    if (field.type == FieldType::quaternion) next += 3;
+    field.exact_words = static_cast<std::uint16_t>(next - field.exact);
 }
 
-Value initial_value(const FieldInfo& info, const FieldLayout& field) {
+void write_initial_value(const FieldLayout& field, Word* row) {
+    const auto write = [&](const Value& value) { write_value(field, {row, nullptr}, value); };
     const auto& axes = field.axes;
     switch (field.type) {
-        case FieldType::boolean: return false;
-        case FieldType::scalar: return axes[0].clamp(0);
-        case FieldType::vector3: return Vec3{axes[0].clamp(0), axes[1].clamp(0), axes[2].clamp(0)};
-        case FieldType::quaternion: return Quat{};
-        case FieldType::angle: return 0.0F;
-        default: return std::clamp<std::int64_t>(0, info.int_min, info.int_max);
+        case FieldType::scalar: return write(axes[0].clamp(0));
+        case FieldType::vector3:
+            return write(Vec3{axes[0].clamp(0), axes[1].clamp(0), axes[2].clamp(0)});
+        case FieldType::quaternion: return write(Quat{});
+        case FieldType::integer:
+        case FieldType::unsigned_integer:
+        case FieldType::enumeration:
+            return write(std::clamp<std::int64_t>(0, field.info->int_min, field.info->int_max));
+        default: return;  // All zeros.
     }
 }
 
 }  // namespace
 
-ClassLayout::ClassLayout(const Schema& schema, ClassId class_id)
+ClassLayout::ClassLayout(const Schema& schema, ClassId class_id, std::size_t field_count)
     : id(class_id), info(&schema.info(class_id)) {
     std::uint32_t short_text_bytes = 0;
-    for (const FieldInfo& declared : info->fields) {
+    for (const FieldInfo& declared :
+         std::span(info->fields).first(std::min(field_count, info->fields.size()))) {
         FieldLayout field = describe(declared);
         field.index = static_cast<std::uint16_t>(fields.size());
         field.is_position = info->position == field.index;
-        if (field.is_text()) {
-            if (field.max_length <= short_text_bytes_max &&
-                short_text_bytes + field.max_length <= class_short_text_bytes_max) {
+        field.condition = declared.options.condition;
+        field.client_owned = declared.options.authority == Authority::client_owned;
+        if (is_worth_tracking(field)) field.storage = Storage::tracked;
+        if (field.is_text() && field.storage == Storage::plain) {
+            if (short_text_bytes + field.max_length <= class_short_text_bytes_max) {
                 short_text_bytes += field.max_length;
             } else {
                 field.storage = Storage::large;
-                field.exact = static_cast<std::uint16_t>(large_fields.size());
-                large_fields.push_back(field.index);
             }
         }
-        fields.push_back(field);
+        if (field.storage == Storage::large) {
+            field.place = field.is_collection() ? collections++ : texts++;
+            large_fields.push_back(field.index);
+        }
+        if (field.is_collection()) {
+            std::size_t next = 0;
+            place_codes(field.members.front(), next);
+            place_exact(field.members.front(), next);
+        }
+        fields.push_back(std::move(field));
     }
 
-    const auto place = [&](Storage storage) {
-        for (FieldLayout& field : fields) {
-            if (field.storage != storage) continue;
-            field.first = static_cast<std::uint16_t>(lanes.size());
-            add_lanes(field, lanes);
-            field.words = static_cast<std::uint16_t>(lanes.size() - field.first);
-        }
-        return static_cast<std::uint16_t>(lanes.size());
-    };
-    tracked_words = place(Storage::tracked);
-    coded_words = static_cast<std::uint16_t>(place(Storage::plain) + standing_words);
-
-    initial_row.resize(coded_words);
+    std::size_t next = 0;
     for (FieldLayout& field : fields) {
-        if (field.is_text()) continue;
-        field.exact = static_cast<std::uint16_t>(initial_row.size());
-        initial_row.resize(initial_row.size() + exact_words(field));
-        write_value(field, {initial_row.data(), nullptr},
-                    initial_value(info->fields[field.index], field));
+        if (field.storage != Storage::tracked) continue;
+        place_codes(field, next);
+        lanes.insert(lanes.end(), field.lanes.begin(), field.lanes.end());
+    }
+    tracked_words = static_cast<std::uint16_t>(next);
+    for (FieldLayout& field : fields) {
+        if (field.storage == Storage::plain) place_codes(field, next);
+    }
+    next += standing_words;
+    coded_words = static_cast<std::uint16_t>(next);
+    for (FieldLayout& field : fields) place_exact(field, next);
+
+    initial_row.resize(next);
+    for (const FieldLayout& field : fields) {
+        for (const FieldLayout& part : field.parts()) write_initial_value(part, initial_row.data());
     }
 }
 
 Standing ClassLayout::standing(const Word* row) const {
     Standing result;
-    std::memcpy(static_cast<void*>(&result), row + lanes.size(), sizeof result);
+    std::memcpy(static_cast<void*>(&result), row + coded_words - standing_words, sizeof result);
     return result;
 }
 
 void ClassLayout::set_standing(Word* row, const Standing& standing) const {
-    std::memcpy(row + lanes.size(), &standing, sizeof standing);
+    std::memcpy(row + coded_words - standing_words, &standing, sizeof standing);
 }
 
 std::vector<ClassLayout> lay_out(const Schema& schema) {

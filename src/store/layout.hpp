@@ -1,11 +1,12 @@
 // Where each field of a class sits in an entity's row of 32-bit words:
 //
-//   | tracked numbers | plain numbers and short text | standing | exact reals |
+//   | tracked numbers | plain numbers, short text and records | standing | exact reals |
 //
 // Both ends derive the same layout from the schema, and the stream is coded in its terms.
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -16,17 +17,20 @@
 namespace ambit::store {
 
 using Word = std::uint32_t;
+using FieldMask = std::bitset<fields_max>;
+
+/// No entity's index is wider.
+inline constexpr unsigned entity_index_bits = 23;
 
 /// How a field travels.
 enum class Storage : std::uint8_t {
     tracked,  ///< Keeps a history and is sent as a residual: reals, and ints above 8 bits.
-    plain,    ///< Sent whole when it changes: the other numbers, and short text.
-    large,    ///< Too long for a datagram, so kept beside the row and sent reliably.
+    plain,    ///< Sent whole when it changes: other numbers, references, records and short text.
+    large,    ///< Long text and collections: kept beside the row and sent reliably.
 };
 
 /// One word of a number's code. A code wider than a word takes two lanes, high word first.
 struct Lane {
-    Word largest = 0;
     std::uint8_t width = 0;
     bool wraps = false;  ///< It is an angle.
 };
@@ -38,39 +42,60 @@ struct Standing {
     std::uint32_t epoch = 0;
     std::uint32_t teleports = 0;
     Dimension dimension = 0;
+    MatchId match;
+
+    bool operator==(const Standing&) const = default;
 };
 
+/// A field, a record's member or a collection's item.
 struct FieldLayout {
     FieldType type = FieldType::boolean;
     Storage storage = Storage::plain;
+    Condition condition = Condition::none;
     bool client_owned = false;
     bool is_position = false;
     std::uint16_t index = 0;
-    /// The field's words in the row. Short text is its length and then its bytes, zero-filled.
+    /// The field's words in the row. Short text is its length and then its bytes, zero-filled; a
+    /// reference is an index and a generation; a record is its members' words.
     std::uint16_t first = 0, words = 0;
-    /// Where the real numbers as written start in the row; for a large field, its place among
-    /// those.
-    std::uint16_t exact = 0;
+    /// The same for its real numbers as they were written.
+    std::uint16_t exact = 0, exact_words = 0;
+    /// For a large field, its place among the row's texts or among its collections.
+    std::uint16_t place = 0;
     std::uint32_t bits = 0, max_length = 0;
     std::int64_t int_min = 0;
     std::uint64_t int_span = 0;
     std::array<wire::ScalarCodec, 3> axes;
+    std::vector<Lane> lanes;
+    /// A record's members, in the same row. Or a collection's item, in a row of its own.
+    std::vector<FieldLayout> members;
+    const FieldInfo* info = nullptr;
 
     bool is_text() const { return type == FieldType::string || type == FieldType::bytes; }
     bool is_real() const {
         return type == FieldType::scalar || type == FieldType::vector3 ||
                type == FieldType::quaternion || type == FieldType::angle;
     }
+    bool is_collection() const { return type == FieldType::collection; }
+    /// Some clients may not get it.
+    bool hideable() const {
+        return condition != Condition::none && condition != Condition::initial_only;
+    }
+    /// What holds one `Value` each: a record's members, or else the field itself.
+    std::span<const FieldLayout> parts() const {
+        return type == FieldType::record ? std::span(members) : std::span(this, 1);
+    }
+    /// These two are for a collection.
+    const FieldLayout& item() const { return members.front(); }
+    std::size_t item_words() const { return std::size_t{item().exact} + item().exact_words; }
 };
 
 struct ClassLayout {
-    ClassLayout(const Schema& schema, ClassId class_id);
+    /// With `field_count`, an older layout of the class.
+    ClassLayout(const Schema& schema, ClassId class_id, std::size_t field_count = fields_max);
 
     /// The standing's number in dirty masks and field lists.
     std::uint16_t standing_index() const { return static_cast<std::uint16_t>(fields.size()); }
-    std::span<const Lane> lanes_of(const FieldLayout& field) const {
-        return std::span(lanes).subspan(field.first, field.words);
-    }
     /// Null if the class has none.
     const FieldLayout* position() const {
         return info->position ? &fields[*info->position] : nullptr;
@@ -82,7 +107,8 @@ struct ClassLayout {
     const ClassInfo* info;
     std::vector<FieldLayout> fields;
     std::vector<std::uint16_t> large_fields;
-    /// One for each word before the standing.
+    std::uint16_t texts = 0, collections = 0;
+    /// One for each tracked word.
     std::vector<Lane> lanes;
     std::uint16_t tracked_words = 0;
     /// The words that travel: all but the exact reals.

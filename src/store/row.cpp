@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <cstring>
 #include <optional>
 
+#include "store/field_errors.hpp"
 #include "wire/text.hpp"
 
 namespace ambit::store {
@@ -69,12 +69,22 @@ std::optional<std::string_view> text_in(const FieldLayout& field, const Value& v
     return std::nullopt;
 }
 
+bool legal_text(const FieldLayout& field, std::string_view text) {
+    return text.size() <= field.max_length &&
+           (field.type == FieldType::bytes || wire::is_utf8(text));
+}
+
+std::string_view text_of(const FieldLayout& field, ConstRow row) {
+    return field.storage == Storage::large ? row.large[field.place]
+                                           : short_text(row.words + field.first);
+}
+
 Written write_text(const FieldLayout& field, Row row, const Value& value) {
     const auto text = text_in(field, value);
     if (!text || !legal_text(field, *text)) return Written::refused;
     if (field.storage == Storage::large) {
-        if (row.large[field.exact] == *text) return Written::same_code;
-        row.large[field.exact] = *text;
+        if (row.large[field.place] == *text) return Written::same_code;
+        row.large[field.place] = *text;
         return Written::new_code;
     }
     Word* codes = row.words + field.first;
@@ -85,34 +95,6 @@ Written write_text(const FieldLayout& field, Row row, const Value& value) {
     std::fill(bytes + text->size(), reinterpret_cast<char*>(codes + field.words), '\0');
     codes[0] = static_cast<Word>(text->size());
     return Written::new_code;
-}
-
-std::string number(double value) {
-    std::array<char, 32> text{};
-    (void)std::snprintf(text.data(), text.size(), "%.9g", value);
-    return text.data();
-}
-
-std::string outside(const std::string& value, const std::string& min, const std::string& max) {
-    return value + " is outside " + min + " to " + max;
-}
-
-std::string why_out_of_range(const FieldInfo& info, const Value& value) {
-    if (const auto* whole = std::get_if<std::int64_t>(&value)) {
-        return outside(std::to_string(*whole), std::to_string(info.int_min),
-                       std::to_string(info.int_max));
-    }
-    if (const auto* real = std::get_if<float>(&value)) {
-        return std::isfinite(*real) ? outside(number(*real), number(info.min.x), number(info.max.x))
-                                    : number(*real) + " is not a finite number";
-    }
-    if (const auto* vector = std::get_if<Vec3>(&value)) {
-        const auto spell = [](Vec3 v) {
-            return "(" + number(v.x) + ", " + number(v.y) + ", " + number(v.z) + ")";
-        };
-        return outside(spell(*vector), spell(info.min), spell(info.max));
-    }
-    return "the quaternion is zero or not finite";
 }
 
 }  // namespace
@@ -149,63 +131,80 @@ Written write_value(const FieldLayout& field, Row row, const Value& value) {
     } else if (const auto* flag = std::get_if<bool>(&value);
                flag != nullptr && field.type == FieldType::boolean) {
         codes.put(*flag ? 1 : 0);
+    } else if (const auto* id = std::get_if<EntityId>(&value);
+               id != nullptr && field.type == FieldType::reference &&
+               id->index >> entity_index_bits == 0) {
+        codes.put(*id ? id->index : 0);
+        codes.put(id->generation);
     } else {
         return write_text(field, row, value);
     }
     return codes.result();
 }
 
-Error explain_refusal(const ClassLayout& layout, const FieldLayout& field, const Value& value) {
-    const std::string name = name_of(layout, field) + ": ";
-    if (const auto text = text_in(field, value)) {
-        if (text->size() <= field.max_length)
-            return {Errc::bad_text, name + "the text is not UTF-8"};
-        return {Errc::out_of_range, name + std::to_string(text->size()) + " bytes is more than " +
-                                        std::to_string(field.max_length)};
+Status write_values(const ClassLayout& layout, const FieldLayout& field, const FieldLayout& target,
+                    Row row, Values values) {
+    const auto parts = target.parts();
+    if (values.size() != parts.size()) {
+        return Error{Errc::wrong_type, name_of(layout, field) + " takes " +
+                                           std::to_string(parts.size()) + " values, not " +
+                                           std::to_string(values.size())};
     }
-    if (field.is_text() ||
-        value.index() != read_exact(field, {layout.initial_row.data(), nullptr}).index()) {
-        return {Errc::wrong_type,
-                name + "the value is not of type " + std::string(ambit::name_of(field.type))};
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        if (write_value(parts[i], row, values[i]) != Written::refused) continue;
+        const std::string member =
+            target.type == FieldType::record ? "." + parts[i].info->name : "";
+        return explain_refusal(name_of(layout, field) + member, parts[i], values[i]);
     }
-    return {Errc::out_of_range, name + why_out_of_range(layout.info->fields[field.index], value)};
+    return {};
 }
 
-Written write_codes(const FieldLayout& field, Word* row, const Word* codes) {
-    if (std::equal(codes, codes + field.words, row + field.first)) return Written::same_code;
-    std::copy_n(codes, field.words, row + field.first);
-    if (!field.is_real()) return Written::new_code;
-
-    // The top code may stand for a little more than the maximum, which could not be written back.
-    const Value value = read_quantised(field, {row, nullptr});
-    const auto& axes = field.axes;
-    if (const auto* v = std::get_if<Vec3>(&value)) {
-        store_exact(field, row,
-                    Vec3{axes[0].clamp(v->x), axes[1].clamp(v->y), axes[2].clamp(v->z)});
-    } else if (const auto* q = std::get_if<Quat>(&value)) {
-        store_exact(field, row, *q);
-    } else if (const auto* real = std::get_if<float>(&value)) {
-        store_exact(field, row, field.type == FieldType::angle ? *real : axes[0].clamp(*real));
-    }
-    return Written::new_code;
+Written copy_field(const FieldLayout& field, ConstRow from, Row to) {
+    const bool same = same_codes(field, from, field, {to.words, to.large});
+    std::copy_n(from.words + field.first, field.words, to.words + field.first);
+    std::copy_n(from.words + field.exact, field.exact_words, to.words + field.exact);
+    if (field.storage == Storage::large && !same) to.large[field.place] = from.large[field.place];
+    return same ? Written::same_code : Written::new_code;
 }
 
-bool legal(const FieldLayout& field, const Word* codes) {
-    if (field.is_text()) return legal_text(field, short_text(codes));
+void derive_exact(const FieldLayout& field, Word* row) {
+    for (const FieldLayout& part : field.parts()) {
+        if (!part.is_real()) continue;
+        // The top code may stand for a little more than the maximum, which could not be written
+        // back.
+        const Value value = read_quantised(part, {row, nullptr});
+        const auto& axes = part.axes;
+        if (const auto* v = std::get_if<Vec3>(&value)) {
+            store_exact(part, row,
+                        Vec3{axes[0].clamp(v->x), axes[1].clamp(v->y), axes[2].clamp(v->z)});
+        } else if (const auto* q = std::get_if<Quat>(&value)) {
+            store_exact(part, row, *q);
+        } else if (const auto* real = std::get_if<float>(&value)) {
+            store_exact(part, row, part.type == FieldType::angle ? *real : axes[0].clamp(*real));
+        }
+    }
+}
+
+bool legal(const FieldLayout& field, ConstRow row) {
+    if (field.is_text()) return legal_text(field, text_of(field, row));
+    const Word* codes = row.words + field.first;
+    if (field.type == FieldType::scalar || field.type == FieldType::vector3) {
+        const auto axis = axis_codes(field, codes);
+        return axis[0] <= field.axes[0].steps() && axis[1] <= field.axes[1].steps() &&
+               axis[2] <= field.axes[2].steps();
+    }
     if (is_int(field.type)) return take_code(codes, field.int_span) <= field.int_span;
-    if (field.type != FieldType::scalar && field.type != FieldType::vector3) return true;
-    const auto axis = axis_codes(field, codes);
-    return axis[0] <= field.axes[0].steps() && axis[1] <= field.axes[1].steps() &&
-           axis[2] <= field.axes[2].steps();
+    return field.type != FieldType::record ||
+           std::ranges::all_of(field.members,
+                               [&](const auto& member) { return legal(member, row); });
 }
 
-Value text_value(const FieldLayout& field, std::string_view text) {
-    return field.type == FieldType::string ? Value(text) : Value(wire::bytes_of(text));
-}
-
-bool legal_text(const FieldLayout& field, std::string_view text) {
-    return text.size() <= field.max_length &&
-           (field.type == FieldType::bytes || wire::is_utf8(text));
+bool same_codes(const FieldLayout& field, ConstRow row, const FieldLayout& other_field,
+                ConstRow other) {
+    if (field.storage == Storage::large)
+        return row.large[field.place] == other.large[other_field.place];
+    const Word* codes = row.words + field.first;
+    return std::equal(codes, codes + field.words, other.words + other_field.first);
 }
 
 Value read_exact(const FieldLayout& field, ConstRow row) {
@@ -228,14 +227,21 @@ Value read_quantised(const FieldLayout& field, ConstRow row) {
         case FieldType::quaternion:
             return wire::decode_quat({codes[0], codes[1], codes[2], codes[3]}, field.bits);
         case FieldType::angle: return wire::decode_angle(codes[0], field.bits);
-        case FieldType::bytes:
-        case FieldType::string:
-            if (field.storage == Storage::large) return text_value(field, row.large[field.exact]);
-            return text_value(field, short_text(codes));
+        case FieldType::bytes: return wire::bytes_of(text_of(field, row));
+        case FieldType::string: return text_of(field, row);
+        case FieldType::reference: return EntityId{codes[0], codes[1]};
         default:
             return static_cast<std::int64_t>(static_cast<std::uint64_t>(field.int_min) +
                                              take_code(codes, field.int_span));
     }
+}
+
+std::vector<Value> read_parts(const FieldLayout& field, ConstRow row,
+                              Value (*read)(const FieldLayout&, ConstRow)) {
+    std::vector<Value> values;
+    values.reserve(field.parts().size());
+    for (const FieldLayout& part : field.parts()) values.push_back(read(part, row));
+    return values;
 }
 
 std::array<std::uint64_t, 3> axis_codes(const FieldLayout& field, const Word* codes) {
@@ -255,22 +261,6 @@ double distance_between(const FieldLayout& field, const Word* codes, const Word*
         squares += step * step;
     }
     return std::sqrt(squares);
-}
-
-std::string name_of(const ClassLayout& layout, const FieldLayout& field) {
-    return layout.info->name + "." + layout.info->fields[field.index].name;
-}
-
-std::string name_of(EntityId entity) {
-    return "entity " + std::to_string(entity.index) + "#" + std::to_string(entity.generation);
-}
-
-Error no_such_field(const ClassLayout& layout) {
-    return {Errc::unknown_field, "the field is not one of class " + layout.info->name};
-}
-
-Error server_only(const ClassLayout& layout, const FieldLayout& field) {
-    return {Errc::server_only, "only the server may write " + name_of(layout, field)};
 }
 
 }  // namespace ambit::store

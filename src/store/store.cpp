@@ -9,20 +9,20 @@ Store::Table::Table(const ClassLayout& class_layout)
       row_words(class_layout.initial_row.size()),
       mask_words(words_for(class_layout.fields.size() + 1)),
       stamps(class_layout.fields.size() + 1),
-      large_count(class_layout.large_fields.size()),
       history(class_layout.tracked_words) {}
 
 Store::Store(std::span<const ClassLayout> layouts)
     : tables_(layouts.begin(), layouts.end()), entities_(1) {}
 
-EntityId Store::create(ClassId class_id) {
-    Table& table = tables_[class_id.index];
+EntityId Store::create(std::size_t table_index) {
+    Table& table = tables_[table_index];
     if (table.free_rows.empty()) {
         const std::size_t rows = table.changed.size() / table.stamps + 1;
         table.words.resize(rows * table.row_words);
         table.dirty.resize(rows * table.mask_words);
         table.changed.resize(rows * table.stamps);
-        table.large.resize(rows * table.large_count);
+        table.large.resize(rows * table.layout->texts);
+        table.collections.resize(rows * table.layout->collections);
         table.free_rows.push_back(static_cast<std::uint32_t>(rows - 1));
     }
     if (free_.empty()) {
@@ -37,7 +37,7 @@ EntityId Store::create(ClassId class_id) {
     Entity& entity = entities_[index];
     entity = {.generation = entity.generation + 1,
               .row = row,
-              .class_id = class_id,
+              .table = static_cast<std::uint32_t>(table_index),
               .alive = true,
               .dirty = true,
               .newborn = true,
@@ -52,9 +52,12 @@ EntityId Store::create(ClassId class_id) {
 
 void Store::destroy(EntityIndex entity) {
     Entity& record = entities_[entity];
-    Table& table = tables_[record.class_id.index];
-    for (std::size_t i = 0; i < table.large_count; ++i) {
-        std::string().swap(table.large[record.row * table.large_count + i]);
+    Table& table = tables_[record.table];
+    for (std::size_t i = 0; i < table.layout->texts; ++i) {
+        std::string().swap(table.large[record.row * table.layout->texts + i]);
+    }
+    for (std::size_t i = 0; i < table.layout->collections; ++i) {
+        table.collections[record.row * table.layout->collections + i] = Collection();
     }
     table.history.stop(record.trail);
     table.free_rows.push_back(record.row);
@@ -72,7 +75,7 @@ void Store::recycle() {
 ConstRow Store::row(EntityIndex entity) const {
     const Table& table = table_of(entity);
     const std::size_t row = entities_[entity].row;
-    return {&table.words[row * table.row_words], table.large.data() + row * table.large_count};
+    return {&table.words[row * table.row_words], table.large.data() + row * table.layout->texts};
 }
 
 Standing Store::standing(EntityIndex entity) const {
@@ -85,11 +88,36 @@ Written Store::write(EntityIndex entity, const FieldLayout& field, const Value& 
     return written;
 }
 
-Written Store::write_codes(EntityIndex entity, const FieldLayout& field, const Word* codes) {
-    const Written written =
-        store::write_codes(field, prepare_write(entity, field.storage).words, codes);
+Written Store::write(EntityIndex entity, const FieldLayout& field, ConstRow from) {
+    const Written written = copy_field(field, from, prepare_write(entity, field.storage));
     if (written == Written::new_code) mark(entity, field.index);
     return written;
+}
+
+void Store::write_codes(EntityIndex entity, const FieldLayout& field, const Word* codes) {
+    if (std::equal(codes, codes + field.words, row(entity).words + field.first)) return;
+    std::copy_n(codes, field.words, prepare_write(entity, field.storage).words + field.first);
+    mark(entity, field.index);
+}
+
+Collection& Store::writable_collection(EntityIndex entity, const FieldLayout& field) {
+    const Entity& record = entities_[entity];
+    Table& table = tables_[record.table];
+    return table.collections[record.row * table.layout->collections + field.place];
+}
+
+ItemId Store::new_item_id(EntityIndex entity, const FieldLayout& field) {
+    return writable_collection(entity, field).new_id();
+}
+
+void Store::edit(EntityIndex entity, const FieldLayout& field, const ItemEdit& edit) {
+    if (writable_collection(entity, field).apply(field, edit, next_tick_))
+        mark(entity, field.index);
+}
+
+void Store::touch(EntityIndex entity) {
+    if (!entities_[entity].dirty) dirty_.push_back(entity);
+    entities_[entity].dirty = true;
 }
 
 void Store::write_standing(EntityIndex entity, const Standing& standing) {
@@ -100,53 +128,51 @@ void Store::write_standing(EntityIndex entity, const Standing& standing) {
 
 inline Row Store::prepare_write(EntityIndex entity, Storage storage) {
     Entity& record = entities_[entity];
-    Table& table = tables_[record.class_id.index];
+    Table& table = tables_[record.table];
     Word* words = &table.words[record.row * table.row_words];
     // Only an entity that moves after its first tick pays for a history.
     if (record.trail.ring == Trail::none && storage == Storage::tracked && !record.newborn)
         [[unlikely]] {
         table.history.start(record.trail, words);
     }
-    return {words, table.large.data() + record.row * table.large_count};
+    return {words, table.large.data() + record.row * table.layout->texts};
 }
 
 inline void Store::mark(EntityIndex entity, std::uint16_t field) {
     Entity& record = entities_[entity];
-    Table& table = tables_[record.class_id.index];
+    Table& table = tables_[record.table];
     table.dirty[record.row * table.mask_words + field / word_bits] |= bit_of(field);
-    if (!record.dirty) dirty_.push_back(entity);
-    record.dirty = true;
+    touch(entity);
 }
 
 void Store::commit(Tick tick) {
     changed_.clear();
-    large_fields_changed_ = false;
+    next_tick_ = tick + 1;
     for (const EntityIndex index : dirty_) {
         Entity& entity = entities_[index];
         if (!entity.alive) continue;
-        Table& table = tables_[entity.class_id.index];
+        Table& table = tables_[entity.table];
         const ClassLayout& layout = *table.layout;
         bool tracked = false;
         for (std::size_t word = 0; word < table.mask_words; ++word) {
             std::uint64_t& dirty = table.dirty[entity.row * table.mask_words + word];
             for (const std::uint32_t field : SetBits(entity.newborn ? 0 : dirty, word)) {
-                const Storage storage = field == layout.standing_index()
-                                            ? Storage::plain
-                                            : layout.fields[field].storage;
+                const FieldLayout* written =
+                    field < layout.fields.size() ? &layout.fields[field] : nullptr;
+                const Storage storage = written == nullptr ? Storage::plain : written->storage;
                 if (storage == Storage::tracked) {
                     tracked = true;
-                    continue;
+                } else if (written == nullptr || written->condition != Condition::initial_only) {
+                    table.changed[entity.row * table.stamps + field] = tick;
+                    if (storage == Storage::plain) entity.plain_changed = tick;
                 }
-                table.changed[entity.row * table.stamps + field] = tick;
-                if (storage == Storage::plain) entity.plain_changed = tick;
-                if (storage == Storage::large) large_fields_changed_ = true;
             }
             dirty = 0;
         }
         if (tracked) {
             table.history.record(entity.trail, tick, &table.words[entity.row * table.row_words]);
         }
-        if (tracked || entity.plain_changed == tick) changed_.push_back(index);
+        if (!entity.newborn) changed_.push_back(index);
         entity.dirty = entity.newborn = false;
     }
     dirty_.clear();

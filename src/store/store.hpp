@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "store/collection.hpp"
 #include "store/history.hpp"
 #include "store/row.hpp"
 
@@ -19,7 +20,7 @@ struct Snapshot {
     const ClassLayout* layout;
     const Word* row;
     /// By field, and then for the standing: the tick of the last change since the entity's birth.
-    /// Tracked fields have their history instead.
+    /// Tracked fields have their history instead, and initial-only ones never count as changed.
     const Tick* changed;
     /// The newest of those among the plain fields and the standing.
     Tick plain_changed;
@@ -30,7 +31,8 @@ public:
     /// The layouts must outlive the store.
     explicit Store(std::span<const ClassLayout> layouts);
 
-    EntityId create(ClassId class_id);
+    /// `table` is the place of its layout among those given.
+    EntityId create(std::size_t table);
     /// The index is not reused before `recycle`.
     void destroy(EntityIndex entity);
     void recycle();
@@ -49,16 +51,35 @@ public:
     const ClassLayout& layout_of(EntityIndex entity) const { return *table_of(entity).layout; }
     ConstRow row(EntityIndex entity) const;
     Standing standing(EntityIndex entity) const;
+    const Collection& collection(EntityIndex entity, const FieldLayout& field) const {
+        const Table& table = table_of(entity);
+        return table.collections[entities_[entity].row * table.layout->collections + field.place];
+    }
 
     Written write(EntityIndex entity, const FieldLayout& field, const Value& value);
-    Written write_codes(EntityIndex entity, const FieldLayout& field, const Word* codes);
+    /// From a row of the entity's own layout.
+    Written write(EntityIndex entity, const FieldLayout& field, ConstRow from);
+    /// For a small field of an entity whose exact reals are never read.
+    void write_codes(EntityIndex entity, const FieldLayout& field, const Word* codes);
     void write_standing(EntityIndex entity, const Standing& standing);
+    ItemId new_item_id(EntityIndex entity, const FieldLayout& field);
+    /// The edit must be possible.
+    void edit(EntityIndex entity, const FieldLayout& field, const ItemEdit& edit);
+    /// Counts the entity as changed, though no field has.
+    void touch(EntityIndex entity);
+
+    /// The entities made, written or touched since the last commit. Some may be destroyed.
+    std::span<const EntityIndex> dirty() const { return dirty_; }
+    /// One bit for each field, and then one for the standing.
+    std::span<const std::uint64_t> dirty_mask(EntityIndex entity) const {
+        const Table& table = table_of(entity);
+        return {&table.dirty[entities_[entity].row * table.mask_words], table.mask_words};
+    }
 
     /// Stamps everything written since the last commit with `tick`, and clears the dirty masks.
     void commit(Tick tick);
-    /// The entities in the last commit with a change to their standing or a small field.
+    /// The entities that were written or touched before the last commit, and were not new.
     std::span<const EntityIndex> changed() const { return changed_; }
-    bool large_fields_changed() const { return large_fields_changed_; }
 
     Snapshot snapshot(EntityIndex entity) const {
         const Entity& record = entities_[entity];
@@ -79,7 +100,7 @@ private:
     struct alignas(64) Entity {
         std::uint32_t generation = 0;
         std::uint32_t row = 0;
-        ClassId class_id;
+        std::uint32_t table = 0;
         bool alive = false;
         bool dirty = false;
         /// Not committed yet, so no client can know an earlier value.
@@ -92,18 +113,18 @@ private:
         explicit Table(const ClassLayout& class_layout);
 
         const ClassLayout* layout;
-        std::size_t row_words, mask_words, stamps, large_count;
+        std::size_t row_words, mask_words, stamps;
         std::vector<Word> words;
         std::vector<std::uint64_t> dirty;
         std::vector<Tick> changed;
         std::vector<std::string> large;
+        std::vector<Collection> collections;
         std::vector<std::uint32_t> free_rows;
         History history;
     };
 
-    const Table& table_of(EntityIndex entity) const {
-        return tables_[entities_[entity].class_id.index];
-    }
+    const Table& table_of(EntityIndex entity) const { return tables_[entities_[entity].table]; }
+    Collection& writable_collection(EntityIndex entity, const FieldLayout& field);
     Row prepare_write(EntityIndex entity, Storage storage);
     void mark(EntityIndex entity, std::uint16_t field);
 
@@ -111,7 +132,7 @@ private:
     std::vector<Entity> entities_;
     std::vector<EntityIndex> dirty_, changed_, destroyed_, free_;
     std::size_t alive_count_ = 0;
-    bool large_fields_changed_ = false;
+    Tick next_tick_ = 1;
 };
 
 }  // namespace ambit::store

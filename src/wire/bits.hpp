@@ -178,6 +178,7 @@ public:
         at_ = bytes_.size() * 8 + 1;
         return 0;
     }
+    std::size_t bits() const { return at_; }
     bool ok() const { return at_ <= bytes_.size() * 8; }
     /// Nothing has failed, and all that is left is the zeros that fill the last byte.
     bool finished() const { return ok() && bytes_.size() * 8 - at_ < 8 && peek() == 0; }

@@ -1,1 +1,1 @@
-ambit_library(world CORE SOURCES ground_plane.cpp world.cpp USES ambit::store)
+ambit_library(world CORE SOURCES ground_plane.cpp matches.cpp world.cpp USES ambit::store)

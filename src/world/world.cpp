@@ -9,28 +9,32 @@ World::World(std::span<const store::ClassLayout> layouts, const ServerConfig& co
       places_(1),
       visibility_(1) {}
 
-EntityId World::spawn(ClassId class_id) {
-    const EntityId id = store_.create(class_id);
+EntityId World::spawn(ClassId class_id, MatchId match) {
+    const EntityId id = store_.create(class_id.index);
     if (id.index == places_.size()) {
         places_.emplace_back();
         visibility_.emplace_back();
     }
-    places_[id.index] = {};
+    places_[id.index] = {.at = {}, .space = matches_.enter(id.index, match, 0)};
+    store_.write_standing(id.index, {.owner = {}, .match = match});
     visibility_[id.index] = {.reach = default_reach_};
     note_move(id.index);
     return id;
 }
 
 void World::destroy(EntityIndex entity) {
+    matches_.leave(entity, places_[entity].space);
     store_.destroy(entity);
     note_move(entity);
 }
 
-void World::set_dimension(EntityIndex entity, Dimension dimension) {
+void World::move_to(EntityIndex entity, MatchId match, Dimension dimension) {
     store::Standing standing = store_.standing(entity);
+    standing.match = match;
     standing.dimension = dimension;
     store_.write_standing(entity, standing);
-    places_[entity].dimension = dimension;
+    matches_.leave(entity, places_[entity].space);
+    places_[entity].space = matches_.enter(entity, match, dimension);
     note_move(entity);
 }
 

@@ -1,4 +1,5 @@
-// The entities as things in space: where each is, in which dimension, and from how far it is seen.
+// The entities as things in space: where each is, in which match and dimension, and from how far it
+// is seen.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +9,7 @@
 
 #include "store/store.hpp"
 #include "world/ground_plane.hpp"
+#include "world/matches.hpp"
 
 namespace ambit::world {
 
@@ -20,15 +22,12 @@ struct alignas(16) Place {
     static constexpr std::uint32_t changed_bit = 0x8000'0000;
 
     Point at;
-    Dimension dimension = 0;
-    /// From how far it is seen; 0 once destroyed. The top bit: its small fields changed this tick.
+    Space space = 0;
+    /// From how far it is seen; 0 once destroyed. The top bit: it was written or touched this tick.
     std::uint32_t reach_and_changed = 0;
 
     std::uint32_t reach() const { return reach_and_changed & ~changed_bit; }
     bool changed() const { return (reach_and_changed & changed_bit) != 0; }
-    bool visible_from(Dimension other) const {
-        return dimension == other || dimension == global_dimension;
-    }
 };
 
 class World {
@@ -41,18 +40,34 @@ public:
     /// By entity index. Positions are those of the last `settle`.
     std::span<const Place> places() const { return places_; }
 
-    EntityId spawn(ClassId class_id);
+    const Matches& matches() const { return matches_; }
+    /// Whether their matches and dimensions let `player` see `entity`.
+    bool share_space(EntityIndex entity, EntityIndex player) const {
+        return matches_.sees(places_[player].space, places_[entity].space);
+    }
+
+    MatchId create_match() { return matches_.create(); }
+    /// It must be empty.
+    void destroy_match(MatchId match) { matches_.destroy(match); }
+
+    EntityId spawn(ClassId class_id, MatchId match);
     void destroy(EntityIndex entity);
 
     store::Written write(EntityIndex entity, const store::FieldLayout& field, const Value& value) {
         return noting_move(entity, field, store_.write(entity, field, value));
     }
-    store::Written write_codes(EntityIndex entity, const store::FieldLayout& field,
-                               const store::Word* codes) {
-        return noting_move(entity, field, store_.write_codes(entity, field, codes));
+    void write(EntityIndex entity, const store::FieldLayout& field, store::ConstRow from) {
+        noting_move(entity, field, store_.write(entity, field, from));
     }
+    ItemId new_item_id(EntityIndex entity, const store::FieldLayout& field) {
+        return store_.new_item_id(entity, field);
+    }
+    void edit(EntityIndex entity, const store::FieldLayout& field, const store::ItemEdit& edit) {
+        store_.edit(entity, field, edit);
+    }
+    void touch(EntityIndex entity) { store_.touch(entity); }
 
-    void set_dimension(EntityIndex entity, Dimension dimension);
+    void move_to(EntityIndex entity, MatchId match, Dimension dimension);
     void set_streaming_distance(EntityIndex entity, std::optional<float> distance);
     void set_always_relevant(EntityIndex entity, bool always);
     /// Starts a new epoch too.
@@ -86,6 +101,7 @@ private:
     }
 
     store::Store store_;
+    Matches matches_;
     GroundPlane plane_;
     std::uint32_t default_reach_;
     std::vector<Place> places_;

@@ -1,0 +1,63 @@
+// What the client has written to one entity that it owns, in one epoch.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/replica.hpp"
+
+namespace ambit::client {
+
+class Draft {
+public:
+    explicit Draft(const Entity& entity);
+
+    const store::ClassLayout& layout() const { return *layout_; }
+    std::uint32_t epoch() const { return epoch_; }
+    /// False once the server has overruled it.
+    bool holds_for(const Entity& entity) const {
+        return entity.layout == layout_ && entity.standing().epoch == epoch_;
+    }
+    store::ConstRow row() const { return {row_.data(), texts_.data()}; }
+    /// The number of the field's last write; 0 for none, which leaves the server's value.
+    std::uint64_t last_write(const store::FieldLayout& field) const { return writes_[field.index]; }
+
+    /// `number` must be above that of every earlier write.
+    Status write(const store::FieldLayout& field, Values values, std::uint64_t number);
+    /// `items` is the replica's collection, which gives an added item its id.
+    Result<ItemId> edit(const store::FieldLayout& field, store::Collection& items,
+                        store::ItemChange change, Values values);
+
+    /// A large field's bytes to send. A collection's edits are then no longer held.
+    std::string take_large(const store::FieldLayout& field);
+
+    /// The server has every small field's write up to this one.
+    std::uint64_t received = 0;
+    /// The large fields that are waiting to be sent.
+    store::FieldMask unsent;
+
+private:
+    struct Edits {
+        std::string list;
+        std::size_t count = 0;
+        /// Whether each item that was added or removed will be there once the server has answered.
+        std::map<ItemId, bool> awaited;
+        /// By how much that changes the size, as of the last `forget_answered` and since.
+        std::ptrdiff_t growth = 0;
+    };
+
+    static void forget_answered(Edits& edits, const store::FieldLayout& field,
+                                const store::Collection& items);
+
+    const store::ClassLayout* layout_;
+    std::uint32_t epoch_;
+    std::vector<Word> row_, staged_;
+    std::vector<std::string> texts_;
+    std::vector<std::uint64_t> writes_;
+    std::vector<Edits> edits_;
+};
+
+}  // namespace ambit::client

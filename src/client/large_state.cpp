@@ -1,0 +1,85 @@
+#include "client/large_state.hpp"
+
+#include <algorithm>
+
+#include "protocol/item_list.hpp"
+
+namespace ambit::client {
+namespace {
+
+using store::EditKind;
+
+class ItemApplier {
+public:
+    ItemApplier(const store::FieldLayout& field, store::Collection& items,
+                std::vector<LargeState::Change>& changes)
+        : field_(field), items_(items), changes_(changes) {}
+
+    bool apply(std::string_view bytes) {
+        protocol::ItemListReader list(field_, bytes);
+        if (const auto last_generation = list.replacement()) {
+            items_.note_generation(*last_generation);
+            remove_unlisted(list);
+        }
+        for (store::ItemEdit edit; list.next(edit);) {
+            const auto held = items_.at_index(field_, edit.id.index);
+            const bool same = held && held->id == edit.id;
+            if (same && list.replacement() && edit.kind == EditKind::add)
+                edit.kind = EditKind::change;
+            const bool possible = edit.kind == EditKind::add
+                                      ? !held && items_.ids().size() < field_.info->max_items
+                                      : same;
+            if (!possible || (edit.kind != EditKind::remove && !legal(field_.item(), edit.row())))
+                return false;
+            make(edit);
+        }
+        return list.finished();
+    }
+
+private:
+    // A replacement raises events only for what really differs.
+    void remove_unlisted(protocol::ItemListReader list) {
+        if (items_.ids().empty()) return;
+        std::vector<ItemId> listed;
+        store::ItemEdit edit;
+        while (list.next(edit)) listed.push_back(edit.id);
+        std::ranges::sort(listed);
+        edit.kind = EditKind::remove;
+        for (const ItemId id : std::vector(items_.ids().begin(), items_.ids().end())) {
+            edit.id = id;
+            if (!std::ranges::binary_search(listed, id)) make(edit);
+        }
+    }
+
+    void make(const store::ItemEdit& edit) {
+        if (items_.apply(field_, edit, 0))
+            changes_.push_back({field_.index, store::ItemChange{edit.id, edit.kind}});
+    }
+
+    const store::FieldLayout& field_;
+    store::Collection& items_;
+    std::vector<LargeState::Change>& changes_;
+};
+
+}  // namespace
+
+bool LargeState::apply(const protocol::LargeFields& message, std::vector<Change>& changes) {
+    if (!is_for(message.layout, message.visit)) {
+        *this = {message.layout, message.visit, std::vector<std::string>(message.layout->texts),
+                 std::vector<store::Collection>(message.layout->collections),
+                 std::vector<Tick>(message.layout->fields.size(), message.tick)};
+    }
+    for (const auto& [field, bytes] : message.values) {
+        ticks[field->index] = message.tick;
+        if (field->is_collection()) {
+            if (!ItemApplier(*field, collections[field->place], changes).apply(bytes)) return false;
+        } else if (texts[field->place] != bytes) {
+            texts[field->place] = bytes;
+            if (!legal(*field, {nullptr, texts.data()})) return false;
+            changes.push_back({field->index, std::nullopt});
+        }
+    }
+    return true;
+}
+
+}  // namespace ambit::client

@@ -1,0 +1,60 @@
+// The seam between the server's rules and a wire format. Each connection has a dialect, which turns
+// its bytes into calls on a `Peer`, and its session's sight into bytes.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "protocol/proposal.hpp"
+#include "server/limits.hpp"
+#include "server/realm.hpp"
+#include "server/session.hpp"
+#include "server/workspace.hpp"
+
+namespace ambit::server {
+
+enum class Verdict : std::uint8_t {
+    applied,
+    /// Applied but for some fields. Like a refusal of its owner, it has started a new epoch.
+    partly_vetoed,
+    refused,
+    /// For an entity that is gone, or from an older epoch. Nobody is to blame.
+    stale,
+};
+
+/// What a connection may do while its bytes are being received.
+class Peer {
+public:
+    virtual ~Peer() = default;
+
+    virtual Realm& realm() = 0;
+    /// Null before `admit`.
+    virtual Session* session() = 0;
+    /// Gives the connection a player in match 0, and a session. Fails with `full`.
+    virtual Result<Session*> admit() = 0;
+    /// Passes the proposal to the validator, which also counts and reports a refusal.
+    virtual Verdict submit(const protocol::Proposal& proposal) = 0;
+    /// The same report for an update that could not be made into a proposal. `entity` may be null.
+    virtual void refuse(EntityId entity, Error reason) = 0;
+};
+
+class Dialect {
+public:
+    virtual ~Dialect() = default;
+
+    /// A failure closes the connection, for that reason.
+    virtual Status receive(Peer& peer, Channel channel, Bytes bytes) = 0;
+    /// Called once a tick after admission. It must call `Session::look`, and may then send through
+    /// `workspace.dispatch`, within the session's budget and link.
+    virtual void write(Session& session, const TickContext& context, Workspace& workspace) = 0;
+
+    /// True if `write` changes anything that other connections use, and so cannot run beside them.
+    virtual bool shares_state() const { return false; }
+    /// Asks for the memory that `write` will need.
+    virtual void prefetch() const {}
+    virtual Time admission_deadline() const { return handshake_time_max; }
+    /// A last reliable message for a connection that the server is closing; usually none.
+    virtual std::vector<std::uint8_t> farewell(const Error& /*reason*/) const { return {}; }
+};
+
+}  // namespace ambit::server

@@ -1,0 +1,146 @@
+#include "server/stream_dialect.hpp"
+
+#include <algorithm>
+
+#include "protocol/handshake.hpp"
+
+namespace ambit::server {
+namespace {
+
+// Large fields get what movement leaves, and at least one part in this many.
+constexpr std::size_t reliable_share = 8;
+
+}  // namespace
+
+Status StreamDialect::receive(Peer& peer, Channel channel, Bytes bytes) {
+    if (channel == Channel::reliable) return receive_reliable(peer, bytes);
+    // A datagram that overtakes the hello counts as lost.
+    return stream_ ? receive_datagram(peer, *peer.session(), bytes) : Status();
+}
+
+Status StreamDialect::receive_datagram(Peer& peer, Session& session, Bytes bytes) {
+    auto& [header, proposal] = *scratch_;
+    wire::BitReader in(bytes);
+    protocol::get_upload_header(in, frames_.last_sequence(), header);
+    // The form of the whole datagram is checked before any of it is applied.
+    wire::BitReader updates = in;
+    bool has_updates = false;
+    while (bytes.size() <= datagram_bytes_max && protocol::get_update(in, classes_, proposal)) {
+        has_updates = true;
+    }
+    if (!in.finished()) return Error{Errc::malformed, "a datagram from the client does not decode"};
+    if (!accept(session, header, peer.realm().now) || !has_updates) return {};
+    while (protocol::get_update(updates, classes_, proposal)) peer.submit(proposal);
+    return {};
+}
+
+bool StreamDialect::accept(Session& session, const protocol::UploadHeader& header, Time now) {
+    const auto ahead = static_cast<std::int32_t>(header.sequence - upload_sequence_);
+    if (ahead <= 0) return false;
+    const bool follows = ahead == 1 && upload_sequence_ != 0;
+    upload_run_ = follows ? std::min(upload_run_ + 1, protocol::Receipt::run_max) : 0;
+    upload_sequence_ = header.sequence;
+    receipt_wanted_ = receipt_wanted_ || header.wants_receipt;
+    session.note_heard(now);
+    if (header.ack.newest > ack_.newest) {
+        ack_ = header.ack;
+        session.last_progress = now;
+    }
+    return true;
+}
+
+Status StreamDialect::receive_reliable(Peer& peer, Bytes bytes) {
+    inbox_.append(bytes);
+    for (;;) {
+        const auto next = inbox_.next(stream_ ? message_bytes_max_ : protocol::hello_bytes_max);
+        if (!next) return next.error();
+        const std::optional<protocol::Message>& message = *next;
+        if (!message) return {};
+        if (!stream_ && message->kind == protocol::MessageKind::hello) {
+            if (Status admission = admit(peer, message->body); !admission) return admission;
+        } else if (stream_ && message->kind == protocol::MessageKind::large_update) {
+            if (!protocol::get_large_update(message->body, classes_, scratch_->proposal)) {
+                return Error{Errc::malformed, "a large update does not decode"};
+            }
+            peer.submit(scratch_->proposal);
+        } else {
+            return Error{Errc::malformed, "the client sent a message of an unexpected kind"};
+        }
+    }
+}
+
+Status StreamDialect::admit(Peer& peer, Bytes hello) {
+    Realm& realm = peer.realm();
+    auto agreement = protocol::match_hello(hello, realm.schema);
+    if (!agreement) return agreement.error();
+    const Result<Session*> admitted = peer.admit();
+    if (!admitted) return admitted.error();
+    Session& session = **admitted;
+
+    for (ClassId id; id.index < realm.schema.classes().size(); ++id.index) {
+        session.sight.set_layout(id, realm.faces.use_layout(id, agreement->field_counts[id.index]));
+        const store::ClassLayout& layout = realm.layouts[session.sight.layout_of(id)];
+        classes_.push_back(&layout);
+        for (const std::uint16_t index : layout.large_fields) {
+            if (!large_) large_.emplace();
+            if (!layout.fields[index].client_owned) continue;
+            message_bytes_max_ =
+                std::max(message_bytes_max_, protocol::large_value_bytes_max(layout.fields[index]));
+        }
+    }
+    message_bytes_max_ += protocol::large_header_bytes_max;
+    stream_.emplace(session.sight, realm.last_tick);
+    protocol::put_welcome(outbox_, {realm.config.tick_rate, realm.last_tick, session.player(),
+                                    std::move(agreement->client_classes)});
+    greeting_bytes_ = outbox_.size();
+    return {};
+}
+
+void StreamDialect::write(Session& session, const TickContext& context, Workspace& workspace) {
+    StreamState& stream = *stream_;
+    session.stats.datagrams_lost += stream.apply(ack_, context.tick);
+    session.look(context, workspace.interest);
+    stream.note_changes(context.tick);
+    if (large_) large_->note_changes(session.sight);
+    send_reliable(session, std::exchange(greeting_bytes_, 0), workspace);
+
+    const LinkState& link = session.link;
+    const std::size_t fresh = std::min(session.tick_budget, link.window_bytes);
+    const bool backlog = large_ && (!outbox_.empty() || large_->owes_any());
+    const std::size_t reserved =
+        backlog ? std::min(fresh / reliable_share, link.reliable_bytes) : 0;
+    FrameOrder order{
+        .connection = session.connection,
+        .tick = context.tick,
+        .bytes_max = std::min(session.tick_budget + saved_bytes_, link.window_bytes) - reserved,
+        .datagram_bytes = std::clamp(link.datagram_bytes, datagram_bytes_min, datagram_bytes_max),
+        .receipt = std::nullopt,
+    };
+    if (receipt_wanted_) {
+        order.receipt = {static_cast<std::uint16_t>(upload_sequence_), upload_run_,
+                         context.now - session.last_heard};
+    }
+    const FrameOutcome frame =
+        frames_.write(stream, context.world, order, workspace, session.stats);
+    session.stats.bytes_sent += frame.bytes;
+    if (frame.bytes > 0) receipt_wanted_ = false;
+
+    const std::size_t unspent = order.bytes_max - frame.bytes;
+    const bool saving = frame.blocked && session.tick_budget < datagram_bytes_max + reserved;
+    saved_bytes_ = saving ? std::min(unspent, datagram_bytes_max) : 0;
+    if (backlog) {
+        const std::size_t left = saving ? 0 : fresh - std::min(fresh, frame.bytes);
+        const std::size_t room = std::min(std::max(reserved, left), link.reliable_bytes);
+        large_->fill(outbox_, room, stream, context.tick, workspace);
+        send_reliable(session, std::min(room, outbox_.size()), workspace);
+    }
+}
+
+void StreamDialect::send_reliable(Session& session, std::size_t bytes, Workspace& workspace) {
+    if (bytes == 0) return;
+    workspace.dispatch.send(session.connection, Channel::reliable, outbox_.items().first(bytes));
+    outbox_.pop(bytes);
+    session.stats.bytes_sent += bytes;
+}
+
+}  // namespace ambit::server

@@ -1,0 +1,62 @@
+// What Ambit's own clients speak: the handshake, then frames one way and acks and uploads the
+// other.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "protocol/message_stream.hpp"
+#include "protocol/upload.hpp"
+#include "server/dialect.hpp"
+#include "server/frame_writer.hpp"
+#include "server/large_sender.hpp"
+
+namespace ambit::server {
+
+class StreamDialect final : public Dialect {
+public:
+    /// Memory that every connection reuses while it receives.
+    struct Scratch {
+        protocol::UploadHeader header;
+        protocol::Proposal proposal;
+    };
+
+    /// `scratch` must outlive this.
+    explicit StreamDialect(Scratch& scratch) : scratch_(&scratch) {}
+
+    Status receive(Peer& peer, Channel channel, Bytes bytes) override;
+    void write(Session& session, const TickContext& context, Workspace& workspace) override;
+    void prefetch() const override { stream_->prefetch(); }
+
+private:
+    Status receive_datagram(Peer& peer, Session& session, Bytes bytes);
+    Status receive_reliable(Peer& peer, Bytes bytes);
+    Status admit(Peer& peer, Bytes hello);
+    /// False if the datagram is repeated or overtaken.
+    bool accept(Session& session, const protocol::UploadHeader& header, Time now);
+    void send_reliable(Session& session, std::size_t bytes, Workspace& workspace);
+
+    Scratch* scratch_;
+    /// The classes in the layouts that this client has.
+    std::vector<const store::ClassLayout*> classes_;
+    /// The newest ack covers all earlier ones, and is applied in the tick, when the memory is warm.
+    protocol::Ack ack_;
+    std::uint32_t upload_sequence_ = 0;
+    std::uint32_t upload_run_ = 0;
+    bool receipt_wanted_ = false;
+
+    FrameWriter frames_;
+    std::optional<StreamState> stream_;
+    /// Budget put by for a record that is larger than one tick's.
+    std::size_t saved_bytes_ = 0;
+    /// The welcome goes out whole at the first tick, outside the budget.
+    std::size_t greeting_bytes_ = 0;
+    protocol::Outbox outbox_;
+    std::optional<LargeSender> large_;
+
+    protocol::Inbox inbox_;
+    std::size_t message_bytes_max_ = 0;
+};
+
+}  // namespace ambit::server

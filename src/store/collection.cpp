@@ -1,0 +1,127 @@
+#include "store/collection.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace ambit::store {
+namespace {
+
+// The log holds one entry for each item, and this many more.
+constexpr std::size_t spare_log_entries = 32;
+
+bool has_long_text(const FieldLayout& field) { return field.item().storage == Storage::large; }
+
+}  // namespace
+
+std::optional<Collection::Item> Collection::at_index(const FieldLayout& field,
+                                                     std::uint32_t index) const {
+    const auto found = places_.find(index);
+    if (found == places_.end()) return std::nullopt;
+    const std::size_t place = found->second;
+    return Item{ids_[place],
+                states_[place].key,
+                {words_.data() + place * field.item_words(),
+                 has_long_text(field) ? &texts_[place] : nullptr}};
+}
+
+std::optional<Collection::Item> Collection::find(const FieldLayout& field, ItemId id) const {
+    const std::optional<Item> item = at_index(field, id.index);
+    return item && item->id == id ? item : std::nullopt;
+}
+
+bool Collection::holds(ItemId id) const {
+    const auto found = places_.find(id.index);
+    return found != places_.end() && ids_[found->second] == id;
+}
+
+Row Collection::row_at(const FieldLayout& field, std::size_t place) {
+    return {words_.data() + place * field.item_words(),
+            has_long_text(field) ? &texts_[place] : nullptr};
+}
+
+ItemId Collection::new_id() {
+    if (free_indices_.empty()) {
+        while (places_.contains(next_index_)) ++next_index_;
+        return {next_index_++, ++last_generation_};
+    }
+    return {free_indices_.extract(free_indices_.begin()).value(), ++last_generation_};
+}
+
+void Collection::note_generation(std::uint32_t generation) {
+    last_generation_ = std::max(last_generation_, generation);
+}
+
+bool Collection::apply(const FieldLayout& field, const ItemEdit& edit, Tick tick) {
+    if (edit.kind == EditKind::add) {
+        places_[edit.id.index] = static_cast<std::uint32_t>(ids_.size());
+        free_indices_.erase(edit.id.index);
+        note_generation(edit.id.generation);
+        ids_.push_back(edit.id);
+        states_.emplace_back();
+        words_.resize(ids_.size() * field.item_words());
+        if (has_long_text(field)) texts_.emplace_back();
+    }
+    const std::size_t place = places_.find(edit.id.index)->second;
+    const Tick logged = states_[place].logged;
+    if (edit.kind == EditKind::remove) {
+        remove(field, place);
+    } else {
+        const Written written = copy_field(field.item(), edit.row(), row_at(field, place));
+        if (edit.kind == EditKind::change && written == Written::same_code && edit.key == 0)
+            return false;
+        states_[place] = {edit.key != 0 ? edit.key : states_[place].key + 1, tick};
+    }
+    // Only an item's first entry of a tick says anything: whether it was there before.
+    if (tick != 0 && logged != tick) log(tick, edit);
+    return true;
+}
+
+void Collection::remove(const FieldLayout& field, std::size_t place) {
+    const std::uint32_t index = ids_[place].index;
+    const std::size_t last = ids_.size() - 1;
+    if (place != last) {
+        const Row moved = row_at(field, last);
+        copy_field(field.item(), {moved.words, moved.large}, row_at(field, place));
+        ids_[place] = ids_[last];
+        states_[place] = states_[last];
+        places_[ids_[place].index] = static_cast<std::uint32_t>(place);
+    }
+    ids_.pop_back();
+    states_.pop_back();
+    words_.resize(last * field.item_words());
+    if (has_long_text(field)) texts_.pop_back();
+    places_.erase(index);
+    if (index < next_index_) free_indices_.insert(index);
+}
+
+void Collection::log(Tick tick, ItemChange change) {
+    log_.push({tick, change});
+    for (; log_.size() > ids_.size() + spare_log_entries; log_.pop())
+        forgotten_ = log_.front().tick;
+}
+
+bool Collection::changes_since(Tick tick, std::vector<ItemChange>& changes) const {
+    changes.clear();
+    if (tick < forgotten_) return false;
+    const auto entries = log_.items();
+    for (auto entry = std::ranges::upper_bound(entries, tick, {}, &Logged::tick);
+         entry != entries.end(); ++entry) {
+        changes.push_back(
+            {entry->change.id, entry->change.kind, static_cast<std::uint32_t>(changes.size())});
+    }
+    std::ranges::sort(changes, [](const ItemChange& a, const ItemChange& b) {
+        return std::tie(a.id, a.order) < std::tie(b.id, b.order);
+    });
+    changes.erase(std::ranges::unique(changes, {}, &ItemChange::id).begin(), changes.end());
+    std::size_t kept = 0;
+    for (const ItemChange first : changes) {
+        const bool was = first.kind != EditKind::add;
+        const bool is = holds(first.id);
+        if (was && is) changes[kept++] = {first.id, EditKind::change};
+        if (was != is) changes[kept++] = {first.id, is ? EditKind::add : EditKind::remove};
+    }
+    changes.resize(kept);
+    return true;
+}
+
+}  // namespace ambit::store
