@@ -14,6 +14,7 @@
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -155,8 +156,9 @@ struct Parts<Record<Members...>> {
         if (!std::ranges::equal(*values, samples, {}, &Value::index, &Value::index)) {
             return Error{Errc::wrong_type, "the field handle was made for another schema"};
         }
-        const Value* next = values->data();
-        return Record<Members...>{Field<Members>::unwrap(*next++).value()...};
+        return [&]<std::size_t... index>(std::index_sequence<index...>) {
+            return Record<Members...>{Field<Members>::unwrap((*values)[index]).value()...};
+        }(std::index_sequence_for<Members...>());
     }
 };
 

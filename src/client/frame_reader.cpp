@@ -23,13 +23,21 @@ Result<std::optional<protocol::FrameHeader>> FrameReader::read(Bytes datagram, R
     if (!in.finished()) return Error{Errc::malformed, "a datagram from the server does not decode"};
 
     ledger_.log({header.sequence, header.tick, header.range, present_, notices_});
+    whole_so_far_ =
+        header.range.first == 0 ||
+        (whole_so_far_ && header.sequence == newest_sequence_ + 1 && header.tick == newest_tick_);
     newest_sequence_ = header.sequence;
     newest_tick_ = header.tick;
-    // The server has made up for every loss before the horizon, and there has been none since.
-    if (header.complete && ledger_.pending() == header.sequence - header.horizon) {
-        replica.settle(header.tick);
-    }
+    if (leaves_nothing_out(header, replica.settled_tick())) replica.settle(header.tick);
     return std::optional(header);
+}
+
+bool FrameReader::leaves_nothing_out(const protocol::FrameHeader& header, Tick settled) const {
+    if (!header.complete) return false;
+    // The server has made up for every loss before the horizon, and there has been none since.
+    if (ledger_.pending() == header.sequence - header.horizon) return true;
+    return whole_so_far_ &&
+           header.tick - settled <= 1 + (header.recaps ? protocol::recapped_ticks : 0);
 }
 
 void FrameReader::read_record(wire::BitReader& in, Slot slot, Tick tick, Replica& replica) {

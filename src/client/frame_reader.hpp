@@ -22,6 +22,7 @@ public:
     Result<std::optional<protocol::FrameHeader>> read(Bytes datagram, Replica& replica);
 
 private:
+    bool leaves_nothing_out(const protocol::FrameHeader& header, Tick settled) const;
     void read_record(wire::BitReader& in, Slot slot, Tick tick, Replica& replica);
     void read_delta(wire::BitReader& in, protocol::RecordKind kind, const Entity& entity,
                     protocol::Confirmed confirmed, Tick tick);
@@ -30,6 +31,8 @@ private:
     protocol::Ledger ledger_;
     protocol::Sequence newest_sequence_ = 0;
     Tick newest_tick_ = 0;
+    /// No datagram of the newest frame has been missed.
+    bool whole_so_far_ = false;
 
     std::vector<std::uint64_t> present_;
     std::vector<protocol::Notice> notices_;

@@ -49,6 +49,7 @@ void put_frame_header(BitWriter& out, const FrameHeader& header, Tick horizon_ti
         out.put_golomb(header.range.end - header.range.first, slot_order);
     }
     out.put_bit(header.complete);
+    if (header.complete) out.put_bit(header.recaps);
     out.put_bit(header.receipt.has_value());
     if (header.receipt) {
         out.put(header.receipt->sequence, sequence_bits);
@@ -88,6 +89,7 @@ FrameHeader get_frame_header(BitReader& in, Sequence sequence, Ledger& ledger) {
             header.range.first + in.get_golomb_up_to(slots_max - header.range.first, slot_order);
     }
     header.complete = in.get_bit();
+    header.recaps = header.complete && in.get_bit();
     if (in.get_bit()) {
         Receipt& receipt = header.receipt.emplace();
         receipt.sequence = static_cast<std::uint16_t>(in.get(sequence_bits));

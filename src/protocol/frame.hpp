@@ -4,7 +4,7 @@
 //   horizon   how many datagrams lie between the newest acknowledged one and this
 //   tick      as a difference from one tick for each datagram since the horizon
 //   range     a bit: all slots; if not, the first slot and the number of slots
-//   complete  a bit
+//   complete  a bit; if set, another: recaps
 //   receipt   a bit; if set, the receipt
 //   presence  the slots that have a record
 //   records   one for each of those, in slot order
@@ -23,6 +23,9 @@ namespace ambit::protocol {
 /// The most datagrams that may await an ack. It keeps 16 bits of the sequence unambiguous.
 inline constexpr Sequence unacknowledged_max = 16384;
 
+/// On a link that loses datagrams, a change is repeated on this many more ticks.
+inline constexpr Tick recapped_ticks = 2;
+
 /// Tells the client which of its datagrams arrived.
 struct Receipt {
     static constexpr std::uint32_t run_max = 63;
@@ -40,6 +43,8 @@ struct FrameHeader {
     /// This ends the tick's frame, and nothing was held back from it.
     bool complete = false;
     std::optional<Receipt> receipt;
+    /// The frame is complete, and also says all that the `recapped_ticks` before it did.
+    bool recaps = false;
 };
 
 /// An upper bound on the bits that a range, a presence list's own header and padding add.

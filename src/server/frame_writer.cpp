@@ -46,7 +46,7 @@ public:
           work_(workspace),
           words_(stream.ledger().blocks().size()) {
         header_ = {writer.sequence_ + 1, stream.ledger().horizon(), order.tick, {}, true,
-                   order.receipt};
+                   order.receipt,        stream.recaps(order.tick)};
         header_bits_ = protocol::frame_header_bits(header_, stream.ledger().horizon_tick());
         work_.chosen.assign(words_, 0);
         if (work_.chosen_records.size() < words_ * word_bits) {
@@ -101,6 +101,7 @@ public:
 
         encode_chosen();
         header_.complete = waiting.empty();
+        header_.recaps = false;
         return waiting.size();
     }
 

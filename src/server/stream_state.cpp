@@ -137,7 +137,7 @@ void StreamState::note_sent(protocol::Ledger::Datagram datagram,
         for (const Slot slot : SetBits(present & (seen.live ^ seen.held), word)) {
             const bool leave = (seen.live & bit_of(slot)) == 0;
             notices.push_back({slot, leave});
-            if (!leave) visits_[slot].keyframe_tick = datagram.tick;
+            (leave ? last_leave_ : visits_[slot].keyframe_tick) = datagram.tick;
         }
         seen.held |= present;
         blocks_[word].leaving |= present & ~seen.live;

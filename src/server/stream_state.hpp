@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "interest/sight.hpp"
-#include "protocol/ledger.hpp"
+#include "protocol/frame.hpp"
 #include "protocol/upload.hpp"
 #include "server/record_cache.hpp"
 
@@ -51,6 +51,11 @@ public:
     /// Those that would gain from one, in case an earlier one was lost.
     std::uint64_t repeats(std::size_t word) const { return blocks_[word].repeats; }
 
+    /// Whether those make up for the last ticks' frames. Leaves are not repeated.
+    bool recaps(Tick now) const {
+        return now < repeat_until_ && now - last_leave_ > protocol::recapped_ticks;
+    }
+
     /// Writes the records of one block's `slots`, in order, and returns their bits so far:
     /// `RecordCache::finish_deltas` completes both.
     std::size_t records_for(std::size_t word, std::uint64_t slots, RecordCache& cache,
@@ -69,7 +74,7 @@ private:
         std::uint64_t lost = 0;
         std::uint64_t repeats = 0;
         /// Newly owed on each of the last ticks, newest first.
-        std::array<std::uint64_t, 2> fresh{};
+        std::array<std::uint64_t, protocol::recapped_ticks> fresh{};
     };
     struct Visit {
         Tick keyframe_tick = 0;
@@ -86,7 +91,7 @@ private:
     protocol::Ledger ledger_;
     std::vector<Block> blocks_;
     std::vector<Visit> visits_;
-    Tick repeat_until_ = 0;
+    Tick repeat_until_ = 0, last_leave_ = 0;
 };
 
 }  // namespace ambit::server

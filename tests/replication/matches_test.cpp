@@ -1,0 +1,65 @@
+// Matches are separate worlds.
+#include "replication/guild.hpp"
+
+namespace ambit::test {
+namespace {
+
+using testing::UnorderedElementsAre;
+
+class Matches : public Guild {
+protected:
+    std::vector<EntityId> held_by(const Peer& peer) {
+        settle();
+        return {peer.client.entities().begin(), peer.client.entities().end()};
+    }
+
+    Peer& stayer = join();
+    Peer& goer = join();
+    MatchId duel = server.create_match().value();
+};
+
+TEST_F(Matches, NothingCrossesNotEvenWhatIsGlobalOrAlwaysRelevant) {
+    const EntityId lobby_sun = spawn_pet();
+    const EntityId duel_sun = spawn_pet(nullptr, duel);
+    for (const EntityId sun : {lobby_sun, duel_sun}) {
+        server.set_dimension(sun, global_dimension).check();
+        server.set_always_relevant(sun, true).check();
+    }
+    server.join_match(goer.player, duel).check();
+    EXPECT_TRUE(server.is_streamed(goer.player, duel_sun)) << "the stream follows at once";
+    EXPECT_THAT(held_by(goer), UnorderedElementsAre(goer.player, duel_sun));
+    EXPECT_THAT(held_by(stayer), UnorderedElementsAre(stayer.player, lobby_sun));
+    EXPECT_EQ(goer.client.match(), duel);
+    EXPECT_EQ(events.back().kind, ServerEvent::Kind::match_change);
+    EXPECT_EQ(events.back().match, duel);
+
+    server.leave_match(goer.player).check();
+    EXPECT_THAT(held_by(goer), UnorderedElementsAre(goer.player, stayer.player, lobby_sun));
+}
+
+TEST_F(Matches, OwnershipStaysBehindAndCannotBeGivenAcross) {
+    const EntityId dog = spawn_pet(&goer);
+    server.join_match(goer.player, duel).check();
+    EXPECT_EQ(server.net_owner(dog).value(), EntityId{});
+    EXPECT_EQ(failure(server.set_net_owner(dog, goer.player)), Errc::not_allowed);
+    EXPECT_EQ(server.net_owner(goer.player).value(), goer.player);
+}
+
+TEST_F(Matches, DestroyingOneSendsItsPlayersHomeAndDestroysTheRest) {
+    server.join_match(goer.player, duel).check();
+    const EntityId dog = spawn_pet(&goer, duel);
+    settle();
+    EXPECT_THAT(server.match_entities(duel).value(), UnorderedElementsAre(goer.player, dog));
+    server.destroy_match(duel).check();
+    EXPECT_FALSE(server.exists(dog));
+    EXPECT_THAT(held_by(goer), UnorderedElementsAre(goer.player, stayer.player));
+    EXPECT_EQ(stream_out_reason(goer, dog), StreamOutReason::destroyed);
+
+    EXPECT_NE(server.create_match().value(), duel);
+    EXPECT_EQ(failure(server.join_match(goer.player, duel)), Errc::unknown_match);
+    EXPECT_EQ(failure(server.spawn(pet.id, duel)), Errc::unknown_match);
+    EXPECT_EQ(failure(server.destroy_match({})), Errc::not_allowed);
+}
+
+}  // namespace
+}  // namespace ambit::test
