@@ -5,51 +5,9 @@
 
 #include "schema/layouts.hpp"
 #include "schema/validation.hpp"
+#include "schema/value_shape.hpp"
 
 namespace ambit {
-namespace {
-
-bool holds_type(const Value& value, FieldType type) {
-    switch (type) {
-        case FieldType::boolean: return std::holds_alternative<bool>(value);
-        case FieldType::integer:
-        case FieldType::unsigned_integer:
-        case FieldType::enumeration: return std::holds_alternative<std::int64_t>(value);
-        case FieldType::scalar:
-        case FieldType::angle: return std::holds_alternative<float>(value);
-        case FieldType::vector3: return std::holds_alternative<Vec3>(value);
-        case FieldType::quaternion: return std::holds_alternative<Quat>(value);
-        case FieldType::bytes: return std::holds_alternative<Bytes>(value);
-        case FieldType::string: return std::holds_alternative<std::string_view>(value);
-        case FieldType::reference: return std::holds_alternative<EntityId>(value);
-        case FieldType::record:
-        case FieldType::collection: break;
-    }
-    return false;
-}
-
-std::string cpp_type_of(const Value& value) {
-    static constexpr std::array<const char*, std::variant_size_v<Value>> names{
-        "bool", "int64_t", "float", "Vec3", "Quat", "string_view", "Bytes", "EntityId"};
-    return names[value.index()];
-}
-
-template <class Range, class Spell>
-std::string listed(const Range& range, const Spell& spell) {
-    std::string list;
-    for (const auto& each : range) list += (list.empty() ? "" : ", ") + spell(each);
-    return list;
-}
-
-/// Such as "collection of record(uint, string)".
-std::string type_of(const FieldInfo& field) {
-    const std::string type(name_of(field.type));
-    if (field.type == FieldType::collection) return type + " of " + type_of(field.members.front());
-    return field.type == FieldType::record ? type + "(" + listed(field.members, type_of) + ")"
-                                           : type;
-}
-
-}  // namespace
 
 struct Schema::Tables {
     std::vector<ClassInfo> classes;
@@ -109,21 +67,10 @@ Result<FieldId> Schema::find_field_holding(std::string_view class_name, std::str
                                            const Shape& shape) const {
     auto id = find_field(class_name, name);
     if (!id) return id;
-    const FieldInfo& field = info(*id);
-    const bool collection = field.type == FieldType::collection;
-    const FieldInfo& codec = collection ? field.members.front() : field;
-    const bool record = codec.type == FieldType::record;
-    const auto parts = record ? std::span(codec.members) : std::span(&codec, 1);
-    if (shape.collection == collection && shape.record == record &&
-        std::ranges::equal(shape.samples, parts, holds_type, {}, &FieldInfo::type))
-        return id;
-
-    std::string cpp_type = listed(shape.samples, cpp_type_of);
-    if (shape.record) cpp_type = "Record<" + cpp_type + ">";
-    if (shape.collection) cpp_type = "Collection<" + cpp_type + ">";
-    return Error{Errc::wrong_type, "class " + schema::quoted_name(class_name) + ", field " +
-                                       schema::quoted_name(name) + ": its type is " +
-                                       type_of(field) + ", which is not read as " + cpp_type};
+    const Status fits =
+        schema::check_shape(*this, *id, shape.collection, shape.record, shape.samples);
+    if (!fits) return fits.error();
+    return id;
 }
 
 std::string_view name_of(FieldType type) {

@@ -118,7 +118,8 @@ TEST(Validation, TextLengths) {
     for (const char* name : {"a", "b", "c", "d"}) car.bytes(name, field_bytes_max);
     EXPECT_EQ(verdict(builder.build()), "legal");
     car.string("e", 1);
-    EXPECT_THAT(verdict(builder.build()), class_fault("its strings and bytes may take 4194305"));
+    EXPECT_THAT(verdict(builder.build()),
+                class_fault("its strings, bytes and collections may take 4194305"));
 }
 
 TEST(Validation, NumberBitsCountEveryKindOfNumber) {
@@ -135,7 +136,8 @@ TEST(Validation, NumberBitsCountEveryKindOfNumber) {
     car.string("string", 100);
     EXPECT_EQ(verdict(builder.build()), "legal");
     car.boolean("one more");
-    EXPECT_THAT(verdict(builder.build()), class_fault("its bools and numbers take 4097 bits"));
+    EXPECT_THAT(verdict(builder.build()),
+                class_fault("its bools, numbers, references and records take 4097 bits"));
 }
 
 TEST(Validation, CountsOfFieldsAndClasses) {
@@ -206,6 +208,90 @@ TEST(Validation, NumbersThatNameNoEnumerator) {
                 field_fault("there is no such authority"));
     EXPECT_THAT(verdict([](auto& c) { c.ownership(Ownership{99}); }),
                 class_fault("there is no such ownership"));
+}
+
+TEST(Validation, Records) {
+    const auto record = [](std::vector<FieldInfo> members) {
+        return verdict_on({.name = "f", .type = FieldType::record, .members = std::move(members)});
+    };
+    const FieldInfo flag = codec::boolean("a").info;
+    EXPECT_EQ(record({flag, codec::string("b", member_bytes_max).info}), "legal");
+    EXPECT_THAT(record({}), field_fault("a record has 1 to 32 members, not 0"));
+    EXPECT_THAT(record(std::vector(33, flag)), field_fault("a record has 1 to 32 members, not 33"));
+    EXPECT_THAT(record({flag, flag}), field_fault("member \"a\": the name is used twice"));
+    EXPECT_THAT(record({codec::bytes("b", 65).info}), HasSubstr("must be 1 to 64 bytes, not 65"));
+    EXPECT_THAT(record({codec::angle("b", 1).info}), field_fault("member \"b\": an angle has"));
+    EXPECT_THAT(record({codec::record("b", codec::boolean("c")).info}),
+                HasSubstr("cannot hold a record"));
+    EXPECT_THAT(record({{.name = "b", .type = FieldType::collection}}),
+                HasSubstr("cannot hold a collection"));
+    EXPECT_THAT(verdict_on({.name = "f", .members = {flag}}), field_fault("only a record or"));
+}
+
+TEST(Validation, RecordsAndReferencesCountTowardTheNumberBits) {
+    const auto with_last_text = [](std::uint32_t length) {
+        return verdict([&](ClassBuilder& c) {
+            for (int i = 0; i < 7; ++i)
+                c.add(codec::record(std::to_string(i), codec::string("s", 63)));
+            c.reference("target");
+            c.add(codec::record("last", codec::reference("r"), codec::bytes("b", length)));
+        });
+    };
+    EXPECT_EQ(with_last_text(47), "legal");
+    EXPECT_THAT(with_last_text(48), HasSubstr("take 4104 bits"));
+}
+
+TEST(Validation, Collections) {
+    const auto collection = [](std::vector<FieldInfo> item, std::uint32_t max_items) {
+        return verdict_on({.name = "f",
+                           .type = FieldType::collection,
+                           .members = std::move(item),
+                           .max_items = max_items});
+    };
+    const FieldInfo flag = codec::boolean("").info;
+    EXPECT_EQ(collection({codec::string("", 47).info}, items_max), "legal");
+    EXPECT_THAT(collection({codec::string("", 48).info}, items_max),
+                HasSubstr("take 4259840 bytes"));
+    EXPECT_THAT(collection({codec::bytes("", field_bytes_max).info}, items_max),
+                HasSubstr("the limit is"));
+    EXPECT_THAT(collection({flag}, 0), HasSubstr("must be 1 to 65536, not 0"));
+    EXPECT_THAT(collection({flag}, items_max + 1), HasSubstr("must be 1 to 65536, not 65537"));
+    EXPECT_THAT(collection({}, 1), HasSubstr("exactly one item type"));
+    EXPECT_THAT(collection({{.type = FieldType::collection}}, 1),
+                field_fault("its item: a collection cannot"));
+
+    FieldInfo wide{.type = FieldType::record};
+    for (int i = 0; i < 8; ++i) wide.members.push_back(codec::string(std::to_string(i), 64).info);
+    EXPECT_THAT(collection({wide}, 1), field_fault("its item: its members may take 4160 bits"));
+}
+
+TEST(Validation, CooldownsAndConditions) {
+    EXPECT_EQ(verdict_on({.name = "f", .options = {.cooldown_ms = cooldown_ms_max}}), "legal");
+    EXPECT_THAT(verdict_on({.name = "f", .options = {.cooldown_ms = cooldown_ms_max + 1}}),
+                HasSubstr("at most an hour"));
+    EXPECT_THAT(
+        verdict([](auto& c) { c.collection("f", codec::boolean(""), 1, {.cooldown_ms = 1}); }),
+        field_fault("a collection cannot have a cooldown"));
+    EXPECT_THAT(verdict_on({.name = "f", .options = {.condition = Condition{8}}}),
+                field_fault("there is no such condition"));
+}
+
+TEST(Validation, Versions) {
+    EXPECT_THAT(verdict([](auto& c) { c.min_layout_version(2); }),
+                class_fault("the minimum layout version 2 is above"));
+    EXPECT_THAT(verdict([](auto& c) { c.boolean("f", {.since_version = 2}); }),
+                field_fault("it is marked as added in version 2"));
+    EXPECT_THAT(verdict([](auto& c) {
+                    c.boolean("e", {.since_version = 1});
+                    c.boolean("f");
+                }),
+                field_fault("it follows \"e\""));
+    EXPECT_THAT(verdict([](auto& c) {
+                    c.layout_version(2).min_layout_version(1).position({.since_version = 2});
+                }),
+                field_fault("the position must be in the oldest admitted layout", "pos"));
+    EXPECT_EQ(verdict([](auto& c) { c.layout_version(2).position({.since_version = 2}); }),
+              "legal");
 }
 
 }  // namespace
