@@ -1,0 +1,106 @@
+#include "gateway/bunch_dialect.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ambit::gateway {
+namespace {
+
+using bunch::Buffer;
+
+Buffer frame_of(std::uint16_t kind, const Buffer& body) {
+    Buffer frame;
+    bunch::encode_frame({kind, body}, frame).check();
+    return frame;
+}
+
+Buffer own_object_frame(ObjectId id) {
+    Buffer body;
+    bunch::BodyWriter out(body);
+    out.put(id, 32);
+    out.finish();
+    return frame_of(bunch::kind_own_object, body);
+}
+
+Buffer table_frame(const Schema& schema) {
+    Buffer body;
+    bunch::encode_table(bunch::table_of(schema), body).check();
+    return frame_of(bunch::kind_rep_schema, body);
+}
+
+}  // namespace
+
+BunchDialect::BunchDialect(std::shared_ptr<Commons> commons, const Schema& schema)
+    : commons_(std::move(commons)), sender_(*commons_, schema), intake_(*commons_, sender_) {}
+
+Status BunchDialect::receive(server::Peer& peer, Channel channel, Bytes bytes) {
+    if (channel != Channel::reliable) return {};
+    for (;;) {
+        std::optional<bunch::Envelope> frame;
+        if (!take_frame(bytes, frame)) {
+            if (peer.session() == nullptr) refusal_ = bunch::AuthRefusal::protocol_error;
+            return Error{Errc::malformed, "a frame's length must be 2 bytes to 8 MiB"};
+        }
+        // A frame that is split across messages is discarded.
+        if (!frame) return {};
+        if (peer.session() == nullptr) {
+            if (Status admission = admit(peer, *frame); !admission) return admission;
+        }
+        take(peer, *frame);
+    }
+}
+
+Status BunchDialect::admit(server::Peer& peer, const bunch::Envelope& first) {
+    const bool asks = first.kind == bunch::kind_auth;
+    if (asks && !first.body.empty()) {
+        refusal_ = bunch::AuthRefusal::bad_token;
+        return Error{Errc::not_allowed,
+                     "the client sent a token, but the server admits only guests"};
+    }
+    const Result<server::Session*> session = peer.admit();
+    if (!session) return session.error();
+    if (asks) {
+        greeting_.push_back(frame_of(bunch::kind_auth_result,
+                                     {static_cast<std::uint8_t>(bunch::AuthResult::guest)}));
+    }
+    greeting_.push_back(own_object_frame(commons_->ids.id_of((*session)->player())));
+    greeting_.push_back(table_frame(peer.realm().schema));
+    return {};
+}
+
+void BunchDialect::take(server::Peer& peer, const bunch::Envelope& frame) {
+    server::Session& session = *peer.session();
+    const Time now = peer.realm().now;
+    if (frame.kind == bunch::kind_rep_delta) {
+        session.note_heard(now);
+        intake_.take(peer, frame.body);
+    } else if (frame.kind == bunch::kind_rep_ack && decode_acks(frame.body, commons_->acks)) {
+        session.note_heard(now);
+        session.last_progress = now;
+    }
+}
+
+void BunchDialect::write(server::Session& session, const server::TickContext& context,
+                         server::Workspace& workspace) {
+    session.look(context, workspace.interest);
+    sender_.note_changes(session.sight, context.tick);
+
+    std::size_t room =
+        std::min({session.tick_budget, session.link.window_bytes, session.link.reliable_bytes});
+    // A client need not acknowledge. It is dropped only if its link stays shut and it stays silent.
+    if (room > 0 || !sender_.owes_any()) session.last_progress = context.now;
+    for (const Buffer& frame : std::exchange(greeting_, {})) {
+        workspace.dispatch.send(session.connection, Channel::reliable, frame);
+        session.stats.bytes_sent += frame.size();
+        room -= std::min(room, frame.size());
+    }
+    sender_.send(session, room, context.tick, workspace.dispatch);
+}
+
+Buffer BunchDialect::farewell(const Error& /*reason*/) const {
+    if (!refusal_) return {};
+    return frame_of(bunch::kind_auth_result, {static_cast<std::uint8_t>(bunch::AuthResult::refused),
+                                              static_cast<std::uint8_t>(*refusal_)});
+}
+
+}  // namespace ambit::gateway

@@ -1,0 +1,39 @@
+// One connection that speaks bunches: its handshake, and which frame goes where.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "ambit/bunch_frames.hpp"
+#include "gateway/intake.hpp"
+#include "gateway/sender.hpp"
+#include "server/dialect.hpp"
+
+namespace ambit::gateway {
+
+class BunchDialect final : public server::Dialect {
+public:
+    BunchDialect(std::shared_ptr<Commons> commons, const Schema& schema);
+
+    Status receive(server::Peer& peer, Channel channel, Bytes bytes) override;
+    void write(server::Session& session, const server::TickContext& context,
+               server::Workspace& workspace) override;
+
+    bool shares_state() const override { return true; }
+    Time admission_deadline() const override { return std::chrono::seconds(5); }
+    bunch::Buffer farewell(const Error& reason) const override;
+
+private:
+    Status admit(server::Peer& peer, const bunch::Envelope& first);
+    void take(server::Peer& peer, const bunch::Envelope& frame);
+
+    std::shared_ptr<Commons> commons_;
+    Sender sender_;
+    Intake intake_;
+    /// Frames that go before any bunch.
+    std::vector<bunch::Buffer> greeting_;
+    std::optional<bunch::AuthRefusal> refusal_;
+};
+
+}  // namespace ambit::gateway

@@ -1,0 +1,117 @@
+#include "gateway/mirror.hpp"
+
+#include <algorithm>
+
+namespace ambit::gateway {
+
+using store::FieldLayout;
+
+Mirror::Mirror(const store::ClassLayout& layout, const store::FieldMask& shown)
+    : layout_(&layout),
+      shown_(shown),
+      words_(layout.coded_words),
+      texts_(layout.texts),
+      collections_(layout.collections) {}
+
+void Mirror::plan(const Subject& subject, Plan& plan) const {
+    if (plan.lists.size() < collections_.size()) plan.lists.resize(collections_.size());
+    plan.fields.reset();
+    if (token_ == 0) {
+        plan.form = Plan::Form::baseline;
+        // The client keeps a departed object, so what is now hidden must still be reset.
+        for (const FieldLayout& field : subject.fields()) {
+            plan.fields[field.index] = subject.shows(field) || shown_[field.index];
+        }
+    } else if (has_doubts()) {
+        plan.form = Plan::Form::correction;
+        plan.fields = doubted_;
+    } else {
+        plan_delta(subject, plan);
+    }
+    if (!plan.is_full()) return;
+    for (const FieldLayout& field : subject.fields()) {
+        if (field.is_collection() && plan.fields[field.index]) {
+            plan.lists[field.place].list_all(subject.items(field));
+        }
+    }
+}
+
+void Mirror::plan_delta(const Subject& subject, Plan& plan) const {
+    plan.form = Plan::Form::delta;
+    for (const FieldLayout& field : subject.fields()) {
+        const bool switched = subject.shows(field) != shown_[field.index];
+        if (!field.is_collection()) {
+            plan.fields[field.index] = switched || differs(subject, field);
+            continue;
+        }
+        if (!switched && !subject.changed_after(tick_, field)) continue;
+        ItemLists& lists = plan.lists[field.place];
+        collections_[field.place].compare(field, subject.items(field),
+                                          switched ? std::nullopt : std::optional(tick_), lists);
+        if (!lists.fit(field)) {
+            plan.form = Plan::Form::correction;
+            plan.fields.reset().set(field.index);
+            return;
+        }
+        plan.fields[field.index] = switched || lists.size() > 0;
+    }
+}
+
+bool Mirror::differs(const Subject& subject, const FieldLayout& field) const {
+    if (!subject.shows(field) || field.condition == Condition::initial_only) return false;
+    if (field.storage == store::Storage::large) {
+        return subject.changed_after(tick_, field) &&
+               fingerprint_of(field, subject.row_for(field)) != texts_[field.place];
+    }
+    return !same_codes(field, subject.row_for(field), field, {words_.data(), nullptr});
+}
+
+void Mirror::commit(const Subject& subject, const Plan& plan, bunch::Token token, Tick now) {
+    for (const FieldLayout& field : subject.fields()) {
+        if (!plan.fields[field.index]) continue;
+        shown_[field.index] = subject.shows(field);
+        if (field.is_collection()) {
+            HeldItems& held = collections_[field.place];
+            if (plan.is_full()) held.clear();
+            held.take(field, subject.items(field), plan.lists[field.place]);
+        } else {
+            take_value(field, subject.row_for(field));
+        }
+    }
+    // A baseline in an older layout leaves the client without the later fields.
+    for (std::size_t i = subject.fields().size(); i < layout_->fields.size(); ++i) shown_.reset(i);
+    token_ = token;
+    doubted_.reset();
+    if (plan.form == Plan::Form::correction) return;
+    tick_ = now;
+    for (HeldItems& held : collections_) held.settle();
+}
+
+void Mirror::take_value(const FieldLayout& field, store::ConstRow row) {
+    if (field.storage == store::Storage::large) {
+        texts_[field.place] = fingerprint_of(field, row);
+    } else {
+        std::copy_n(row.words + field.first, field.words, words_.begin() + field.first);
+    }
+}
+
+void Mirror::take_own(const protocol::Proposal& proposal, store::ConstRow stored,
+                      bool edits_applied) {
+    for (const std::uint16_t index : proposal.fields) {
+        const FieldLayout& field = layout_->fields[index];
+        if (field.is_collection()) continue;
+        if (same_codes(field, proposal.row(), field, stored)) {
+            take_value(field, stored);
+            doubted_.reset(index);
+        } else {
+            doubt(index);
+        }
+    }
+    for (const protocol::Proposal::Edit& edit : proposal.edits) {
+        const FieldLayout& field = layout_->fields[edit.field];
+        if (!shown_[edit.field]) continue;
+        if (!edits_applied || !collections_[field.place].take_own(field, edit)) doubt(edit.field);
+    }
+}
+
+}  // namespace ambit::gateway

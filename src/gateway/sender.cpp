@@ -1,0 +1,142 @@
+#include "gateway/sender.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ambit::gateway {
+
+Sender::Sender(Commons& commons, const Schema& schema) : commons_(&commons) {
+    for (ClassId id; id.index < schema.classes().size(); ++id.index) {
+        layouts_.push_back(*schema.layout(id, schema.info(id).layout_version));
+    }
+}
+
+void Sender::set_layout(ClassId class_id, const Layout& layout) {
+    if (std::exchange(layouts_[class_id.index], layout).version == layout.version) return;
+    const auto waiting = std::ssize(queue_);
+    for (auto& [id, object] : objects_) {
+        if (object.mirror.layout().id != class_id) continue;
+        object.mirror.restart();
+        enqueue(id, object);
+    }
+    std::sort(queue_.begin() + waiting, queue_.end());
+}
+
+void Sender::enqueue(ObjectId id, Object& object) {
+    if (!std::exchange(object.queued, true)) queue_.push_back(id);
+}
+
+Subject Sender::subject_of(const interest::Sight& sight, const Object& object) const {
+    return {sight, object.slot, layout_of(object.mirror.layout().id).field_count};
+}
+
+void Sender::note_changes(const interest::Sight& sight, Tick now) {
+    const auto blocks = sight.view().blocks();
+    occupied_.resize(blocks.size());
+    occupants_.resize(blocks.size() * word_bits);
+    note_departures(sight.view());
+
+    Plan& plan = commons_->plan;
+    const auto waiting = std::ssize(queue_);
+    for (std::size_t word = 0; word < blocks.size(); ++word) {
+        for (const std::uint32_t slot : SetBits(blocks[word].changed & occupied_[word], word)) {
+            Object& object = objects_.find(occupants_[slot])->second;
+            if (object.queued) continue;
+            // Only a difference that the client would see takes a place in the queue, or else the
+            // order of its bunches would depend on hidden values.
+            const Subject subject = subject_of(sight, object);
+            object.mirror.plan(subject, plan);
+            if (plan.is_empty()) {
+                object.mirror.commit(subject, plan, object.mirror.token(), now);
+            } else {
+                enqueue(occupants_[slot], object);
+            }
+        }
+        for (const std::uint32_t slot : SetBits(blocks[word].entered & blocks[word].live, word)) {
+            note_arrival(sight, slot);
+        }
+    }
+    std::sort(queue_.begin() + waiting, queue_.end());
+}
+
+void Sender::note_departures(const interest::View& view) {
+    const std::size_t count = objects_.size();
+    for (std::size_t word = 0; word < occupied_.size(); ++word) {
+        const std::uint64_t staying = view.blocks()[word].live & ~view.blocks()[word].entered;
+        for (const std::uint32_t slot : SetBits(occupied_[word] & ~staying, word)) {
+            const auto node = objects_.extract(occupants_[slot]);
+            const Object& object = node.mapped();
+            store::FieldMask kept = object.mirror.shown();
+            for (const store::FieldLayout& field : object.mirror.layout().fields) {
+                if (!field.hideable()) kept.reset(field.index);
+            }
+            if (kept.any()) departed_[object.entity.index] = {object.entity.generation, kept};
+        }
+        occupied_[word] &= staying;
+    }
+    if (objects_.size() == count) return;
+    std::erase_if(queue_, [&](ObjectId id) { return !objects_.contains(id); });
+}
+
+void Sender::note_arrival(const interest::Sight& sight, std::uint32_t slot) {
+    const store::Store& store = sight.faces().entities();
+    const EntityId entity = store.id_of(sight.view().entity(slot));
+    const ObjectId id = commons_->ids.id_of(entity);
+    if (id == 0) return;
+    const auto departed = departed_.extract(entity.index);
+    const bool returns = departed && departed.mapped().generation == entity.generation;
+    Mirror mirror(store.layout_of(entity.index),
+                  returns ? departed.mapped().shown : store::FieldMask());
+    enqueue(id, objects_.emplace(id, Object{entity, slot, std::move(mirror)}).first->second);
+    occupied_[slot / word_bits] |= bit_of(slot);
+    occupants_[slot] = id;
+}
+
+Bytes Sender::frame_for(ObjectId id, const Object& object, const Subject& subject) {
+    const Plan& plan = commons_->plan;
+    const Layout& layout = layout_of(object.mirror.layout().id);
+    const bunch::Header header{id, plan.is_full(), last_token_ + 1, object.mirror.token()};
+    return commons_->writer.frame({header, layout.schema_hash, layout.version}, subject, plan);
+}
+
+void Sender::send(server::Session& session, std::size_t room, Tick now,
+                  server::Dispatch& dispatch) {
+    Plan& plan = commons_->plan;
+    std::size_t left = room;
+    std::size_t served = 0;
+    for (; served < queue_.size() && left > 0; ++served) {
+        const ObjectId id = queue_[served];
+        if (saving_.object != id) saving_ = {id};
+        const std::size_t affordable = saving_.saved_bytes + left;
+        if (affordable < saving_.needed_bytes) {
+            saving_.saved_bytes = affordable;
+            break;
+        }
+        Object& object = objects_.find(id)->second;
+        const Subject subject = subject_of(session.sight, object);
+        object.mirror.plan(subject, plan);
+        bunch::Token token = object.mirror.token();
+        if (!plan.is_empty()) {
+            const Bytes frame = frame_for(id, object, subject);
+            if (frame.size() > affordable) {
+                // One that a whole tick can carry just goes first in the next.
+                if (frame.size() > room) saving_ = {id, frame.size(), affordable};
+                break;
+            }
+            dispatch.send(session.connection, Channel::reliable, frame);
+            left -= std::min(left, frame.size());
+            session.stats.bytes_sent += frame.size();
+            ++session.stats.records_sent;
+            token = ++last_token_;
+        }
+        saving_ = {};
+        object.mirror.commit(subject, plan, token, now);
+        object.queued = false;
+        // What else it is owed goes to the back, so that endless refusals starve nothing.
+        if (plan.form == Plan::Form::correction) enqueue(id, object);
+    }
+    queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(served));
+    session.stats.records_deferred += queue_.size();
+}
+
+}  // namespace ambit::gateway
