@@ -10,7 +10,7 @@
 
 namespace ambit::bench {
 
-ActorClass ActorClass::declare() {
+ActorClass ActorClass::declare(const WorkloadShape& shape) {
     std::vector<std::string> states(16);
     for (std::size_t i = 0; i < states.size(); ++i) states[i] = fmt::format("state_{}", i);
 
@@ -23,7 +23,11 @@ ActorClass ActorClass::declare() {
     const auto model = actor.unsigned_integer("model", 65'535);
     const auto name = actor.string("name", 12);
     actor.use_as_rotation(yaw);
-    return {builder.build().value(), actor.id(), position, yaw, health, state, model, name};
+    const auto inventory = shape.variant == Variant::inventory
+                               ? std::make_shared<Inventory>(actor, shape.players)
+                               : nullptr;
+    return {
+        builder.build().value(), actor.id(), position, yaw, health, state, model, name, inventory};
 }
 
 Vec3 position_of(const Body& body) {

@@ -3,16 +3,18 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string_view>
 
 #include "ambit/schema.hpp"
+#include "inventory.hpp"
 #include "workload.hpp"
 
 namespace ambit::bench {
 
 struct ActorClass {
     static constexpr std::string_view class_name = "actor";
-    static ActorClass declare();
+    static ActorClass declare(const WorkloadShape& shape = {});
 
     Schema schema;
     ClassId id;
@@ -20,6 +22,8 @@ struct ActorClass {
     Field<float> yaw;
     Field<std::int64_t> health, state, model;
     Field<std::string_view> name;
+    /// Null in the other scenarios.
+    std::shared_ptr<const Inventory> inventory;
 };
 
 /// A body's field values, in the units of the API.

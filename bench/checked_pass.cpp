@@ -130,7 +130,7 @@ private:
     Workload* workload_;
     Network network_;
     Random random_;
-    ActorClass actor_ = ActorClass::declare();
+    ActorClass actor_ = ActorClass::declare(workload_->shape());
     Stage stage_;
     std::vector<Seat> seats_;
     std::vector<std::size_t> seat_of_;  ///< By connection index.

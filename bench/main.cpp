@@ -24,7 +24,8 @@ Result<WorkloadFactory> find_workload(const Options& options) {
     if (options.workload.ends_with(".csv")) return load_trace_workload(options.workload);
     return Error{
         Errc::bad_config,
-        fmt::format("'{}' is not arena, crowd, city, continent or a .csv file", options.workload)};
+        fmt::format("'{}' is not arena, crowd, city, continent, inventory, shadow or a .csv file",
+                    options.workload)};
 }
 
 int fail(std::string_view message, int exit_code) {
@@ -61,7 +62,8 @@ int measure(const Options& options) {
 int run(int argc, char** argv) {
     Options options;
     CLI::App app("Measures the server's tick, and checks what its clients decode.", "ambit-bench");
-    app.add_option("workload", options.workload, "arena, crowd, city, continent or FILE.csv")
+    app.add_option("workload", options.workload,
+                   "arena, crowd, city, continent, inventory, shadow or FILE.csv")
         ->required();
     app.add_option("--seed", options.seed, "Picks the motion and the losses")
         ->check(CLI::NonNegativeNumber.description(""))

@@ -77,7 +77,8 @@ bool ReplicaCheck::matches(const Client& client, const Seen& seen) const {
     return centimetres(position.x) == body.x_cm && centimetres(position.y) == body.y_cm &&
            centimetres(position.z) == body.z_cm && std::lround(yaw) == body.yaw &&
            read(actor_.health) == body.health && read(actor_.state) == body.state &&
-           read(actor_.model) == body.model && read(actor_.name) == ActorName(seen.number).text();
+           read(actor_.model) == body.model && read(actor_.name) == ActorName(seen.number).text() &&
+           (!actor_.inventory || actor_.inventory->matches(client, seen.entity, seen.number));
 }
 
 }  // namespace ambit::bench

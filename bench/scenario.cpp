@@ -26,14 +26,18 @@ std::uint16_t yaw_code(double radians) {
 class Wanderers final : public Workload {
 public:
     Wanderers(const Scenario& scenario, std::uint64_t seed)
-        : players_(scenario.players), side_(scenario.side_m), random_(seed) {
+        : variant_(scenario.variant),
+          players_(scenario.players),
+          side_(scenario.side_m),
+          random_(seed) {
         for (std::uint32_t i = 0; i < scenario.players + scenario.others; ++i) {
             add(i < players_ || (i - players_) % 4 == 0);
         }
     }
 
     WorkloadShape shape() const override {
-        return {players_, warm_up_ticks + measured_ticks_min, usual_range_cm, visible_max};
+        return {players_, warm_up_ticks + measured_ticks_min, usual_range_cm, visible_max,
+                variant_};
     }
     std::span<const Body> bodies() const override { return bodies_; }
 
@@ -100,6 +104,7 @@ private:
         return static_cast<std::uint8_t>((value + 1 + random_.below(values - 1)) % values);
     }
 
+    Variant variant_;
     std::uint32_t players_;
     double side_;
     Random random_;

@@ -15,13 +15,16 @@ struct Scenario {
     std::uint32_t players = 0;
     std::uint32_t others = 0;
     std::uint32_t side_m = 0;
+    Variant variant = Variant::plain;
 };
 
-inline constexpr std::array<Scenario, 4> scenarios{{
+inline constexpr std::array<Scenario, 6> scenarios{{
     {"arena", 64, 1'000, 200},
     {"crowd", 500, 0, 200},
     {"city", 1'000, 20'000, 6'000},
     {"continent", 10'000, 200'000, 19'000},
+    {"inventory", 500, 2'000, 2'400, Variant::inventory},
+    {"shadow", 1'000, 20'000, 6'000, Variant::shadow},
 }};
 
 /// Null if there is none of that name.

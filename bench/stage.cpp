@@ -22,6 +22,8 @@ Stage::Stage(ActorClass actor, Workload& workload)
     arrivals_.reserve(entities_.size());
     departures_.reserve(entities_.size());
     writes_.reserve(entities_.size());
+    if (actor_.inventory) inventory_.emplace(*actor_.inventory, entities_.size());
+    if (shape_.variant == Variant::shadow) shadow_.emplace(entities_.size());
 }
 
 void Stage::start_server(std::optional<Executor> executor) {
@@ -34,11 +36,13 @@ void Stage::start_server(std::optional<Executor> executor) {
     // No update may be held back to save bytes.
     config.client_bytes_per_second = bytes_per_second_max;
     server_ = Server::create(actor_.schema, config).value();
+    if (shadow_) shadow_->bind(server(), actor_);
     if (executor) server().set_executor(std::move(*executor));
 }
 
 void Stage::prepare_tick() {
     ++tick_;
+    if (inventory_) inventory_->prepare(tick_, entities_);
     if (joined_ < shape_.players) return;
     ++workload_ticks_;
     workload_->advance();
@@ -52,6 +56,10 @@ void Stage::prepare_tick() {
         if (body.alive != old.alive) {
             (body.alive ? arrivals_ : departures_).push_back(i);
         } else if (body.alive && body != old) {
+            if (shadow_) {
+                shadow_->assign(i, body);
+                continue;
+            }
             writes_.push_back(
                 {i, position_of(body), yaw_of(body), body.health, body.state,
                  body.x_cm != old.x_cm || body.y_cm != old.y_cm || body.z_cm != old.z_cm,
@@ -66,6 +74,7 @@ Server::Output Stage::run_tick(const Uplink& uplink) {
         server().receive(connections_[message.client], message.channel, uplink.bytes(message),
                          time);
     }
+    if (inventory_) inventory_->write_changes(server());
     if (playing()) {
         write_changes();
     } else {
@@ -95,6 +104,11 @@ void Stage::admit_players() {
 void Stage::write_everything(std::uint32_t index) {
     const Body& body = written_[index];
     const EntityId entity = entities_[index];
+    if (shadow_) {
+        shadow_->assign(index, body);
+        return shadow_->attach(server(), index, entity);
+    }
+    if (inventory_) inventory_->write_everything(server(), index, entity);
     server().set(entity, actor_.position, position_of(body)).check();
     server().set(entity, actor_.yaw, yaw_of(body)).check();
     server().set(entity, actor_.health, body.health).check();

@@ -8,6 +8,7 @@
 
 #include "actor_class.hpp"
 #include "ambit/server.hpp"
+#include "shadow.hpp"
 #include "uplink.hpp"
 #include "workload.hpp"
 
@@ -64,6 +65,8 @@ private:
     std::vector<Body> written_;
     std::vector<std::uint32_t> arrivals_, departures_;
     std::vector<Write> writes_;
+    std::optional<InventoryWriter> inventory_;
+    std::optional<ShadowWriter> shadow_;
 };
 
 }  // namespace ambit::bench

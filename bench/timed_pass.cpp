@@ -13,7 +13,7 @@ namespace ambit::bench {
 TimedPass run_timed_pass(Workload& workload, const Recording& recording, std::uint32_t threads) {
     TimedPass pass;
     pass.tick_ms.reserve(workload.shape().ticks);
-    Stage stage(ActorClass::declare(), workload);
+    Stage stage(ActorClass::declare(workload.shape()), workload);
     std::optional<Executor> executor;
     if (threads > 1) executor = make_tbb_executor(threads);
     const auto clock_ms = threads > 1 ? wall_ms : thread_cpu_ms;

@@ -31,11 +31,18 @@ inline bool within(const Body& a, const Body& b, std::int64_t range_cm) {
     return dx * dx + dy * dy <= range_cm * range_cm;
 }
 
+enum class Variant : std::uint8_t {
+    plain,
+    inventory,  ///< The class has 58 more fields; see `Inventory`.
+    shadow,     ///< The changes are found by the shadow diff.
+};
+
 struct WorkloadShape {
     std::uint32_t players = 0;  ///< The first bodies; they are the observers.
     std::uint32_t ticks = 0;    ///< Warm-up included.
     std::int64_t range_cm = usual_range_cm;
     std::uint32_t visible_max = 0;  ///< No observer sees more bodies at once.
+    Variant variant = Variant::plain;
 };
 
 class Workload {
