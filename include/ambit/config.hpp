@@ -2,7 +2,9 @@
 // `FILE: ` when no line is to blame, and offers the nearest valid key or word for a misspelt one.
 #pragma once
 
+#include <array>
 #include <filesystem>
+#include <string_view>
 
 #include "ambit/listen_config.hpp"
 #include "ambit/result.hpp"
@@ -10,6 +12,13 @@
 #include "ambit/server_config.hpp"
 
 namespace ambit {
+
+/// How `schema.toml` spells each `Authority` and `Condition`, by its number.
+inline constexpr auto authority_words =
+    std::to_array<std::string_view>({"serverOnly", "clientOwned"});
+inline constexpr auto condition_words =
+    std::to_array<std::string_view>({"none", "ownerOnly", "skipOwner", "initialOnly",
+                                     "simulatedOnly", "autonomousOnly", "custom", "never"});
 
 /// Everything that a server's folder says.
 struct ServerSettings {

@@ -5,19 +5,21 @@
 #include <string_view>
 #include <vector>
 
+#include "ambit/config.hpp"
 #include "config/nearest_word.hpp"
 #include "schema/usual_position.hpp"
+#include "schema/validation.hpp"
 
 namespace ambit::config {
 namespace {
 
 using Keys = std::vector<std::string_view>;
 
-constexpr auto common_keys =
-    std::to_array<std::string_view>({"type", "authority", "maxSpeed", "codecId", "hashBounds"});
-constexpr auto codec_keys =
-    std::to_array<std::string_view>({"min", "max", "valuesPerUnit", "values", "bits", "maxLength"});
-constexpr auto authorities = std::to_array<std::string_view>({"serverOnly", "clientOwned"});
+constexpr auto option_keys =
+    std::to_array<std::string_view>({"authority", "maxSpeed", "codecId", "hashBounds", "condition",
+                                     "pushBased", "cooldown", "since"});
+constexpr auto codec_keys = std::to_array<std::string_view>(
+    {"min", "max", "valuesPerUnit", "values", "bits", "maxLength", "members", "item", "maxItems"});
 
 constexpr std::uint32_t default_rotation_bits = 10;
 
@@ -30,7 +32,8 @@ struct KeyRule {
 KeyRule rule_for(const FieldDeclaration& field, const TableReader& table) {
     if (field.is_position) return {.optional = {"min", "max", "valuesPerUnit"}};
     switch (field.info.type) {
-        case FieldType::boolean: break;
+        case FieldType::boolean:
+        case FieldType::reference: break;
         case FieldType::integer: return {.required = {"min", "max"}};
         case FieldType::unsigned_integer: return {.required = {"max"}, .optional = {"min"}};
         case FieldType::enumeration:
@@ -43,12 +46,15 @@ KeyRule rule_for(const FieldDeclaration& field, const TableReader& table) {
         case FieldType::angle: return {.optional = {"bits"}};
         case FieldType::bytes:
         case FieldType::string: return {.required = {"maxLength"}};
+        case FieldType::record: return {.required = {"members"}};
+        case FieldType::collection: return {.required = {"item", "maxItems"}};
     }
     return {};
 }
 
 Keys all_keys() {
-    Keys keys(common_keys.begin(), common_keys.end());
+    Keys keys{"type"};
+    keys.insert(keys.end(), option_keys.begin(), option_keys.end());
     keys.insert(keys.end(), codec_keys.begin(), codec_keys.end());
     return keys;
 }
@@ -63,7 +69,8 @@ void check_keys(const Entry& declaration, const TableReader& table, const KeyRul
             entry->fail("this " + type + " takes no " + std::string(key) +
                         suggestion(key, allowed));
     }
-    allowed.insert(allowed.end(), common_keys.begin(), common_keys.end());
+    allowed.emplace_back("type");
+    allowed.insert(allowed.end(), option_keys.begin(), option_keys.end());
     table.allow_only(allowed);
     for (const std::string_view key : rule.required) {
         if (table.find(key) == nullptr)
@@ -73,7 +80,7 @@ void check_keys(const Entry& declaration, const TableReader& table, const KeyRul
 
 FieldDeclaration of_type(const Entry& type) {
     Keys words;
-    for (std::uint8_t index = 0; index <= static_cast<std::uint8_t>(FieldType::angle); ++index)
+    for (std::uint8_t index = 0; index <= static_cast<std::uint8_t>(FieldType::collection); ++index)
         words.push_back(name_of(static_cast<FieldType>(index)));
     words.emplace_back("position");
 
@@ -100,7 +107,33 @@ void read_bound(const Entry& entry, FieldType type, std::int64_t& whole, Vec3& r
     }
 }
 
-void read_keys(const TableReader& table, FieldInfo& info) {
+/// A record's member or a collection's item.
+FieldInfo read_part(const Entry& part, const std::string& context) {
+    const FieldDeclaration result = read_field(part, context);
+    if (result.is_position)
+        part.within(context).fail(R"(only a field can be the position; use "vector3")");
+    if (!part.value().is_table()) return result.info;
+    const TableReader table(part, context);
+    for (const std::string_view key : option_keys) {
+        if (const Entry* entry = table.find(key))
+            entry->fail(std::string(key) + " applies to a whole field; move it there");
+    }
+    return result.info;
+}
+
+void read_parts(const TableReader& table, const std::string& context, FieldInfo& info) {
+    if (const Entry* item = table.find("item"))
+        info.members.push_back(read_part(*item, context + "its item: "));
+    if (const Entry* members = table.find("members")) {
+        const TableReader declarations(*members, context);
+        for (const Entry& member : declarations.entries()) {
+            const std::string place = "member " + schema::quoted_name(member.key()) + ": ";
+            info.members.push_back(read_part(member, context + place));
+        }
+    }
+}
+
+void read_parameters(const TableReader& table, FieldInfo& info) {
     if (const Entry* e = table.find("min")) read_bound(*e, info.type, info.int_min, info.min);
     if (const Entry* e = table.find("max")) read_bound(*e, info.type, info.int_max, info.max);
     if (const Entry* e = table.find("valuesPerUnit"))
@@ -111,13 +144,20 @@ void read_keys(const TableReader& table, FieldInfo& info) {
         info.enumerators = e->texts();
         info.int_max = std::ssize(info.enumerators) - 1;
     }
+    if (const Entry* e = table.find("maxItems")) info.max_items = e->whole<std::uint32_t>();
+}
 
-    FieldOptions& options = info.options;
+void read_options(const TableReader& table, FieldOptions& options) {
     if (const Entry* e = table.find("authority"))
-        options.authority = static_cast<Authority>(e->choice(authorities));
+        options.authority = static_cast<Authority>(e->choice(authority_words));
     if (const Entry* e = table.find("maxSpeed")) options.max_speed = read_speed(*e);
     if (const Entry* e = table.find("codecId")) options.codec_id = e->whole<std::uint16_t>();
     if (const Entry* e = table.find("hashBounds")) options.hash_bounds = e->boolean();
+    if (const Entry* e = table.find("condition"))
+        options.condition = static_cast<Condition>(e->choice(condition_words));
+    if (const Entry* e = table.find("pushBased")) options.push_based = e->boolean();
+    if (const Entry* e = table.find("cooldown")) options.cooldown_ms = e->whole<std::uint32_t>();
+    if (const Entry* e = table.find("since")) options.since_version = e->whole<std::uint32_t>();
 }
 
 }  // namespace
@@ -138,7 +178,9 @@ FieldDeclaration read_field(const Entry& field, const std::string& context) {
     FieldDeclaration result = of_type(*type);
     result.info.name = field.key();
     check_keys(declaration, table, rule_for(result, table), type->text());
-    read_keys(table, result.info);
+    read_parameters(table, result.info);
+    read_parts(table, context, result.info);
+    read_options(table, result.info.options);
     return result;
 }
 

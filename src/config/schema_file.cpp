@@ -18,8 +18,9 @@ namespace {
 using schema::quoted_name;
 
 constexpr auto file_keys = std::to_array<std::string_view>({"class"});
-constexpr auto class_keys = std::to_array<std::string_view>(
-    {"fields", "position", "rotation", "ownership", "priority", "layoutVersion"});
+constexpr auto class_keys =
+    std::to_array<std::string_view>({"fields", "position", "rotation", "ownership", "priority",
+                                     "layoutVersion", "minLayoutVersion"});
 constexpr auto ownerships = std::to_array<std::string_view>({"server", "manual"});
 
 std::uint16_t field_named_by(const Entry& entry, const ClassInfo& info) {
@@ -66,6 +67,8 @@ ClassInfo read_class(const Entry& declaration) {
     if (const Entry* e = table.find("priority")) info.priority = e->real();
     if (const Entry* e = table.find("layoutVersion"))
         info.layout_version = e->whole<std::uint32_t>();
+    if (const Entry* e = table.find("minLayoutVersion"))
+        info.min_layout_version = e->whole<std::uint32_t>();
     return info;
 }
 
@@ -75,6 +78,11 @@ Entry entry_at(const schema::Fault& fault, const TableReader& classes) {
     if (fault.field_index) {
         const TableReader fields(*TableReader(entry, "").find("fields"), "");
         entry = fields.entries()[*fault.field_index];
+    }
+    for (const std::size_t member : fault.member_path) {
+        const TableReader whole(entry, "");
+        const Entry* item = whole.find("item");
+        entry = item != nullptr ? *item : TableReader(*whole.find("members"), "").entries()[member];
     }
     if (!entry.value().is_table()) return entry;
     const TableReader table(entry, "");

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,7 +29,7 @@ struct ServerFile {
     float spawn_spread = 0;
 };
 
-/// Calls `visit(key, setting)` for every key.
+/// Calls `visit(key, setting)` for every key that is not in a section.
 template <class Visit>
 void for_each_setting(ServerFile& file, const Visit& visit) {
     visit("host", file.listen.host);
@@ -37,6 +38,8 @@ void for_each_setting(ServerFile& file, const Visit& visit) {
     visit("publicUrl", file.listen.public_url);
     visit("certificateFile", file.listen.certificate_file);
     visit("keyFile", file.listen.key_file);
+    visit("httpPort", file.listen.http_port);
+    visit("allowedOrigins", file.listen.allowed_origins);
     visit("schema", file.schema);
     visit("tickRate", file.server.tick_rate);
     visit("maxPlayers", file.server.max_players);
@@ -60,6 +63,7 @@ void read(const Entry& entry, float& setting) { setting = entry.real(); }
 void read(const Entry& entry, std::uint16_t& setting) { setting = entry.whole<std::uint16_t>(); }
 void read(const Entry& entry, std::uint32_t& setting) { setting = entry.whole<std::uint32_t>(); }
 void read(const Entry& entry, std::string& setting) { setting = entry.text(); }
+void read(const Entry& entry, std::vector<std::string>& setting) { setting = entry.texts(); }
 void read(const Entry& entry, UpAxis& setting) {
     setting = static_cast<UpAxis>(entry.choice(up_axes));
 }
@@ -75,14 +79,32 @@ void read(const Entry& entry, fs::path& setting) {
     throw Failure{error_in(path, 0, cause)};
 }
 
+/// The one entry that a section may have, if it has it.
+std::optional<Entry> only_entry(const Entry& section, const std::string& name,
+                                std::string_view key) {
+    const TableReader table(section, "[" + name + "]: ");
+    table.allow_only(std::span(&key, 1));
+    if (table.entries().empty()) return std::nullopt;
+    return table.entries().front();
+}
+
+bool network_peer_enabled(const Entry& transport) {
+    const auto section = only_entry(transport, "transport", "network_peer");
+    if (!section) return false;
+    const auto enabled = only_entry(*section, "transport.network_peer", "enabled");
+    return enabled && enabled->boolean();
+}
+
 ServerFile read_keys(const TableReader& table) {
     ServerFile file;
-    std::vector<std::string_view> keys;
+    std::vector<std::string_view> keys{"transport"};
     for_each_setting(file, [&](std::string_view key, const auto&) { keys.push_back(key); });
     table.allow_only(keys);
     for_each_setting(file, [&](std::string_view key, auto& setting) {
         if (const Entry* entry = table.find(key)) read(*entry, setting);
     });
+    if (const Entry* transport = table.find("transport"))
+        file.listen.network_peer = network_peer_enabled(*transport);
     return file;
 }
 

@@ -180,5 +180,53 @@ TEST_F(SchemaFile, AWrongShapeIsExplained) {
                 StartsWith("schema.toml:3: "));
 }
 
+TEST_F(SchemaFile, RecordsCollectionsAndOptionsMatchTheBuilder) {
+    const auto loaded = load_schema(write("schema.toml", R"([class.ped]
+        layoutVersion = 3
+        minLayoutVersion = 2
+        [class.ped.fields]
+        target = { type = "reference", condition = "ownerOnly", pushBased = true, cooldown = 250 }
+        gun = { type = "record", members = { zoom = "bool", ammo = { type = "uint", max = 9 } } }
+        [class.ped.fields.bag]
+        type = "collection"
+        maxItems = 40
+        since = 3
+        [class.ped.fields.bag.item]
+        type = "record"
+        members.owner = "reference"
+        members.label = { type = "string", maxLength = 8 })"));
+
+    SchemaBuilder builder;
+    ClassBuilder ped = builder.add_class("ped");
+    ped.layout_version(3).min_layout_version(2);
+    ped.reference("target",
+                  {.condition = Condition::owner_only, .push_based = true, .cooldown_ms = 250});
+    ped.add(codec::record("gun", codec::boolean("zoom"), codec::unsigned_integer("ammo", 9)));
+    ped.collection("bag", codec::record("", codec::reference("owner"), codec::string("label", 8)),
+                   40, {.since_version = 3});
+    EXPECT_EQ(loaded.value().descriptor(), builder.build().value().descriptor());
+}
+
+TEST_F(SchemaFile, AMistakeInsideAFieldNamesItsOwnLine) {
+    const auto with_member = [&](const std::string& member, Errc code = Errc::bad_config) {
+        const std::string start =
+            "[class.c.fields.f]\ntype = 'collection'\nmaxItems = 4\n"
+            "item.type = 'record'\nitem.members.a = 'bool'\nitem.members.b = ";
+        return outcome(load_schema(write("schema.toml", start + member)), code);
+    };
+    const std::string place = R"(schema.toml:6: class "c", field "f": its item: member "b": )";
+    EXPECT_EQ(with_member("{ type = 'angle', bits = 40 }", Errc::bad_schema),
+              place + "an angle has 2 to 24 bits, not 40");
+    EXPECT_EQ(with_member("{ type = 'record', members = { x = 'bool' } }", Errc::bad_schema),
+              place + "a record cannot hold a record");
+    EXPECT_EQ(with_member("{ type = 'bool', since = 1 }"),
+              place + "since applies to a whole field; move it there");
+    EXPECT_THAT(with_member("'position'"), StartsWith(place + "only a field can be the position"));
+    EXPECT_THAT(with_member("'referense'"),
+                AllOf(StartsWith(place), EndsWith(R"(the nearest is "reference")")));
+    EXPECT_THAT(with_member("'bool'\ncondition = 'owner_only'"),
+                AllOf(StartsWith("schema.toml:7: "), EndsWith(R"(the nearest is "ownerOnly")")));
+}
+
 }  // namespace
 }  // namespace ambit

@@ -60,7 +60,7 @@ TEST_F(ServerFile, EveryKeyReachesItsSettingHoweverTheFileWasSaved) {
         const auto [server, listen, schema, spawn_spread] = load(saved).value();
         EXPECT_THAT(listen, testing::FieldsAre("::", 9000, true, "https://play.example.com",
                                                folder / ".ambit", folder / "tls/chain.pem",
-                                               "/keys/key.pem"));
+                                               "/keys/key.pem", 7789, testing::IsEmpty(), false));
         EXPECT_THAT(server, testing::FieldsAre(60, 10, 1000, 150, 7.5, 64, 200, UpAxis::y, "hero",
                                                Vec3{1, -2.5F, 3}, 50'000, 5000));
         EXPECT_TRUE(schema.find_class("hero"));
@@ -127,6 +127,29 @@ TEST_F(ServerFile, AFileThatCannotBeReadOrParsedIsNamed) {
     EXPECT_THAT(outcome(load("port = 1\nhost = localhost")), StartsWith("server.toml:2: "));
     EXPECT_THAT(outcome(load("port = 1\nport = 2")), StartsWith("server.toml:2: "));
     EXPECT_THAT(outcome(load({"\xFF\xFEp\0", 4})), StartsWith("server.toml: it is not UTF-8"));
+}
+
+TEST_F(ServerFile, TheGatewayIsOffUntilItsSectionEnablesIt) {
+    const ListenConfig usual = load("[transport.network_peer]").value().listen;
+    EXPECT_FALSE(usual.network_peer);
+    EXPECT_EQ(usual.http_port, 7789);
+    const ListenConfig set = load(R"(httpPort = 0
+        allowedOrigins = ["https://a.example"]
+        [transport.network_peer]
+        enabled = true)")
+                                 .value()
+                                 .listen;
+    EXPECT_TRUE(set.network_peer);
+    EXPECT_EQ(set.http_port, 0);
+    EXPECT_THAT(set.allowed_origins, testing::ElementsAre("https://a.example"));
+
+    EXPECT_EQ(
+        outcome(load("[transport.networkPeer]")),
+        R"(server.toml:1: [transport]: unknown key "networkPeer"; the nearest is "network_peer")");
+    EXPECT_EQ(outcome(load("[transport.network_peer]\nenabled = 1")),
+              "server.toml:2: [transport.network_peer]: enabled must be true or false, not 1");
+    EXPECT_THAT(outcome(load("allowedOrigins = 'x'")),
+                StartsWith("server.toml:1: allowedOrigins must be a list"));
 }
 
 }  // namespace
