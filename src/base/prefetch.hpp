@@ -5,15 +5,21 @@
 
 namespace ambit {
 
-/// Asks for the memory ahead of its use. Only the start of a long span is fetched: the processor
-/// follows on from there by itself.
+/// Asks for the memory ahead of its use.
+inline void prefetch_line(const void* address) {
+    __builtin_prefetch(address);
+    // GCC takes a function that only prefetches to do nothing, and drops the calls to it.
+    asm volatile("");
+}
+
+/// Only the start of a long run is fetched: the processor follows on from there by itself.
 inline void prefetch_lines(const void* start, std::size_t bytes) {
     constexpr std::size_t line_bytes = 64;
     constexpr std::size_t bytes_max = 2048;
     const auto* first = static_cast<const char*>(start);
     const std::size_t size = bytes < bytes_max ? bytes : bytes_max;
-    for (std::size_t at = 0; at < size; at += line_bytes) __builtin_prefetch(first + at);
-    if (size > 0) __builtin_prefetch(first + size - 1);
+    for (std::size_t at = 0; at < size; at += line_bytes) prefetch_line(first + at);
+    if (size > 0) prefetch_line(first + size - 1);
 }
 
 template <class T>

@@ -15,6 +15,12 @@ Result<std::optional<protocol::FrameHeader>> FrameReader::read(Bytes datagram, R
     const std::size_t first_word = header.range.first / word_bits;
     ledger_.cover(first_word + present_.size());
     notices_.clear();
+    // A frame touches entities all over memory, so each step of the way is asked for first.
+    for (const auto step : {&Replica::prefetch_slot, &Replica::prefetch_values}) {
+        for (std::size_t i = 0; i < present_.size(); ++i) {
+            for (const Slot slot : SetBits(present_[i], first_word + i)) (replica.*step)(slot);
+        }
+    }
     for (std::size_t i = 0; i < present_.size(); ++i) {
         for (const Slot slot : SetBits(present_[i], first_word + i)) {
             if (in.ok()) read_record(in, slot, header.tick, replica);

@@ -65,6 +65,8 @@ private:
 
 bool LargeState::apply(const protocol::LargeFields& message, std::vector<Change>& changes) {
     if (!is_for(message.layout, message.visit)) {
+        // The entity's leave has overtaken these changes, and taken what they build on.
+        if (!message.first) return true;
         *this = {message.layout, message.visit, std::vector<std::string>(message.layout->texts),
                  std::vector<store::Collection>(message.layout->collections),
                  std::vector<Tick>(message.layout->fields.size(), message.tick)};

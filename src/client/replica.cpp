@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/prefetch.hpp"
+
 namespace ambit::client {
 namespace {
 
@@ -33,6 +35,17 @@ const Entity* Replica::find(EntityId id) const {
     if (found == slot_of_.end()) return nullptr;
     const Entity& entity = slots_[found->second];
     return entity.id == id && entity.listed ? &entity : nullptr;
+}
+
+void Replica::prefetch_slot(Slot slot) const {
+    if (slot < slots_.size()) prefetch_lines(&slots_[slot], sizeof(Entity) - sizeof(LargeState));
+}
+
+void Replica::prefetch_values(Slot slot) const {
+    if (const Entity* entity = at(slot)) {
+        prefetch(std::span(entity->row));
+        entity->track.prefetch();
+    }
 }
 
 Entity& Replica::slot_at(Slot slot) {

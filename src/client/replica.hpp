@@ -63,6 +63,8 @@ public:
     const Entity* at(Slot slot) const {
         return slot < slots_.size() && slots_[slot].id ? &slots_[slot] : nullptr;
     }
+    void prefetch_slot(Slot slot) const;
+    void prefetch_values(Slot slot) const;
     /// Every entity held is known to have been current at this tick.
     Tick settled_tick() const { return settled_tick_; }
     Tick tick_of(const Entity& entity) const { return std::max(entity.tick, settled_tick_); }

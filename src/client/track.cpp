@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/prefetch.hpp"
+
 namespace ambit::client {
 
 void Track::restart(std::size_t words, std::size_t depth, Tick tick, const Word* row) {
@@ -11,6 +13,14 @@ void Track::restart(std::size_t words, std::size_t depth, Tick tick, const Word*
     size_ = 1;
     samples_.assign(1, {tick, tick, false});
     values_.assign(row, row + words);
+}
+
+void Track::prefetch() const {
+    constexpr std::size_t usual_age_max = 10;
+    for (std::size_t age = 0; age < std::min(size_, usual_age_max); age += 2) {
+        prefetch_line(&sample(age));
+        prefetch_line(values(age));
+    }
 }
 
 void Track::add(Tick tick, const Word* row, Tick held_until, bool jumped) {

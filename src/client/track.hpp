@@ -26,6 +26,9 @@ public:
     /// The entity had `row` at `tick`, and had kept its previous value at least until `held_until`.
     void add(Tick tick, const Word* row, Tick held_until, bool jumped);
 
+    /// Asks for the values that the next record will probably be decoded against.
+    void prefetch() const;
+
     std::size_t size() const { return size_; }
     /// `age` counts values back from the newest.
     const Sample& sample(std::size_t age) const { return samples_[place(age)]; }

@@ -77,6 +77,7 @@ void LargeSender::fill(protocol::Outbox& outbox, std::size_t bytes, const Stream
                 if (outbox.size() >= bytes) return;
                 message.slot = slot;
                 message.visit = stream.visit(slot);
+                message.first = sent_[slot].tick == 0;
                 message.tick = now;
                 describe(slot, sight, workspace);
                 protocol::put_large_fields(outbox, message, sight.faces().entities().class_count());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace ambit::server {
 namespace {
@@ -50,8 +51,9 @@ Encoded RecordCache::shared(Source source, Tick age, std::uint32_t gaps, Write w
 }
 
 std::size_t RecordCache::finish_deltas() {
+    const auto misses = std::span(misses_).first(std::exchange(miss_count_, 0));
     // Encoding mostly waits for memory, so all of it is asked for first.
-    for (Miss& miss : misses_) {
+    for (Miss& miss : misses) {
         const protocol::Baselines& baselines = miss.basis.baselines_;
         const Tick newest = tick_ - baselines.age;
         const Tick middle = newest - baselines.first_gap;
@@ -61,18 +63,17 @@ std::size_t RecordCache::finish_deltas() {
         miss.rows = {store.past(entity, newest, miss.now), store.past(entity, middle, miss.now),
                      store.past(entity, middle - baselines.second_gap, miss.now)};
         for (const store::Word* row : {miss.now.row, miss.rows[0], miss.rows[1], miss.rows[2]}) {
-            __builtin_prefetch(row);
+            prefetch_line(row);
         }
-        if (miss.now.plain_changed > newest) __builtin_prefetch(miss.now.changed);
+        if (miss.now.plain_changed > newest) prefetch_line(miss.now.changed);
     }
     std::size_t bits = 0;
-    for (const Miss& miss : misses_) {
+    for (const Miss& miss : misses) {
         *miss.out = encode_delta(miss);
         bits += miss.out->bits();
         if (miss.basis.baselines_.age > keyed_age_max) continue;
         entry_for(miss.source, miss.basis.offset_) = {miss.basis.key_ | miss.source, *miss.out};
     }
-    misses_.clear();
     return bits;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "interest/faces.hpp"
 #include "protocol/record.hpp"
 
@@ -59,8 +60,11 @@ public:
             out = entry.record;
         } else {
             out = {};
-            misses_.push_back({source, basis, &out, {}, {}});
+            note_miss(source, basis, out);
         }
+    }
+    void prefetch(Source source, const Basis& basis) {
+        prefetch_line(&entry_for(source, basis.offset_));
     }
     /// Returns their bits in all.
     std::size_t finish_deltas();
@@ -79,11 +83,11 @@ private:
     };
 
     struct Miss {
-        Source source;
+        Source source = 0;
         Basis basis;
-        Encoded* out;
-        store::Snapshot now;
-        protocol::BaselineRows rows;
+        Encoded* out = nullptr;
+        store::Snapshot now{};
+        protocol::BaselineRows rows{};
     };
 
     // A key holds, from the top: 8 bits that tell ticks apart, 20 of age, two gaps of 4, and 28 of
@@ -110,6 +114,15 @@ private:
         return faces_->store_of(source).snapshot(interest::Faces::index_of(source));
     }
     std::size_t class_count() const { return faces_->entities().class_count(); }
+    void note_miss(Source source, const Basis& basis, Encoded& out) {
+        if (miss_count_ == misses_.size()) [[unlikely]]
+            misses_.push_back({.basis = basis});
+        Miss& miss = misses_[miss_count_++];
+        miss.source = source;
+        miss.basis = basis;
+        miss.out = &out;
+        faces_->store_of(source).prefetch(interest::Faces::index_of(source));
+    }
     Encoded encode_delta(const Miss& miss);
     template <class Write>
     Encoded encode(Write write);
@@ -118,6 +131,7 @@ private:
 
     std::vector<Entry> entries_;
     std::vector<Miss> misses_;
+    std::size_t miss_count_ = 0;
     std::size_t index_mask_ = 0;
     std::uint64_t stamp_ = 0;
     const interest::Faces* faces_ = nullptr;

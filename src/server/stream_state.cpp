@@ -113,6 +113,10 @@ std::size_t StreamState::records_for(std::size_t word, std::uint64_t slots, Reco
     const auto& sources = sight_->sources(word);
     // Neighbouring slots mostly have the same baselines.
     RecordCache::Basis basis(known.confirmed[*SetBits(slots) % word_bits], cache);
+    // In a small world the cache is at hand already, and nearly every slot has a record.
+    if (count_bits(slots) < word_bits / 2) {
+        for (const std::uint32_t index : SetBits(slots)) cache.prefetch(sources[index], basis);
+    }
     std::size_t bits = 0;
     for (const std::uint32_t index : SetBits(slots)) {
         if ((deltas & bit_of(index)) != 0) [[likely]] {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "store/collection.hpp"
 #include "store/history.hpp"
 #include "store/row.hpp"
@@ -81,6 +82,7 @@ public:
     /// The entities that were written or touched before the last commit, and were not new.
     std::span<const EntityIndex> changed() const { return changed_; }
 
+    void prefetch(EntityIndex entity) const { prefetch_line(&entities_[entity]); }
     Snapshot snapshot(EntityIndex entity) const {
         const Entity& record = entities_[entity];
         const Table& table = table_of(entity);
