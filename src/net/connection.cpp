@@ -14,8 +14,26 @@ constexpr std::size_t stream_offered_bytes = std::size_t{1} << 20U;
 constexpr std::size_t stream_held_bytes_max = std::size_t{16} << 20U;
 /// A burst this long may have filled the sender's window, so it is acknowledged at once.
 constexpr std::size_t burst_packets = 8;
+constexpr float loss_memory_datagrams = 16;
+constexpr float heavy_loss_share = 0.2F;
+/// At 50% loss a tick is offered an eighth of the room that is left.
+constexpr float taper_per_loss = 16;
 
 std::size_t room_left(std::size_t limit, std::size_t used) { return limit - std::min(limit, used); }
+
+std::size_t window_to_offer(ngtcp2_conn* quic, float lost_share) {
+    ngtcp2_conn_info path{};
+    ngtcp2_conn_get_conn_info(quic, &path);
+    const std::size_t left = room_left(path.cwnd, path.bytes_in_flight);
+    // The window grows only when it is filled, so offer a packet more than it has.
+    if (lost_share <= heavy_loss_share) return left == 0 ? 0 : left + packet_bytes_sent_max;
+    // A full window opens only by probes whose intervals double, which under heavy loss takes many
+    // seconds. Ever smaller frames leave room for each tick to ask for an acknowledgement.
+    const auto part =
+        static_cast<std::size_t>(static_cast<float>(left) / (taper_per_loss * lost_share));
+    // Only datagrams that arrive can end this, so one of any size must be able to leave.
+    return path.bytes_in_flight == 0 ? std::max(part, datagram_bytes_max) : part;
+}
 
 }  // namespace
 
@@ -47,12 +65,14 @@ Time Connection::deadline() const {
     return is_urgent() ? expiry : std::max(expiry, last_sent_at_ + reply_delay_max);
 }
 
+void Connection::note_datagram_fate(bool lost) {
+    lost_share_ += ((lost ? 1.0F : 0.0F) - lost_share_) / loss_memory_datagrams;
+}
+
 LinkState Connection::start_tick() {
     datagrams_.clear();
     if (ending_) return {.window_bytes = 0, .reliable_bytes = 0};
-    // The congestion window grows only when it is filled, so offer a packet more than it has.
-    const std::size_t left = ngtcp2_conn_get_cwnd_left(quic_.get());
-    const std::size_t window = left == 0 ? 0 : left + packet_bytes_sent_max;
+    const std::size_t window = window_to_offer(quic_.get(), lost_share_);
     return {.window_bytes =
                 std::min(room_left(window, stream_.unsent_bytes()), DatagramQueue::bytes_max),
             .reliable_bytes = room_left(stream_offered_bytes, stream_.held_bytes())};

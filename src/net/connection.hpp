@@ -79,6 +79,7 @@ private:
     };
 
     void open();
+    void note_datagram_fate(bool lost);
     void write_packets(UdpSocket& socket, ngtcp2_tstamp time);
     ngtcp2_ssize write_packet(std::span<std::uint8_t> room, ngtcp2_path* path, ngtcp2_tstamp time);
     void write_farewell(UdpSocket& socket, ngtcp2_tstamp time);
@@ -91,6 +92,8 @@ private:
     std::int64_t stream_id_ = -1;
     DatagramQueue datagrams_;
     StreamQueue stream_;
+    /// Of about the last 16 datagrams whose fate is known.
+    float lost_share_ = 0;
     Time last_sent_at_{};
     std::size_t packets_since_flush_ = 0;
     bool opened_ = false;

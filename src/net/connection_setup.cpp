@@ -19,6 +19,9 @@ constexpr Time client_idle_timeout = seconds(60);
 constexpr Time keep_alive_max = seconds(10);
 /// The most that the other end can make this one buffer, by leaving a gap in the stream.
 constexpr std::uint64_t stream_window_bytes = std::uint64_t{512} << 10U;
+/// What CUBIC takes for one packet. Loss never shrinks the window below two of these, which keeps a
+/// datagram a tick flowing over a 100 ms round trip however much is lost at random.
+constexpr std::size_t congestion_unit_bytes = 4 * packet_bytes_sent_max;
 
 ngtcp2_cid random_id(std::size_t size) {
     ngtcp2_cid id{};
@@ -34,8 +37,10 @@ ngtcp2_settings settings() {
     settings.initial_rtt = to_nanoseconds(milliseconds(100));
     settings.handshake_timeout = to_nanoseconds(handshake_timeout);
     // The largest datagram fits the smallest packet, so a larger one would gain little.
-    settings.max_tx_udp_payload_size = packet_bytes_sent_max;
     settings.no_pmtud = 1;
+    // Packets are kept to `packet_bytes_sent_max` by the buffers that they are written to.
+    settings.max_tx_udp_payload_size = congestion_unit_bytes;
+    settings.no_tx_udp_payload_size_shaping = 1;
     // `deadline` decides when to write; whatever is written should carry the acknowledgements.
     settings.ack_thresh = 1;
     return settings;
@@ -118,6 +123,12 @@ struct Connection::Callbacks {
         return 0;
     }
 
+    template <bool Lost>
+    static int datagram_fate(ngtcp2_conn* /*quic*/, std::uint64_t /*id*/, void* self) {
+        of(self).note_datagram_fate(Lost);
+        return 0;
+    }
+
     static int issue_id(ngtcp2_conn* /*quic*/, ngtcp2_cid* id, std::uint8_t* reset_token,
                         std::size_t size, void* self) {
         *id = random_id(size);
@@ -155,6 +166,8 @@ struct Connection::Callbacks {
         table.stream_reset = stream_reset;
         table.acked_stream_data_offset = stream_acknowledged;
         table.recv_datagram = datagram;
+        table.ack_datagram = datagram_fate<false>;
+        table.lost_datagram = datagram_fate<true>;
         table.get_new_connection_id = issue_id;
         table.remove_connection_id = retire_id;
         return table;
