@@ -17,16 +17,18 @@
 
 namespace ambit {
 
-/// Joins a `Server` to QUIC. It starts no thread, and is not thread-safe.
+/// Joins a `Server` to QUIC, and with `ListenConfig::network_peer` to a `Gateway` on WebSocket too.
+/// It starts no thread, and is not thread-safe.
 class ServerHost {
 public:
     /// Fails with `bad_config` for a bad setting, key or certificate, or for an address that needs
-    /// `allow_guests`; with `network` if the address cannot be had, as when its port is in use.
+    /// `allow_guests`; with `network` if the address cannot be had, as when a port is in use.
     static Result<ServerHost> listen(Schema schema, ServerConfig config = {},
                                      const ListenConfig& listen = {});
     ServerHost(ServerHost&&) noexcept;
     ServerHost& operator=(ServerHost&&) noexcept;
-    /// Tells any remaining clients that the server has stopped.
+    /// Tells any remaining clients that the server has stopped, and waits up to a quarter second
+    /// for those on WebSocket to hang up.
     ~ServerHost();
 
     /// It stays where it is when the host is moved. Leave the calls under "The loop" to the host.
@@ -36,6 +38,9 @@ public:
     /// Where it listens, as "127.0.0.1:7788" or "[::1]:7788", and the port alone.
     std::string address() const;
     std::uint16_t port() const;
+    /// The same for HTTP and WebSocket; empty and 0 without `network_peer`.
+    std::string http_address() const;
+    std::uint16_t http_port() const;
     /// For `ConnectConfig::pin`: the SHA-256 of the server's public key, in hex. It is no secret.
     const std::string& pin() const;
 

@@ -57,6 +57,10 @@ void Console::log(const ServerEvent& event) {
         case ServerEvent::Kind::update_refused:
             return log(spdlog::level::debug,
                        fmt::format("refused player {}: {}", player, describe(event.reason)));
+        case ServerEvent::Kind::match_change:
+            return log(spdlog::level::debug, fmt::format("player {} changed match", player));
+        case ServerEvent::Kind::write_failed:
+            return log(spdlog::level::warn, "a write failed: " + describe(event.reason));
     }
 }
 

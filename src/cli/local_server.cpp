@@ -13,12 +13,19 @@ Error not_started(const std::filesystem::path& missing) {
     return {Errc::network, "cannot read " + missing.string() + "; is `ambit serve` running?"};
 }
 
+Status write_port(const std::filesystem::path& file, std::uint16_t port) {
+    if (std::ofstream(file) << port << '\n' << std::flush) return {};
+    return Error{Errc::bad_config, "cannot write " + file.string()};
+}
+
 }  // namespace
 
-Status publish_port(const ListenConfig& listen, std::uint16_t port) {
-    if (listen.port != 0 || std::ofstream(port_file(listen)) << port << '\n' << std::flush)
-        return {};
-    return Error{Errc::bad_config, "cannot write " + port_file(listen).string()};
+Status publish_ports(const ListenConfig& listen, const ServerHost& host) {
+    if (listen.port == 0) {
+        if (Status written = write_port(port_file(listen), host.port()); !written) return written;
+    }
+    if (!listen.network_peer || listen.http_port != 0) return {};
+    return write_port(listen.state_dir / "http.port", host.http_port());
 }
 
 Result<ConnectConfig> find_server(const ListenConfig& listen) {

@@ -1,6 +1,7 @@
 #include "serve.hpp"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <optional>
 #include <random>
@@ -34,6 +35,14 @@ private:
     float side_;
     std::mt19937 random_{std::random_device{}()};
 };
+
+/// Each WebSocket takes one, and a process starts with room for about a thousand.
+void allow_most_descriptors() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
 
 Status run(ServerHost& host, Scatter& scatter, std::optional<Replay>& replay, Console& console) {
     Server& server = host.server();
@@ -69,13 +78,17 @@ Status serve(const ServeOptions& options) {
     }
     auto host = ServerHost::listen(schema, settings->server, settings->listen);
     if (!host) return host.error();
-    if (Status published = publish_port(settings->listen, host->port()); !published) {
+    if (Status published = publish_ports(settings->listen, *host); !published) {
         return published;
     }
 
     Console console(options.verbose);
     console.log(spdlog::level::info, "listening on " + host->address());
     console.log(spdlog::level::info, "pin " + host->pin());
+    if (settings->listen.network_peer) {
+        allow_most_descriptors();
+        console.log(spdlog::level::info, "gateway on ws://" + host->http_address() + "/");
+    }
     if (replay) {
         console.log(spdlog::level::info,
                     fmt::format("replaying {} walkers over {} ticks as class {}",

@@ -118,7 +118,7 @@ void ClientHost::tick() {
 
 void ClientHost::wait_for_tick() {
     const std::uint32_t rate = client().tick_rate() == 0 ? assumed_tick_rate : client().tick_rate();
-    host::poll_until(impl_->schedule.next(rate), *this, impl_->quic.socket());
+    host::poll_until(impl_->schedule.next(rate), *this);
 }
 
 void ClientHost::disconnect(std::string_view reason) { impl_->disconnect(reason); }

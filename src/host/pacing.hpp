@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "net/clock.hpp"
-#include "net/udp_socket.hpp"
+#include "net/poller.hpp"
 
 namespace ambit::host {
 
@@ -34,14 +34,14 @@ inline Time timeout_until(Time deadline) {
 
 /// Polls `host` whenever it has work, and once more at `end`.
 template <class Host>
-void poll_until(Time end, Host& host, const net::UdpSocket& socket) {
+void poll_until(Time end, Host& host) {
     // Waking costs more than a packet does, so packets are left to gather for this long.
     constexpr Time gather = std::chrono::milliseconds(1);
     host.poll();
     for (Time now = net::now(); now < end; now = net::now()) {
         const Time wake = std::min(end, now + host.poll_timeout());
         std::this_thread::sleep_for(std::min(gather, wake - now));
-        socket.wait_until(wake);
+        net::wait_until_readable(host.descriptor(), wake);
         host.poll();
     }
 }

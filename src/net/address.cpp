@@ -17,6 +17,10 @@ std::uint16_t Address::port() const {
     return ntohs(is_v6() ? storage_.v6.sin6_port : storage_.v4.sin_port);
 }
 
+void Address::set_port(std::uint16_t port) {
+    (is_v6() ? storage_.v6.sin6_port : storage_.v4.sin_port) = htons(port);
+}
+
 bool Address::is_loopback() const {
     if (!is_v6()) return ntohl(v4().s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
     return IN6_IS_ADDR_LOOPBACK(&v6());

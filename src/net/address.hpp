@@ -27,6 +27,7 @@ public:
     void set_ip(const in_addr& ip) { storage_.v4.sin_addr = ip; }
     void set_ip(const in6_addr& ip) { storage_.v6.sin6_addr = ip; }
     std::uint16_t port() const;
+    void set_port(std::uint16_t port);
 
     bool is_loopback() const;
     /// 0.0.0.0 or ::, which stand for every address of the machine.

@@ -8,8 +8,7 @@ namespace ambit::net {
 
 inline constexpr Time never = Time::max();
 
-inline Time now() {
-    return std::chrono::duration_cast<Time>(std::chrono::steady_clock::now().time_since_epoch());
-}
+/// Steady. It is alone in its source file, so that a test can link a clock of its own.
+Time now();
 
 }  // namespace ambit::net

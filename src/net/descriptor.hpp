@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -28,6 +29,10 @@ public:
 private:
     int number_;
 };
+
+inline bool set_option(const Descriptor& socket, int level, int name, int value) {
+    return setsockopt(socket.get(), level, name, &value, sizeof(value)) == 0;
+}
 
 /// Why the last system call failed.
 inline std::string errno_text() { return std::generic_category().message(errno); }

@@ -11,11 +11,9 @@
 #include <vector>
 
 #include "net/connection.hpp"
+#include "net/peer_id.hpp"
 
 namespace ambit::net {
-
-/// Names a connection from `opened` until `closed`, after which it is reused. Small and dense.
-using PeerId = std::uint32_t;
 
 struct ServerLimits {
     /// Connections in any state; a client beyond it is told that the server is full.

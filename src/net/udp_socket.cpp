@@ -1,12 +1,9 @@
 #include "net/udp_socket.hpp"
 
 #include <netinet/udp.h>
-#include <poll.h>
 
 #include <algorithm>
 #include <cstring>
-
-#include "net/clock.hpp"
 
 namespace ambit::net {
 namespace {
@@ -18,10 +15,6 @@ constexpr int server_buffer_bytes = 8 << 20;
 constexpr int client_buffer_bytes = 1 << 20;
 /// Keeps a run within the kernel's 64 segments and 64 KiB.
 constexpr std::size_t run_packets_max = 48;
-
-bool set_option(const Descriptor& socket, int level, int name, int value) {
-    return setsockopt(socket.get(), level, name, &value, sizeof(value)) == 0;
-}
 
 Descriptor open_socket(const Address& address, int buffer_bytes) {
     Descriptor socket(
@@ -211,14 +204,6 @@ void UdpSocket::flush() {
     }
     runs_.clear();
     outbox_used_ = 0;
-}
-
-void UdpSocket::wait_until(Time deadline) const {
-    const Time left = std::max(deadline - now(), Time::zero());
-    const auto seconds = std::chrono::floor<std::chrono::seconds>(left);
-    const timespec timeout{seconds.count(), std::chrono::nanoseconds(left - seconds).count()};
-    pollfd readable{descriptor(), POLLIN, 0};
-    ppoll(&readable, 1, &timeout, nullptr);
 }
 
 }  // namespace ambit::net

@@ -47,9 +47,6 @@ public:
     /// Sends what is queued. What the kernel has no room for is lost, as on any network.
     void flush();
 
-    /// Returns when a packet is waiting, a signal arrives, or the clock reads `deadline`.
-    void wait_until(Time deadline) const;
-
 private:
     /// Adjacent packets on one path, all but the last of one size: the kernel takes them as one.
     struct Run {

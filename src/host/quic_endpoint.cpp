@@ -1,0 +1,50 @@
+#include "host/quic_endpoint.hpp"
+
+#include "net/clock.hpp"
+
+namespace ambit::host {
+
+QuicEndpoint::QuicEndpoint(Server& server, net::UdpSocket socket, net::Identity identity)
+    : server_(&server),
+      listener_(std::move(socket), std::move(identity),
+                {.connections = server.config().max_players + spare_connections,
+                 .idle_timeout = std::chrono::milliseconds(server.config().client_timeout_ms)},
+                *this) {}
+
+void QuicEndpoint::report_links() {
+    for (net::PeerId peer = 0; peer < peers_.connections().size(); ++peer) {
+        if (const ConnectionId connection = peers_.connections()[peer]) {
+            server_->set_link(connection, listener_.start_tick(peer));
+        }
+    }
+}
+
+void QuicEndpoint::deliver(const Server::Output& output) {
+    for (const Outgoing& message : output.messages) {
+        if (const auto peer = peers_.find(message.connection)) {
+            listener_.send(*peer, message.channel, message.bytes);
+        }
+    }
+    for (const Closing& closing : output.closings) {
+        if (const auto peer = peers_.find(closing.connection)) {
+            listener_.close(*peer, closing.reason);
+        }
+    }
+    listener_.flush();
+}
+
+void QuicEndpoint::opened(net::PeerId peer) {
+    const Result<ConnectionId> connection = server_->connect(net::now());
+    peers_.add(peer, connection ? *connection : ConnectionId());
+    if (!connection) listener_.close(peer, connection.error());
+}
+
+void QuicEndpoint::received(net::PeerId peer, Channel channel, Bytes bytes) {
+    server_->receive(peers_.connections()[peer], channel, bytes, net::now());
+}
+
+void QuicEndpoint::closed(net::PeerId peer, const Error& reason) {
+    server_->disconnect(peers_.remove(peer), reason);
+}
+
+}  // namespace ambit::host

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ambit/server.hpp"
+#include "host/peer_table.hpp"
+#include "net/quic_server.hpp"
+
+namespace ambit::host {
+
+/// Where Ambit's own clients reach a server, which must outlive it.
+class QuicEndpoint final : net::QuicServer::Observer {
+public:
+    QuicEndpoint(Server& server, net::UdpSocket socket, net::Identity identity);
+
+    net::QuicServer& listener() { return listener_; }
+
+    /// Before a tick: tells the server how much each connection can take.
+    void report_links();
+    /// After it: sends the part of its output that is for this endpoint's connections.
+    void deliver(const Server::Output& output);
+
+private:
+    void opened(net::PeerId peer) override;
+    void received(net::PeerId peer, Channel channel, Bytes bytes) override;
+    void closed(net::PeerId peer, const Error& reason) override;
+
+    Server* server_;
+    PeerTable peers_;
+    net::QuicServer listener_;
+};
+
+}  // namespace ambit::host

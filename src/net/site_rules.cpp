@@ -1,0 +1,91 @@
+#include "net/site_rules.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+
+#include <algorithm>
+
+#include "net/address.hpp"
+
+namespace ambit::net {
+namespace {
+
+constexpr std::size_t quoted_bytes_max = 80;
+constexpr std::string_view scheme_end = "://";
+
+std::string quoted(std::string_view text) {
+    return '"' + absl::CHexEscape(std::string(text.substr(0, quoted_bytes_max))) + '"';
+}
+
+std::string lower_case(std::string_view text) { return absl::AsciiStrToLower(std::string(text)); }
+
+/// "name" from "Name:80", and "::1" from "[::1]:80"; empty if it is of neither form.
+std::string name_in(std::string_view authority) {
+    const std::size_t last = authority.find_last_not_of("0123456789");
+    if (last != std::string_view::npos && authority[last] == ':') {
+        authority = authority.substr(0, last);
+    }
+    const bool bracketed = authority.starts_with('[') && authority.ends_with(']');
+    const std::string name =
+        lower_case(bracketed ? authority.substr(1, authority.size() - 2) : authority);
+    const auto belongs = [&](char letter) {
+        return absl::ascii_isalnum(letter) || letter == '.' || letter == '-' || letter == '_' ||
+               (bracketed && letter == ':');
+    };
+    return std::ranges::all_of(name, belongs) ? name : "";
+}
+
+/// Empty for "null", which is the origin of files and sandboxed frames.
+std::string name_in_origin(std::string_view origin) {
+    const std::size_t end = origin.find(scheme_end);
+    return end == std::string_view::npos ? "" : name_in(origin.substr(end + scheme_end.size()));
+}
+
+/// No name is looked up, since its owner decides the answer.
+bool is_loopback_name(const std::string& name) {
+    if (name == "localhost" || name.ends_with(".localhost")) return true;
+    if (!is_ip_literal(name)) return false;
+    const auto addresses = resolve(name, 0);
+    return addresses && addresses->front().is_loopback();
+}
+
+/// As a browser writes it: in lower case, with no usual port and no final slash.
+std::string canonical(std::string_view written) {
+    std::string origin = lower_case(written);
+    if (origin.ends_with('/')) origin.pop_back();
+    const std::string_view usual_port = origin.starts_with("https:") ? ":443" : ":80";
+    if (origin.ends_with(usual_port)) origin.resize(origin.size() - usual_port.size());
+    return origin;
+}
+
+}  // namespace
+
+Status SiteRules::validate() const {
+    for (const std::string& origin : allowed_origins) {
+        if (origin == "null" || !name_in_origin(canonical(origin)).empty()) continue;
+        return Error{Errc::bad_config,
+                     "allowedOrigins: " + quoted(origin) +
+                         " is not an origin; write a scheme and a name, with no path or wildcard, "
+                         "as in \"https://play.example.com\""};
+    }
+    return {};
+}
+
+Status SiteRules::check(const HttpRequest& request) const {
+    const std::string host = name_in(request.host);
+    // A site that points its own name at 127.0.0.1 would otherwise pass as the same host.
+    if (on_loopback && !has_public_url && !is_loopback_name(host)) {
+        return Error{Errc::not_allowed, "Host " + quoted(request.host) +
+                                            " is not this machine; set publicUrl to serve it"};
+    }
+    if (!request.origin) return {};
+
+    const std::string page = name_in_origin(*request.origin);
+    if ((!page.empty() && page == host) || (on_loopback && is_loopback_name(page))) return {};
+    const std::string origin = canonical(*request.origin);
+    if (std::ranges::count(allowed_origins, origin, canonical) > 0) return {};
+    return Error{Errc::not_allowed, "Origin " + quoted(*request.origin) +
+                                        " is another site; add it to allowedOrigins to admit it"};
+}
+
+}  // namespace ambit::net

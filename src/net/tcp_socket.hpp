@@ -1,0 +1,50 @@
+// Non-blocking TCP, for a server.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "ambit/types.hpp"
+#include "net/address.hpp"
+#include "net/descriptor.hpp"
+
+namespace ambit::net {
+
+class TcpSocket {
+public:
+    /// Takes a connected, non-blocking socket.
+    explicit TcpSocket(Descriptor descriptor);
+
+    int descriptor() const { return descriptor_.get(); }
+
+    /// What has arrived, at the front of `room`; empty if nothing has. Fails at the stream's end.
+    Result<Bytes> read(std::span<std::uint8_t> room);
+    /// How many of the bytes the kernel took.
+    Result<std::size_t> write(Bytes bytes);
+    /// The other end reads the end of the stream once it has read all that was written.
+    void end_writing();
+
+private:
+    Descriptor descriptor_;
+};
+
+class TcpListener {
+public:
+    static Result<TcpListener> listen(const Address& local);
+
+    const Address& local() const { return local_; }
+    int descriptor() const { return descriptor_.get(); }
+
+    /// Nothing if nobody is waiting. Fails when the process is out of descriptors or memory.
+    Result<std::optional<TcpSocket>> accept();
+
+private:
+    TcpListener(Descriptor descriptor, const Address& local);
+
+    Descriptor descriptor_;
+    Address local_;
+};
+
+}  // namespace ambit::net

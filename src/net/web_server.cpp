@@ -1,0 +1,287 @@
+#include "net/web_server.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <string>
+
+namespace ambit::net {
+namespace {
+
+constexpr std::uint32_t listener_tag = std::numeric_limits<std::uint32_t>::max();
+/// Neither a crowd that arrives together nor one client's flood can keep `poll` from returning.
+constexpr int accepts_per_poll_max = 64;
+constexpr std::size_t read_bytes_per_poll_max = std::size_t{32} << 10U;
+constexpr std::size_t offered_bytes = std::size_t{1} << 20U;
+/// Timers are found by looking at every peer, and so no more often than this.
+constexpr Time timer_step = std::chrono::milliseconds(50);
+
+std::string in_ms(Time time) {
+    return std::to_string(std::chrono::ceil<std::chrono::milliseconds>(time).count()) + " ms";
+}
+
+}  // namespace
+
+struct WebServer::Peer final : WebConnection::Observer {
+    Peer(WebServer& owner, PeerId peer_id, TcpSocket accepted)
+        : server(&owner),
+          id(peer_id),
+          socket(std::move(accepted)),
+          timer(now() + owner.limits_.request_timeout),
+          connection(*owner.context_, {owner.limits_.header_bytes, owner.limits_.message_bytes},
+                     *this) {}
+
+    std::optional<HttpResponse> requested(const HttpRequest& request) override {
+        if (const Status admitted = server->rules_.check(request); !admitted) {
+            if (request.wants_websocket) server->observer_->refused(admitted.error());
+            return HttpResponse{HttpStatus::forbidden, admitted.error().message};
+        }
+        if (request.wants_websocket) return std::nullopt;
+        return HttpResponse{HttpStatus::upgrade_required,
+                            "this is a game server with no pages; connect with a WebSocket"};
+    }
+    void opened() override {
+        --server->pending_count_;
+        timer = now() + server->limits_.ping_interval;
+        server->set_timer(timer);
+        server->observer_->opened(id);
+    }
+    void received(Bytes message) override { server->observer_->received(id, message); }
+    void ping_answered() override { answer_due = never; }
+
+    /// Ends it with nothing more said or awaited.
+    void drop(Error reason) {
+        connection.close(std::move(reason));
+        dropped = true;
+    }
+
+    WebServer* server;
+    PeerId id;
+    TcpSocket socket;
+    /// When the request is late, then when to ping, and after the end when to drop it.
+    Time timer;
+    /// For the oldest ping that has had no answer.
+    Time answer_due = never;
+    bool marked = false;
+    bool awaits_room = false;
+    bool end_noticed = false;
+    bool writing_ended = false;
+    bool dropped = false;
+    WebConnection connection;
+};
+
+Result<std::unique_ptr<WebServer>> WebServer::listen(const Address& local, SiteRules rules,
+                                                     WebLimits limits, Observer& observer) {
+    if (const Status valid = rules.validate(); !valid) return valid.error();
+    auto listener = TcpListener::listen(local);
+    if (!listener) return listener.error();
+    auto poller = Poller::of({});
+    if (!poller) return poller.error();
+    if (const Status watched = poller->watch(listener->descriptor(), listener_tag); !watched) {
+        return watched.error();
+    }
+    auto context = WebConnection::make_context();
+    if (!context) return context.error();
+    return std::unique_ptr<WebServer>(new WebServer(std::move(*listener), std::move(*poller),
+                                                    std::move(*context), std::move(rules), limits,
+                                                    observer));
+}
+
+WebServer::WebServer(TcpListener listener, Poller poller,
+                     std::shared_ptr<WebConnection::Context> context, SiteRules rules,
+                     WebLimits limits, Observer& observer)
+    : listener_(std::move(listener)),
+      poller_(std::move(poller)),
+      context_(std::move(context)),
+      rules_(std::move(rules)),
+      limits_(limits),
+      observer_(&observer),
+      inbox_(read_bytes_per_poll_max) {}
+
+WebServer::~WebServer() = default;
+
+Time WebServer::deadline() const { return to_flush_.empty() ? next_timer_ : Time::zero(); }
+
+void WebServer::poll() {
+    for (const std::uint32_t tag : poller_.ready(peers_.size() + 1)) {
+        if (tag == listener_tag) {
+            accept_waiting();
+        } else {
+            read(*peers_[tag]);
+        }
+    }
+    run_timers();
+    flush();
+}
+
+bool WebServer::has_room() const {
+    return peers_.size() - free_ids_.size() < limits_.connections &&
+           pending_count_ < limits_.pending_connections;
+}
+
+void WebServer::accept_waiting() {
+    for (int count = 0; count < accepts_per_poll_max; ++count) {
+        if (!has_room()) return pause_accepting();
+        auto socket = listener_.accept();
+        if (!socket) return pause_accepting();
+        if (!*socket) return;
+        admit(std::move(**socket));
+    }
+}
+
+// Those who wait keep the listener readable, and the host would never sleep.
+void WebServer::pause_accepting() {
+    poller_.set_interest(listener_.descriptor(), listener_tag, Poller::Interest::nothing);
+    accepting_ = false;
+    set_timer(now() + timer_step);
+}
+
+void WebServer::admit(TcpSocket socket) {
+    if (free_ids_.empty()) {
+        free_ids_.push_back(static_cast<PeerId>(peers_.size()));
+        peers_.emplace_back();
+    }
+    const PeerId id = free_ids_.back();
+    if (!poller_.watch(socket.descriptor(), id)) return;
+    free_ids_.pop_back();
+    peers_[id] = std::make_unique<Peer>(*this, id, std::move(socket));
+    ++pending_count_;
+    set_timer(peers_[id]->timer);
+}
+
+void WebServer::read(Peer& peer) {
+    mark_for_flush(peer);
+    const Result<Bytes> bytes = peer.socket.read(inbox_);
+    if (!bytes) return peer.drop(bytes.error());
+    peer.connection.read(*bytes);
+    limit_queue(peer, 0);
+}
+
+LinkState WebServer::link(PeerId peer) const {
+    const WebConnection& connection = peers_[peer]->connection;
+    const std::size_t room = connection.ending() || peers_[peer]->awaits_room
+                                 ? 0
+                                 : std::min(offered_bytes, limits_.queue_bytes);
+    return {.window_bytes = room, .reliable_bytes = room};
+}
+
+void WebServer::send(PeerId peer, Bytes message) {
+    limit_queue(*peers_[peer], message.size());
+    peers_[peer]->connection.send(message);
+    mark_for_flush(*peers_[peer]);
+}
+
+void WebServer::limit_queue(Peer& peer, std::size_t more_bytes) {
+    if (peer.connection.unsent().size() + more_bytes <= limits_.queue_bytes) return;
+    peer.connection.close({Errc::rate_limited, "more than " + std::to_string(limits_.queue_bytes) +
+                                                   " bytes are waiting to be sent"});
+}
+
+void WebServer::close(PeerId peer, Error reason) {
+    peers_[peer]->connection.close(std::move(reason));
+    mark_for_flush(*peers_[peer]);
+}
+
+void WebServer::close_all(const Error& reason) {
+    for (const auto& peer : peers_) {
+        if (peer) close(peer->id, reason);
+    }
+}
+
+void WebServer::finish_closing(Time deadline) {
+    const auto is_leaving = [](const auto& peer) { return peer && peer->connection.ending(); };
+    flush();
+    while (now() < deadline && std::ranges::any_of(peers_, is_leaving)) {
+        // Nobody new is let in only to be cut off.
+        pause_accepting();
+        wait_until_readable(descriptor(), deadline);
+        poll();
+    }
+}
+
+void WebServer::set_timer(Time deadline) { next_timer_ = std::min(next_timer_, deadline); }
+
+void WebServer::run_timers() {
+    const Time time = now();
+    if (time < next_timer_) return;
+    next_timer_ = never;
+    if (!std::exchange(accepting_, true)) {
+        poller_.set_interest(listener_.descriptor(), listener_tag, Poller::Interest::reading);
+    }
+    for (const auto& peer : peers_) {
+        if (!peer) continue;
+        if (std::min(peer->timer, peer->answer_due) <= time) run_timer(*peer, time);
+        set_timer(std::max(std::min(peer->timer, peer->answer_due), time + timer_step));
+    }
+}
+
+void WebServer::run_timer(Peer& peer, Time time) {
+    WebConnection& connection = peer.connection;
+    mark_for_flush(peer);
+    if (peer.end_noticed) {
+        peer.dropped = true;
+    } else if (!connection.was_opened()) {
+        connection.answer({HttpStatus::request_timeout,
+                           "the request did not arrive within " + in_ms(limits_.request_timeout)});
+    } else if (peer.answer_due <= time) {
+        connection.close(
+            {Errc::timed_out, "a ping was not answered within " + in_ms(limits_.ping_timeout)});
+    } else {
+        connection.ping();
+        peer.answer_due = std::min(peer.answer_due, time + limits_.ping_timeout);
+        peer.timer = time + limits_.ping_interval;
+    }
+}
+
+void WebServer::mark_for_flush(Peer& peer) {
+    if (!std::exchange(peer.marked, true)) to_flush_.push_back(peer.id);
+}
+
+void WebServer::flush() {
+    // By index, since an observer may mark more.
+    for (std::size_t i = 0; i < to_flush_.size(); ++i) {  // NOLINT(modernize-loop-convert)
+        flush(*peers_[to_flush_[i]]);
+    }
+    to_flush_.clear();
+}
+
+void WebServer::write(Peer& peer) {
+    WebConnection& connection = peer.connection;
+    if (!connection.unsent().empty()) {
+        const Result<std::size_t> taken = peer.socket.write(connection.unsent());
+        if (!taken) return peer.drop(taken.error());
+        connection.mark_sent(*taken);
+    }
+    const bool awaits_room = !connection.unsent().empty();
+    if (std::exchange(peer.awaits_room, awaits_room) != awaits_room) {
+        using enum Poller::Interest;
+        poller_.set_interest(peer.socket.descriptor(), peer.id,
+                             awaits_room ? reading_and_writing : reading);
+    }
+    // Closing outright would answer anything still on its way with a reset, which can destroy the
+    // last words before they are read.
+    if (connection.ending() && !awaits_room && !std::exchange(peer.writing_ended, true)) {
+        peer.socket.end_writing();
+    }
+}
+
+void WebServer::flush(Peer& peer) {
+    write(peer);
+    const std::optional<Error>& reason = peer.connection.ending();
+    if (reason && !std::exchange(peer.end_noticed, true)) {
+        peer.answer_due = never;
+        peer.timer = now() + limits_.close_timeout;
+        set_timer(peer.timer);
+        if (peer.connection.was_opened()) observer_->closed(peer.id, *reason);
+    }
+    peer.marked = false;
+    if (peer.dropped) forget(peer);
+}
+
+void WebServer::forget(Peer& peer) {
+    if (!peer.connection.was_opened()) --pending_count_;
+    poller_.unwatch(peer.socket.descriptor());
+    free_ids_.push_back(peer.id);
+    peers_[peer.id].reset();
+}
+
+}  // namespace ambit::net

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "ambit/transport.hpp"
+#include "net/clock.hpp"
+#include "net/peer_id.hpp"
+#include "net/poller.hpp"
+#include "net/site_rules.hpp"
+#include "net/tcp_socket.hpp"
+#include "net/web_connection.hpp"
+
+namespace ambit::net {
+
+struct WebLimits {
+    /// Connections in any state, and those of them that have not become WebSockets. Beyond either,
+    /// new ones wait in the kernel's line.
+    std::size_t connections = 8192;
+    std::size_t pending_connections = 1024;
+    std::size_t header_bytes = std::size_t{16} << 10U;
+    std::size_t message_bytes = std::size_t{1} << 20U;
+    /// For a sender that does not ask `link`, and for the answers to a flood of pings.
+    std::size_t queue_bytes = std::size_t{16} << 20U;
+    Time request_timeout = std::chrono::seconds(10);
+    Time ping_interval = std::chrono::seconds(15);
+    Time ping_timeout = std::chrono::seconds(45);
+    /// How long an ended connection has to take what is left for it and hang up.
+    Time close_timeout = std::chrono::seconds(3);
+};
+
+/// HTTP and WebSocket connections on one TCP port. No call blocks.
+class WebServer {
+public:
+    /// Called from within `poll` and `flush`; may call `send` and `close`, and nothing else.
+    class Observer {
+    public:
+        virtual ~Observer() = default;
+        virtual void opened(PeerId peer) = 0;
+        virtual void received(PeerId peer, Bytes message) = 0;
+        /// Once for every peer that was opened, whichever end closed it.
+        virtual void closed(PeerId peer, const Error& reason) = 0;
+        /// The `SiteRules` turned a WebSocket away. Its page is not shown why.
+        virtual void refused(const Error& reason) = 0;
+    };
+
+    /// The observer must outlive the server.
+    static Result<std::unique_ptr<WebServer>> listen(const Address& local, SiteRules rules,
+                                                     WebLimits limits, Observer& observer);
+    WebServer(const WebServer&) = delete;
+    WebServer& operator=(const WebServer&) = delete;
+    ~WebServer();
+
+    const Address& local() const { return listener_.local(); }
+    /// Call `poll` when this is readable, and at the `deadline`.
+    int descriptor() const { return poller_.descriptor(); }
+    Time deadline() const;
+    /// Accepts, reads, runs due timers, and writes what the kernel has room for.
+    void poll();
+
+    /// No room at all until the kernel has taken everything that was sent before.
+    LinkState link(PeerId peer) const;
+    /// One binary message. These three take effect at the next `flush` or `poll`.
+    void send(PeerId peer, Bytes message);
+    void close(PeerId peer, Error reason);
+    void close_all(const Error& reason);
+    void flush();
+    /// Blocks until every ended connection has gone, or the clock reads `deadline`.
+    void finish_closing(Time deadline);
+
+private:
+    struct Peer;
+
+    WebServer(TcpListener listener, Poller poller, std::shared_ptr<WebConnection::Context> context,
+              SiteRules rules, WebLimits limits, Observer& observer);
+    bool has_room() const;
+    void accept_waiting();
+    void pause_accepting();
+    void admit(TcpSocket socket);
+    void read(Peer& peer);
+    void limit_queue(Peer& peer, std::size_t more_bytes);
+    void set_timer(Time deadline);
+    void run_timers();
+    void run_timer(Peer& peer, Time time);
+    void mark_for_flush(Peer& peer);
+    void write(Peer& peer);
+    void flush(Peer& peer);
+    void forget(Peer& peer);
+
+    TcpListener listener_;
+    Poller poller_;
+    std::shared_ptr<WebConnection::Context> context_;
+    SiteRules rules_;
+    WebLimits limits_;
+    Observer* observer_;
+
+    std::vector<std::unique_ptr<Peer>> peers_;
+    std::vector<PeerId> free_ids_;
+    std::vector<PeerId> to_flush_;
+    std::vector<std::uint8_t> inbox_;
+    std::size_t pending_count_ = 0;
+    bool accepting_ = true;
+    /// Never later than any peer's timer, but for `timer_step`.
+    Time next_timer_ = never;
+};
+
+}  // namespace ambit::net
