@@ -11,6 +11,7 @@
 
 #include "ambit/ambit.hpp"
 #include "commands/process.hpp"
+#include "host/bunch_client.hpp"
 #include "support/shared_files.hpp"
 
 namespace ambit::test {
@@ -194,6 +195,58 @@ TEST(Serve, LogsAClientsWordsAsQuotedTextAndItsStatusAsPlainLines) {
     EXPECT_TRUE(server.prints(R"(left: closed "a\"??[31m{}%n")")) << server.output();
     EXPECT_TRUE(server.prints("0 players, 0 entities")) << server.output();
     EXPECT_EQ(server.output().find_first_of("\x1b\r"), std::string::npos);
+}
+
+TEST(Serve, AGatewayClientAndAQuicClientSeeEachOtherMove) {
+    const City city;
+    city.replace("server.toml", "spawnSpread = 2400", "httpPort = 0");
+    city.replace("server.toml", "streamingMargin = 20", "[transport.network_peer]\nenabled = true");
+    Process server({AMBIT_PROGRAM, "serve", city.dir()});
+    ASSERT_TRUE(server.prints("gateway on")) << server.errors();
+    const auto port =
+        static_cast<std::uint16_t>(std::stoi(read_text(city.dir() + "/.ambit/http.port")));
+    EXPECT_THAT(server.output(), HasSubstr("ws://127.0.0.1:" + std::to_string(port) + "/"));
+
+    ClientHost link = connect_to(city);
+    Client& native = link.client();
+    const auto pos = native.schema().field<Vec3>("player", "pos").value();
+    BunchClient peer(native.schema(), port);
+    const auto run_both_until = [&](const std::function<bool()>& done) {
+        return run_until(link, [&] {
+            peer.poll();
+            return done();
+        });
+    };
+    ASSERT_TRUE(
+        run_both_until([&] { return native.entities().size() == 2 && peer.objects.size() == 2; }));
+    EXPECT_EQ(peer.auth_result, bunch::Buffer{1});
+    const EntityId other = native.entities()[native.entities()[0] == native.player() ? 1 : 0];
+
+    for (const float distance : {0.25F, 0.5F, 0.75F}) {
+        const Vec3 east{distance, 0, 0};
+        const Vec3 north{0, distance, 0};
+        native.set(native.player(), pos, east).check();
+        peer.propose(pos, north);
+        ASSERT_TRUE(run_both_until(
+            [&] { return peer.sees(pos, east) && *native.get(other, pos) == north; }));
+    }
+
+    server.signal(SIGTERM);
+    EXPECT_EQ(server.wait(), 0);
+    peer.poll();
+    EXPECT_EQ(peer.web.close_reason, "the server is shutting down");
+}
+
+TEST(Serve, OpensNoTcpPortUnlessTheGatewayIsEnabled) {
+    const City city;
+    const Schema schema = load_server_settings(city.dir())->schema;
+    const std::uint16_t free_port =
+        ServerHost::listen(schema, {}, {.port = 0, .http_port = 0, .network_peer = true})
+            ->http_port();
+    city.replace("server.toml", "spawnSpread = 2400", "httpPort = " + std::to_string(free_port));
+    Process server({AMBIT_PROGRAM, "serve", city.dir()});
+    ASSERT_TRUE(server.prints("pin ")) << server.errors();
+    EXPECT_TRUE(WebClient(free_port).hung_up);
 }
 
 std::string failure_of(const City& city, std::vector<std::string> options = {}) {

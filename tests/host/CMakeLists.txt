@@ -1,1 +1,1 @@
-ambit_suite(host SOURCES hosts_test.cpp USES ambit::ambit)
+ambit_suite(host SOURCES gateway_test.cpp hosts_test.cpp USES ambit::ambit)

@@ -1,1 +1,4 @@
-ambit_suite(net SOURCES delivery_test.cpp ending_test.cpp trust_test.cpp USES ambit::net)
+ambit_suite(net
+  SOURCES delivery_test.cpp ending_test.cpp loss_test.cpp simulated_clock.cpp trust_test.cpp
+    web_test.cpp
+  USES ambit::net)

@@ -113,9 +113,10 @@ struct Relay {
 /// Polls every party until `done`. The time limit only keeps a failure from hanging.
 template <class... Parties>
 [[nodiscard]] bool poll_until(const std::function<bool()>& done, Parties&... parties) {
-    const Time limit = net::now() + std::chrono::seconds(60);
+    using Clock = std::chrono::steady_clock;
+    const auto limit = Clock::now() + std::chrono::seconds(60);
     while (!done()) {
-        if (net::now() > limit) return false;
+        if (Clock::now() > limit) return false;
         (parties.poll(), ...);
         std::this_thread::sleep_for(Time(100));
     }
