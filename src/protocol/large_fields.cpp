@@ -57,6 +57,7 @@ void put_large_fields(Outbox& outbox, const LargeFields& message, std::size_t cl
     BitWriter out(buffer);
     out.put_golomb(message.slot, slot_order);
     out.put_golomb(message.visit);
+    out.put_bit(message.first);
     put_class(out, message.layout->id.index, class_count);
     out.put_golomb(message.tick, tick_order);
     put_values(outbox, MessageKind::large_fields, out, message.values);
@@ -67,6 +68,7 @@ std::optional<LargeFields> get_large_fields(Bytes body, Classes classes) {
     LargeFields message;
     message.slot = in.get_golomb_up_to(slots_max - 1, slot_order);
     message.visit = in.get_golomb_up_to(word_max);
+    message.first = in.get_bit();
     message.layout = get_class(in, classes);
     message.tick = in.get_golomb(tick_order);
     message.values = get_values(in, message.layout);

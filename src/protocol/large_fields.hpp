@@ -1,7 +1,8 @@
 // The reliable messages that carry long text, and collections as item lists. Each ends with the
 // values themselves, from the next whole byte.
 //
-//   large_fields  from the server: slot, visit, class, tick, and each field's number and length
+//   large_fields  from the server: slot, visit, whether it is the visit's first, class, tick, and
+//                 each field's number and length
 //   large_update  from the client: class, id, epoch, and one field's number and length
 #pragma once
 
@@ -31,6 +32,7 @@ struct LargeValue {
 struct LargeFields {
     Slot slot = 0;
     std::uint32_t visit = 0;
+    bool first = true;
     const store::ClassLayout* layout = nullptr;
     Tick tick = 0;
     std::vector<LargeValue> values;
