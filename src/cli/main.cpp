@@ -7,13 +7,15 @@
 #include <exception>
 
 #include "bots.hpp"
+#include "exit_codes.hpp"
 #include "interrupt.hpp"
+#include "schema_commands.hpp"
 #include "serve.hpp"
 
 namespace {
 
-constexpr int exit_failure = 1;
-constexpr int exit_usage = 2;
+using ambit::cli::exit_failure;
+using ambit::cli::exit_usage;
 
 /// CLI11's own range check lets NaN through.
 std::string check_seconds(const std::string& text) {
@@ -46,6 +48,45 @@ void add_bots(CLI::App& app, ambit::cli::BotsOptions& options) {
     bots->add_flag("--json", options.json, "Print the result as JSON");
 }
 
+/// `ambit schema` and the commands under it.
+class SchemaCommand {
+public:
+    explicit SchemaCommand(CLI::App& app)
+        : schema_(app.add_subcommand("schema", "Work with a schema.toml")->require_subcommand(1)),
+          hash_(schema_->add_subcommand("hash", "Print the hash of each layout of each class")),
+          check_(schema_->add_subcommand(
+              "check", "Say whether a server on NEW admits clients built on OLD")) {
+        hash_->add_option("FILE", file_, "The schema")->required();
+        check_->add_option("OLD", file_, "The schema of the released clients")->required();
+        check_->add_option("NEW", new_file_, "The schema of the next server")->required();
+
+        CLI::App* gen =
+            schema_->add_subcommand("gen", "Write code with the schema and its typed handles");
+        gen->add_option("FILE", gen_.file, "The schema")->required();
+        gen->add_option("--lang", gen_.language, "The language to write")
+            ->required()
+            ->check(CLI::IsMember(ambit::cli::gen_languages()));
+        gen->add_option("-o,--output", gen_.output, "Where to write; standard output by default")
+            ->option_text("OUT");
+        gen->add_option("--namespace", gen_.name_space, "Where to declare it all; game by default")
+            ->option_text("N");
+    }
+
+    bool parsed() const { return schema_->parsed(); }
+    int run() const {
+        if (hash_->parsed()) return ambit::cli::print_schema_hashes(file_);
+        if (check_->parsed()) return ambit::cli::check_schema_evolution(file_, new_file_);
+        return ambit::cli::generate_schema_code(gen_);
+    }
+
+private:
+    CLI::App* schema_;
+    CLI::App* hash_;
+    CLI::App* check_;
+    std::string file_, new_file_;
+    ambit::cli::GenOptions gen_;
+};
+
 int run(int argc, char** argv) {
     CLI::App app("Ambit, a state replication engine for multiplayer games", "ambit");
     app.set_version_flag("--version", "ambit " AMBIT_VERSION);
@@ -54,6 +95,7 @@ int run(int argc, char** argv) {
     ambit::cli::BotsOptions bots_options;
     const CLI::App* serve = add_serve(app, serve_options);
     add_bots(app, bots_options);
+    SchemaCommand schema(app);  // Not const: parsing writes to it.
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -63,6 +105,7 @@ int run(int argc, char** argv) {
         fmt::print(stderr, "{}", app.help());
         return exit_usage;
     }
+    if (schema.parsed()) return schema.run();
 
     ambit::cli::catch_interrupts();
     const ambit::Status status =

@@ -1,7 +1,15 @@
 find_package(nlohmann_json REQUIRED)
 
-ambit_suite(commands SOURCES bots_test.cpp process.cpp serve_test.cpp usage_test.cpp
+set(schema ${CMAKE_CURRENT_SOURCE_DIR}/awkward_schema.toml)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/awkward_schema.hpp)
+add_custom_command(OUTPUT ${generated}
+  COMMAND ambit schema gen --lang cpp ${schema} -o ${generated} --namespace my::game
+  DEPENDS ambit ${schema} VERBATIM)
+
+ambit_suite(commands
+  SOURCES bots_test.cpp process.cpp schema_test.cpp serve_test.cpp usage_test.cpp ${generated}
   USES ambit::ambit nlohmann_json::nlohmann_json)
+target_include_directories(commands-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(commands-tests ambit ambit-hello)
 target_compile_definitions(commands-tests PRIVATE
   AMBIT_PROGRAM="$<TARGET_FILE:ambit>" AMBIT_HELLO_PROGRAM="$<TARGET_FILE:ambit-hello>")

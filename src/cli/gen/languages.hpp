@@ -1,0 +1,25 @@
+// The languages of `ambit schema gen`. Each is one file in this folder, and one entry here.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "ambit/schema.hpp"
+
+namespace ambit::cli::gen {
+
+/// Fails with `bad_config` for a namespace that the language does not allow, and with `bad_schema`
+/// if two names would be spelt alike.
+using Generate = Result<std::string>(const Schema& schema, const std::string& name_space);
+
+Generate generate_cpp;
+
+struct Language {
+    std::string_view name;
+    Generate* generate;
+};
+
+inline constexpr std::array languages{Language{"cpp", generate_cpp}};
+
+}  // namespace ambit::cli::gen

@@ -1,0 +1,175 @@
+// `ambit schema`, and the header that it wrote for `awkward_schema.toml` when this was built.
+#include <gmock/gmock.h>
+
+#include "ambit/config.hpp"
+#include "ambit/server.hpp"
+#include "awkward_schema.hpp"
+#include "commands/process.hpp"
+
+namespace ambit::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+struct SchemaCommand : testing::Test {
+    std::string file(const std::string& name, const std::string& text) const {
+        write_text(dir.path() / name, text);
+        return dir.path() / name;
+    }
+
+    /// The exit code, a space, and all that was printed.
+    static std::string run(std::vector<std::string> arguments) {
+        arguments.insert(arguments.begin(), {AMBIT_PROGRAM, "schema"});
+        Process ambit(arguments);
+        const int code = ambit.wait();
+        return std::to_string(code) + " " + ambit.output() + ambit.errors();
+    }
+
+    std::string check(const std::string& before, const std::string& after) const {
+        return run({"check", file("old.toml", before), file("new.toml", after)});
+    }
+
+    TempDir dir;
+};
+
+/// The class "car" with these keys and fields.
+std::string car(const std::string& keys, const std::string& fields) {
+    return "[class.car]\n" + keys + "\n[class.car.fields]\n" + fields + "\n";
+}
+
+const std::string old_fields = "lit = 'bool'\nfuel = { type = 'uint', max = 9 }\n";
+const std::string old_car = car("", old_fields);
+const std::string evolved = "layoutVersion = 2\nminLayoutVersion = 1\n";
+
+auto exits(int code, const std::string& text) {
+    return AllOf(StartsWith(std::to_string(code) + " "), HasSubstr(text));
+}
+
+TEST_F(SchemaCommand, HashPrintsEachAdmittedLayout) {
+    const std::string fields = R"(alive = 'bool'
+        health = { type = 'int', min = 0, max = 100, authority = 'clientOwned' }
+        items = { type = 'collection', maxItems = 4, item = 'bool', condition = 'ownerOnly' }
+        later = { type = 'bool', since = 3 })";
+    const std::string path = file("s.toml", car("layoutVersion = 3\nminLayoutVersion = 1", fields));
+    EXPECT_THAT(
+        run({"hash", path}),
+        testing::MatchesRegex("0 [0-9a-f]{32}  car  version 3\n"
+                              "[0-9a-f]{32}  car  version 2 .older.\n"
+                              "99a08b41fa4e8b2a13bd910fcc49eee5  car  version 1 .older.\n"));
+}
+
+TEST_F(SchemaCommand, HashSkipsIdleVersionsOfAHugeRange) {
+    const std::string keys = "layoutVersion = 4294967295\nminLayoutVersion = 0";
+    const std::string printed =
+        run({"hash", file("s.toml", car(keys, "a = { type = 'bool', since = 77 }"))});
+    EXPECT_THAT(printed, exits(0, "version 77 (older)"));
+    EXPECT_EQ(std::ranges::count(printed, '\n'), 3);
+}
+
+TEST_F(SchemaCommand, CheckPassesWhatOldClientsSurvive) {
+    for (const std::string& after : {
+             old_car,
+             car("priority = 3",
+                 "lit = { type = 'bool', pushBased = true, cooldown = 5 }\nfuel = { type = 'uint', "
+                 "max = 9 }"),
+             car(evolved + "rotation = 'yaw'", old_fields + "yaw = { type = 'angle', since = 2 }"),
+         }) {
+        EXPECT_THAT(check(old_car + "[class.dropped]", after), StartsWith("0 legal: ")) << after;
+    }
+}
+
+TEST_F(SchemaCommand, CheckSaysWhatBreaksAndHowToMendIt) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {car("", old_fields + "horn = 'bool'"),
+         "class \"car\", field \"horn\": it is new, but counts as part of version 1\n  To mend it, "
+         "put it last with since = 2, and give the class layoutVersion = 2 and minLayoutVersion = "
+         "1."},
+        {car("layoutVersion = 2", old_fields), "set minLayoutVersion = 1"},
+        {car("layoutVersion = 0", old_fields), "layoutVersion went down from 1 to 0"},
+        {car("", "lit = 'bool'"), "field \"fuel\": it was removed or renamed"},
+        {car("", "fuel = { type = 'uint', max = 9 }\nlit = 'bool'"),
+         "was field 1 and is now field 2"},
+        {car("", "lit = 'bool'\nfuel = { type = 'uint', max = 10, condition = 'never' }"),
+         "condition was none and is now never; max was 9 and is now 10"},
+        {car("", "lit = 'bool'\nfuel = { type = 'uint', max = 9, codecId = 0 }"),
+         "codecId was 2 and is now 0"},
+        {car(evolved, "lit = 'bool'\nfuel = { type = 'uint', max = 9, since = 2 }"),
+         "version 1 already had it"},
+        {old_car + "[class.bus]", "class \"bus\": it is new"},
+    };
+    for (const auto& [after, said] : cases)
+        EXPECT_THAT(check(old_car, after), AllOf(exits(1, said), HasSubstr("not legal: ")));
+}
+
+TEST_F(SchemaCommand, CheckSeesWhatOnlyTheCodecDigestCovers) {
+    const auto bag = [](const std::string& values) {
+        return car("",
+                   "bag = { type = 'collection', maxItems = 4, item = { type = 'record', members = "
+                   "{ kind = { type = 'enum', values = [" +
+                       values + "] } } } }");
+    };
+    EXPECT_THAT(check(bag("'a', 'b'"), bag("'b', 'a'")),
+                exits(1, R"(item.members.kind.values was ["a", "b"] and is now ["b", "a"])"));
+    EXPECT_THAT(check(car("", "yaw = 'angle'"), car("rotation = 'yaw'", "yaw = 'angle'")),
+                exits(1, R"(the rotation was none and is now "yaw")"));
+}
+
+TEST_F(SchemaCommand, UnusableInputExitsWithTwo) {
+    const std::string good = file("good.toml", old_car);
+    EXPECT_THAT(check(old_car, car("", "lit = 'boool'")), exits(2, "new.toml:4: "));
+    EXPECT_THAT(run({"hash", dir.path() / "absent.toml"}), exits(2, "absent.toml"));
+    EXPECT_THAT(run({"gen", "--lang", "cobol", good}), exits(2, "cpp"));
+    EXPECT_THAT(run({}), exits(2, "subcommand"));
+    for (const char* name : {"", "a b", "a::", "int", "std", "x {} int y"})
+        EXPECT_THAT(run({"gen", "--lang", "cpp", good, "--namespace", name}),
+                    exits(2, "--namespace"))
+            << name;
+}
+
+TEST_F(SchemaCommand, GenNamesBothSidesOfACollisionAndWritesNothing) {
+    const std::string out = dir.path() / "out.hpp";
+    const std::string path = file("s.toml", car("", "a-b = 'bool'\na_b = 'bool'"));
+    EXPECT_THAT(run({"gen", "--lang", "cpp", path, "-o", out}),
+                exits(1, R"(field "a-b" and class "car", field "a_b" would both be called a_b)"));
+    EXPECT_FALSE(std::filesystem::exists(out));
+}
+
+TEST_F(SchemaCommand, GenWritesToStandardOutputOrSaysWhyItCannotWriteTheFile) {
+    const std::string path = file("s.toml", old_car);
+    EXPECT_THAT(run({"gen", "--lang", "cpp", path}),
+                AllOf(exits(0, "namespace game {"), Not(HasSubstr(path))));
+    EXPECT_THAT(run({"gen", "--lang", "cpp", path, "-o", dir.path() / "no/out.hpp"}),
+                exits(1, "cannot write"));
+}
+
+TEST(GeneratedCode, EmbedsTheSchemaOfTheFile) {
+    const Schema loaded =
+        load_schema(AMBIT_SOURCE_DIR "/tests/commands/awkward_schema.toml").value();
+    EXPECT_EQ(my::game::schema().descriptor(), loaded.descriptor());
+    EXPECT_EQ(loaded.info(my::game::class_::class_id_).name, "class_id");
+    EXPECT_EQ(loaded.info(my::game::class_::errno_).name, "errno");
+    EXPECT_EQ(loaded.info(my::game::class_::error_no_).name, R"(*/ #error "no" \)");
+    EXPECT_EQ(loaded.info(my::game::class_::xe4xbdx93xe5x8ax9b).name, "体力");
+    EXPECT_EQ(loaded.info(my::game::schema_::class_id).name, "schema");
+}
+
+TEST(GeneratedCode, HandlesWorkOnAServer) {
+    namespace player = my::game::player;
+    Server server = Server::create(my::game::schema()).value();
+    const EntityId entity = server.spawn(player::class_id).value();
+    server.set(entity, player::stance, player::Stance::n2_knees).check();
+    server.set(entity, player::name, "Ada").check();
+    server.add_item(entity, player::friends, entity).value();
+    const player::BagItem shields{player::BagItemKind::shield, 3};
+    const ItemId item = server.add_item(entity, player::bag, shields).value();
+
+    EXPECT_EQ(std::get<std::int64_t>(server.get_value(entity, player::stance).value()), 3);
+    EXPECT_EQ(server.get(entity, player::name).value(), "Ada");
+    EXPECT_EQ(server.item(entity, player::bag, item).value(), shields);
+}
+
+}  // namespace
+}  // namespace ambit::test
