@@ -6,7 +6,7 @@
 namespace ambit {
 
 struct Gateway::Impl {
-    explicit Impl(Server::Impl& host) : server(&host), commons(host.realm.world.store()) {}
+    explicit Impl(Server::Impl& host) : server(&host), commons(host.realm) {}
 
     Server::Impl* server;
     gateway::Commons commons;

@@ -6,6 +6,9 @@
 namespace ambit::gateway {
 namespace {
 
+// Longer than the validator's, so that its limits are the ones that a client meets first.
+constexpr Time decoding_burst = std::chrono::seconds(2);
+
 Error mismatch(const ClassInfo& info, const std::string& cause) {
     return {Errc::update_needed, "schema_mismatch: class " + info.name + " " + cause};
 }
@@ -37,6 +40,9 @@ void Intake::take(server::Peer& peer, Bytes body) {
     const store::Store& store = peer.realm().world.store();
     commons_->reader.begin(store.layout_of(entity->index), *entity, body.size());
     const protocol::Proposal& proposal = commons_->reader.proposal();
+    if (const Status checked = check_size_and_rate(peer, body.size()); !checked) {
+        return refuse(peer, header.object_id, checked.error());
+    }
     const Result<Layout> layout = read(peer.realm().schema, preamble, in);
     if (!layout) return refuse(peer, header.object_id, layout.error());
 
@@ -56,14 +62,21 @@ void Intake::take(server::Peer& peer, Bytes body) {
     propose(peer, header, *layout);
 }
 
+Status Intake::check_size_and_rate(server::Peer& peer, std::size_t bytes) {
+    if (bytes > proposal_bytes_max) {
+        return Error{Errc::out_of_range, "over_cap: a client's bunch may have at most " +
+                                             std::to_string(proposal_bytes_max) + " bytes"};
+    }
+    const server::Session& session = *peer.session();
+    return allowance_.take({.updates = 1, .bytes = static_cast<double>(bytes)},
+                           commons_->rates.for_owner_of(session.owner.entities.size()),
+                           decoding_burst + session.silence, peer.realm().now);
+}
+
 Result<Layout> Intake::read(const Schema& schema, const bunch::Preamble& preamble,
                             bunch::BodyReader& in) {
     const protocol::Proposal& proposal = commons_->reader.proposal();
     const store::ClassLayout& current = *proposal.layout;
-    if (proposal.bytes > proposal_bytes_max) {
-        return Error{Errc::out_of_range, "over_cap: a client's bunch may have at most " +
-                                             std::to_string(proposal_bytes_max) + " bytes"};
-    }
     const Binding* binding = binding_of(proposal.entity);
     std::optional<Layout> layout =
         binding != nullptr ? binding->layout : sender_->layout_of(current.id);

@@ -29,6 +29,7 @@ private:
     };
 
     const Binding* binding_of(EntityId entity) const;
+    Status check_size_and_rate(server::Peer& peer, std::size_t bytes);
     /// Reads the rest of the bunch into the commons' proposal, and gives the layout that it has.
     Result<Layout> read(const Schema& schema, const bunch::Preamble& preamble,
                         bunch::BodyReader& in);
@@ -38,6 +39,8 @@ private:
 
     Commons* commons_;
     Sender* sender_;
+    /// The validator charges only for what reaches it. This bounds the work spent on the rest.
+    server::Allowance allowance_;
     /// By entity index, so that it cannot outgrow the world.
     absl::flat_hash_map<store::EntityIndex, Binding> bindings_;
 };

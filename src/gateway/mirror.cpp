@@ -22,7 +22,7 @@ void Mirror::plan(const Subject& subject, Plan& plan) const {
         for (const FieldLayout& field : subject.fields()) {
             plan.fields[field.index] = subject.shows(field) || shown_[field.index];
         }
-    } else if (has_doubts()) {
+    } else if (has_doubts() && !just_corrected_) {
         plan.form = Plan::Form::correction;
         plan.fields = doubted_;
     } else {
@@ -39,6 +39,7 @@ void Mirror::plan(const Subject& subject, Plan& plan) const {
 void Mirror::plan_delta(const Subject& subject, Plan& plan) const {
     plan.form = Plan::Form::delta;
     for (const FieldLayout& field : subject.fields()) {
+        if (doubted_[field.index]) continue;
         const bool switched = subject.shows(field) != shown_[field.index];
         if (!field.is_collection()) {
             plan.fields[field.index] = switched || differs(subject, field);
@@ -81,8 +82,9 @@ void Mirror::commit(const Subject& subject, const Plan& plan, bunch::Token token
     // A baseline in an older layout leaves the client without the later fields.
     for (std::size_t i = subject.fields().size(); i < layout_->fields.size(); ++i) shown_.reset(i);
     token_ = token;
-    doubted_.reset();
-    if (plan.form == Plan::Form::correction) return;
+    doubted_ &= shown_ & ~plan.fields;
+    just_corrected_ = plan.form == Plan::Form::correction;
+    if (just_corrected_) return;
     tick_ = now;
     for (HeldItems& held : collections_) held.settle();
 }

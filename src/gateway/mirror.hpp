@@ -62,6 +62,8 @@ private:
     /// Large fields that have not changed after this need no comparing.
     Tick tick_ = 0;
     store::FieldMask shown_, doubted_;
+    /// Corrections take turns with deltas, so that endless refusals hold up nothing else.
+    bool just_corrected_ = false;
     std::vector<store::Word> words_;
     std::vector<Fingerprint> texts_;
     std::vector<HeldItems> collections_;

@@ -13,13 +13,17 @@ Sender::Sender(Commons& commons, const Schema& schema) : commons_(&commons) {
 
 void Sender::set_layout(ClassId class_id, const Layout& layout) {
     if (std::exchange(layouts_[class_id.index], layout).version == layout.version) return;
-    const auto waiting = std::ssize(queue_);
+    relaid_.set(class_id.index);
+}
+
+void Sender::note_new_layouts() {
+    if (relaid_.none()) return;
     for (auto& [id, object] : objects_) {
-        if (object.mirror.layout().id != class_id) continue;
+        if (!relaid_[object.mirror.layout().id.index]) continue;
         object.mirror.restart();
         enqueue(id, object);
     }
-    std::sort(queue_.begin() + waiting, queue_.end());
+    relaid_.reset();
 }
 
 void Sender::enqueue(ObjectId id, Object& object) {
@@ -38,6 +42,7 @@ void Sender::note_changes(const interest::Sight& sight, Tick now) {
 
     Plan& plan = commons_->plan;
     const auto waiting = std::ssize(queue_);
+    note_new_layouts();
     for (std::size_t word = 0; word < blocks.size(); ++word) {
         for (const std::uint32_t slot : SetBits(blocks[word].changed & occupied_[word], word)) {
             Object& object = objects_.find(occupants_[slot])->second;
@@ -132,8 +137,7 @@ void Sender::send(server::Session& session, std::size_t room, Tick now,
         saving_ = {};
         object.mirror.commit(subject, plan, token, now);
         object.queued = false;
-        // What else it is owed goes to the back, so that endless refusals starve nothing.
-        if (plan.form == Plan::Form::correction) enqueue(id, object);
+        if (plan.form == Plan::Form::correction || object.mirror.has_doubts()) enqueue(id, object);
     }
     queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(served));
     session.stats.records_deferred += queue_.size();

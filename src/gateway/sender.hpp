@@ -4,6 +4,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <bitset>
 #include <vector>
 
 #include "gateway/commons.hpp"
@@ -55,6 +56,7 @@ private:
     };
 
     void note_departures(const interest::View& view);
+    void note_new_layouts();
     void note_arrival(const interest::Sight& sight, std::uint32_t slot);
     Subject subject_of(const interest::Sight& sight, const Object& object) const;
     Bytes frame_for(ObjectId id, const Object& object, const Subject& subject);
@@ -63,6 +65,8 @@ private:
     Commons* commons_;
     /// By class.
     std::vector<Layout> layouts_;
+    /// The classes whose layout has changed since the last tick.
+    std::bitset<classes_max> relaid_;
     absl::flat_hash_map<ObjectId, Object> objects_;
     /// The slots that hold one of those, as a bit set, and which.
     std::vector<std::uint64_t> occupied_;

@@ -1,6 +1,7 @@
 // The only way in which the gateway's sender reads an entity, so that it cannot see what is hidden.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 
