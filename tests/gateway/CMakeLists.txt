@@ -1,0 +1,3 @@
+ambit_suite(gateway
+  SOURCES rig.cpp proposals_test.cpp sending_test.cpp simulation_test.cpp
+  USES ambit::gateway ambit::client)
