@@ -10,7 +10,7 @@ function(ambit_suite name)
   gtest_discover_tests(${name}-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name} TIMEOUT 600)
 endfunction()
 
-set(suites schema bunch gateway protocol replication simulation)
+set(suites schema bunch gateway protocol replication binding simulation)
 if(NOT AMBIT_CORE_ONLY)
   list(APPEND suites config net host commands bench)
 endif()
