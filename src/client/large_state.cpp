@@ -17,15 +17,12 @@ public:
 
     bool apply(std::string_view bytes) {
         protocol::ItemListReader list(field_, bytes);
-        if (const auto last_generation = list.replacement()) {
-            items_.note_generation(*last_generation);
-            remove_unlisted(list);
-        }
+        items_.note_generation(list.last_generation());
+        if (list.replaces()) remove_unlisted(list);
         for (store::ItemEdit edit; list.next(edit);) {
             const auto held = items_.at_index(field_, edit.id.index);
             const bool same = held && held->id == edit.id;
-            if (same && list.replacement() && edit.kind == EditKind::add)
-                edit.kind = EditKind::change;
+            if (same && list.replaces() && edit.kind == EditKind::add) edit.kind = EditKind::change;
             const bool possible = edit.kind == EditKind::add
                                       ? !held && items_.ids().size() < field_.info->max_items
                                       : same;

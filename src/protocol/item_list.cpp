@@ -9,11 +9,20 @@ namespace ambit::protocol {
 namespace {
 
 constexpr unsigned kind_bits = 2;
-constexpr unsigned replacement_kind = 3;
+constexpr unsigned heading_kind = 3;
 constexpr unsigned number_order = 4;
 
 using EntryBuffer =
     std::array<std::uint8_t, number_bits_max / 8 + item_entry_bytes_max + BitWriter::slack_bytes>;
+
+void put_heading(std::string& list, bool replaces, std::uint32_t last_generation) {
+    EntryBuffer buffer;
+    BitWriter out(buffer);
+    out.put(heading_kind, kind_bits);
+    out.put_bit(replaces);
+    out.put_golomb(last_generation, number_order);
+    list += wire::text_of(out.bytes());
+}
 
 }  // namespace
 
@@ -24,11 +33,11 @@ std::size_t item_list_bytes_max(const store::FieldLayout& field) {
 }
 
 void put_replacement(std::string& list, std::uint32_t last_generation) {
-    EntryBuffer buffer;
-    BitWriter out(buffer);
-    out.put(replacement_kind, kind_bits);
-    out.put_golomb(last_generation, number_order);
-    list += wire::text_of(out.bytes());
+    put_heading(list, true, last_generation);
+}
+
+void put_last_generation(std::string& list, std::uint32_t last_generation) {
+    put_heading(list, false, last_generation);
 }
 
 void put_item(std::string& list, const store::FieldLayout& field, store::ItemChange change,
@@ -52,8 +61,9 @@ void put_item(std::string& list, const store::FieldLayout& field, store::ItemCha
 ItemListReader::ItemListReader(const store::FieldLayout& field, std::string_view list)
     : field_(&field), in_(wire::bytes_of(list)) {
     BitReader ahead = in_;
-    if (list.empty() || ahead.get(kind_bits) != replacement_kind) return;
-    replacement_ = ahead.get_golomb_up_to(word_max, number_order);
+    if (list.empty() || ahead.get(kind_bits) != heading_kind) return;
+    replaces_ = ahead.get_bit();
+    last_generation_ = ahead.get_golomb_up_to(word_max, number_order);
     ahead.get_aligned_bytes(0);
     in_ = ahead;
 }
@@ -61,7 +71,7 @@ ItemListReader::ItemListReader(const store::FieldLayout& field, std::string_view
 bool ItemListReader::next(store::ItemEdit& edit) {
     if (!in_.ok() || in_.finished()) return false;
     const std::uint64_t kind = in_.get(kind_bits);
-    edit.kind = static_cast<store::EditKind>(kind == replacement_kind ? in_.fail() : kind);
+    edit.kind = static_cast<store::EditKind>(kind == heading_kind ? in_.fail() : kind);
     edit.id.index = in_.get_golomb_up_to(word_max, number_order);
     edit.id.generation = in_.get_golomb_up_to(word_max, number_order);
     const store::FieldLayout& item = field_->item();

@@ -2,11 +2,11 @@
 //
 //   kind (2 bits), index, generation, and for an add or a change the item's value
 //
-// A list that replaces the whole collection starts with kind 3 and the last generation given out.
+// A list from the server may start with kind 3, whether it replaces the whole collection, and the
+// last generation given out.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,6 +26,8 @@ inline std::size_t edits_max(const store::FieldLayout& field) {
 std::size_t item_list_bytes_max(const store::FieldLayout& field);
 
 void put_replacement(std::string& list, std::uint32_t last_generation);
+/// Starts a list of changes for a client that may add items, and so must know which ids are spent.
+void put_last_generation(std::string& list, std::uint32_t last_generation);
 void put_item(std::string& list, const store::FieldLayout& field, store::ItemChange change,
               store::ConstRow item);
 
@@ -33,8 +35,9 @@ class ItemListReader {
 public:
     ItemListReader(const store::FieldLayout& field, std::string_view list);
 
-    /// The last generation, if the list replaces the collection.
-    std::optional<std::uint32_t> replacement() const { return replacement_; }
+    bool replaces() const { return replaces_; }
+    /// 0 if the list does not say.
+    std::uint32_t last_generation() const { return last_generation_; }
     /// False at the end and after a failure. It does not check that the item is legal.
     bool next(store::ItemEdit& edit);
     bool finished() const { return in_.finished(); }
@@ -42,7 +45,8 @@ public:
 private:
     const store::FieldLayout* field_;
     BitReader in_;
-    std::optional<std::uint32_t> replacement_;
+    bool replaces_ = false;
+    std::uint32_t last_generation_ = 0;
 };
 
 }  // namespace ambit::protocol

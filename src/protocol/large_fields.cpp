@@ -100,7 +100,7 @@ bool get_large_update(Bytes body, Classes classes, Proposal& proposal) {
     edit.field = field->index;
     while (proposal.edits.size() < edits_max(*field) && list.next(edit))
         proposal.edits.push_back(edit);
-    return list.finished() && !list.replacement();
+    return list.finished() && !list.replaces();
 }
 
 }  // namespace ambit::protocol

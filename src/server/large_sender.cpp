@@ -14,6 +14,8 @@ void list_items(std::string& list, const store::FieldLayout& field, const store:
         protocol::put_replacement(list, items.last_generation());
         changes.clear();
         for (const ItemId id : items.ids()) changes.push_back({id, store::EditKind::add});
+    } else if (field.client_owned) {
+        protocol::put_last_generation(list, items.last_generation());
     }
     // Removes go first, since an add may take the same index.
     for (const bool removing : {true, false}) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "store/field_errors.hpp"
 
@@ -120,6 +121,7 @@ Status Validator::stage(const protocol::Proposal& proposal) {
 Status Validator::check_edits(const protocol::Proposal& proposal, const FieldLayout& field) {
     const store::Collection& items = realm_->world.store().collection(proposal.entity.index, field);
     std::size_t size = items.ids().size();
+    std::uint32_t last_generation = items.last_generation();
     replayed_.clear();
     for (const protocol::Proposal::Edit& edit : edits_to(proposal, field)) {
         const auto [found, first] = replayed_.try_emplace(edit.id.index);
@@ -130,6 +132,13 @@ Status Validator::check_edits(const protocol::Proposal& proposal, const FieldLay
         if (edit.kind == EditKind::add && item.generation) {
             return Error{Errc::out_of_range,
                          name_of(*layout_, field) + ": a new item's index is taken"};
+        }
+        // On the stream generations only rise, so no id comes back. Bunches count theirs by index.
+        if (edit.kind == EditKind::add && proposal.epoch &&
+            static_cast<std::int32_t>(edit.id.generation -
+                                      std::exchange(last_generation, edit.id.generation)) <= 0) {
+            return Error{Errc::out_of_range,
+                         name_of(*layout_, field) + ": a new item's generation is spent"};
         }
         if (edit.kind != EditKind::add && item.generation != edit.id.generation) {
             return no_such_item(*layout_, field, edit.id);
