@@ -18,6 +18,8 @@ public:
     virtual void absorb(World& /*world*/) {}
     /// Before the server's tick, until the network heals.
     virtual void act(World& /*world*/) {}
+    /// After the server's tick, before the model's.
+    virtual void seal(World& /*world*/) {}
     /// After the clients have run. Throws a `Violation`.
     virtual void check(World& /*world*/) {}
     /// Once, when the storm ends.
@@ -26,15 +28,26 @@ public:
     virtual std::optional<std::string> unsettled(World& /*world*/) { return std::nullopt; }
 };
 
+std::unique_ptr<Feature> make_gateway_clients();
+std::unique_ptr<Feature> make_vetoes();
+std::unique_ptr<Feature> make_owner_writes();
+std::unique_ptr<Feature> make_owner_edits();
 std::unique_ptr<Feature> make_sessions();
 std::unique_ptr<Feature> make_population();
+std::unique_ptr<Feature> make_matches();
 std::unique_ptr<Feature> make_motion();
 std::unique_ptr<Feature> make_field_writes();
+std::unique_ptr<Feature> make_collections();
+std::unique_ptr<Feature> make_references();
 std::unique_ptr<Feature> make_visibility();
-std::unique_ptr<Feature> make_owners();
+std::unique_ptr<Feature> make_switches();
+std::unique_ptr<Feature> make_hand_overs();
+std::unique_ptr<Feature> make_bindings();
 std::unique_ptr<Feature> make_storms();
 std::unique_ptr<Feature> make_budgets();
+std::unique_ptr<Feature> make_secrets();
 
+std::unique_ptr<Feature> make_refusal_check();
 std::unique_ptr<Feature> make_server_check();
 std::unique_ptr<Feature> make_replica_check();
 std::unique_ptr<Feature> make_event_check();

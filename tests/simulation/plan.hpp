@@ -2,25 +2,25 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "ambit/schema.hpp"
 #include "ambit/server_config.hpp"
+#include "simulation/classes.hpp"
 #include "support/random.hpp"
 
 namespace ambit::simulation {
 
-/// Positions are legal this far along every axis; play stays within `Plan::half_side`.
-inline constexpr float coordinate_max = 60'000;
-inline constexpr float owner_speed_max = 40;
-
 struct Plan {
     Schema schema;
     Schema newer_schema;  ///< The same classes in another order, among others.
+    std::vector<Schema> older_schemas;
     ServerConfig config;
     float half_side = 0;
     std::size_t clients = 0;
     std::size_t entities = 0;
     Tick stormy_ticks = 0;
+    bool has_veto_hook = false;
 };
 
 Plan draw_plan(test::Random& random);

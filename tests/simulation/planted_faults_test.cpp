@@ -82,7 +82,7 @@ TEST(PlantedFault, AStreamedValueThatIsNotTheWrittenOne) {
         for (auto& [id, entity] : world.model.entities) {
             if (entity.class_id != yaw.class_id) continue;
             world.testbed.server.set(id, yaw, 1.25F).check();
-            entity.written[yaw.index] = 1.25F;
+            entity.written[yaw.index] = single(1.25F);
         }
     });
     EXPECT_THAT(objection, StartsWith("replica:"));
@@ -90,8 +90,8 @@ TEST(PlantedFault, AStreamedValueThatIsNotTheWrittenOne) {
 
 TEST(PlantedFault, AnUploadThatNoOwnerWasSeenToWrite) {
     const std::string objection = objection_to_meddling([](World& /*world*/, Peer& peer) {
-        const auto yaw = peer.client.schema().field<float>("player", "yaw").value();
-        if (peer.client.owns(peer.player)) peer.client.set(peer.player, yaw, 1.25F).check();
+        const auto yaw = peer.client.schema().field<float>("player", "yaw");
+        if (yaw && peer.client.owns(peer.player)) peer.client.set(peer.player, *yaw, 1.25F).check();
     });
     EXPECT_THAT(objection, StartsWith("authority:"));
 }
@@ -109,6 +109,126 @@ TEST(PlantedFault, EventsThatGoAstray) {
         peer.events.clear();
     });
     EXPECT_THAT(objection, StartsWith("events:"));
+}
+
+/// Once play is under way, does `mischief` to every entity of the field's class on every tick.
+std::string objection_to_field(
+    std::string_view class_name, std::string_view name,
+    const std::function<void(World&, EntityId, Entity&, FieldId)>& mischief) {
+    return objection_to([&](World& world) {
+        if (world.testbed.server.last_tick() < 40) return;
+        const FieldId field = world.plan.schema.find_field(class_name, name).value();
+        for (auto& [id, entity] : world.model.entities) {
+            if (entity.class_id == field.class_id) mischief(world, id, entity, field);
+        }
+    });
+}
+
+/// The server's check finds nothing amiss, and clients get what the model does not expect.
+void write_unseen(World& world, EntityId id, Entity& entity, FieldId field,
+                  const StoredValue& value) {
+    world.testbed.server.set_value(id, field, view(value)).check();
+    entity.written[field.index] = single(value);
+}
+
+TEST(PlantedFault, ACustomFieldShownInSecret) {
+    const auto show = [](World& world, EntityId id, Entity& /*entity*/, FieldId field) {
+        world.testbed.server.set_visible(id, field, true).check();
+    };
+    EXPECT_THAT(objection_to_field("vault", "long_text6", show), StartsWith("secrecy:"));
+}
+
+TEST(PlantedFault, AnOwnerThatIsNotAutonomousAfterAll) {
+    const auto deny = [](World& world, EntityId id, Entity& entity, FieldId /*field*/) {
+        entity.state.autonomous = true;
+        world.testbed.server.set_autonomous(id, false).check();
+    };
+    EXPECT_THAT(objection_to_field("marker5", "pos", deny), StartsWith("replica:"));
+}
+
+TEST(PlantedFault, AnInitialOnlyValueThatTheServerNeverHad) {
+    const auto move = [](World& world, EntityId id, Entity& entity, FieldId field) {
+        Vec3 at = *world.position_of(id);
+        (world.plan.config.up_axis == UpAxis::z ? at.z : at.y) = 999;
+        write_unseen(world, id, entity, field, at);
+    };
+    EXPECT_THAT(objection_to_field("marker3", "pos", move), StartsWith("initial:"));
+}
+
+TEST(PlantedFault, AReferenceToAnotherEntity) {
+    const auto turn_inward = [](World& world, EntityId id, Entity& entity, FieldId field) {
+        write_unseen(world, id, entity, field, id);
+    };
+    EXPECT_THAT(objection_to_field("walker", "friend", turn_inward),
+                AnyOf(StartsWith("reference:"), StartsWith("replica:")));
+}
+
+TEST(PlantedFault, AnItemThatOnlyTheModelKeeps) {
+    const auto keep = [](World& /*world*/, EntityId /*id*/, Entity& entity, FieldId field) {
+        entity.state.fields[field.index].items[{99, 1}] = {std::int64_t{1}, 0.F};
+    };
+    EXPECT_THAT(objection_to_field("ped", "bag", keep), StartsWith("replica:"));
+}
+
+TEST(PlantedFault, ItemEventsThatGoAstray) {
+    const std::string objection = objection_to_meddling([](World& world, Peer& peer) {
+        world.testbed.run_client(peer, world.testbed.now());
+        std::erase_if(peer.events, [](const ClientEvent& event) {
+            return event.kind == ClientEvent::Kind::item_change;
+        });
+    });
+    EXPECT_THAT(objection, StartsWith("events:"));
+}
+
+TEST(PlantedFault, AnEditThatNoOwnerWasSeenToMake) {
+    const auto forget = [](World& /*world*/, EntityId /*id*/, Entity& entity, FieldId field) {
+        entity.epoch.edits[field.index].clear();
+    };
+    EXPECT_THAT(objection_to_field("vehicle", "cargo", forget), StartsWith("authority:"));
+}
+
+TEST(PlantedFault, ACooldownThatEndsEarly) {
+    const auto prolong = [](World& /*world*/, EntityId /*id*/, Entity& entity, FieldId field) {
+        entity.cool_at[field.index] = Time::max();
+    };
+    EXPECT_THAT(objection_to_field("vehicle", "gear", prolong), StartsWith("cooldown:"));
+}
+
+TEST(PlantedFault, ARefusalWithNoCause) {
+    const std::string objection = objection_to([](World& world) {
+        for (auto& [id, entity] : world.model.entities) entity.cool_at.clear();
+    });
+    EXPECT_THAT(objection, StartsWith("honesty:"));
+}
+
+TEST(PlantedFault, AVetoThatTheGameNeverGave) {
+    const std::string objection = objection_to([](World& world) {
+        world.testbed.server.set_veto_hook([](const ProposedChange& /*change*/) { return false; });
+    });
+    EXPECT_THAT(objection, StartsWith("veto:"));
+}
+
+TEST(PlantedFault, APlayerWhoSlipsIntoAnotherMatch) {
+    const std::string objection = objection_to_meddling([](World& world, const Peer& peer) {
+        Server& server = world.testbed.server;
+        if (world.is_playing(peer)) server.join_match(peer.player, *server.create_match()).check();
+    });
+    EXPECT_THAT(objection, StartsWith("matches:"));
+}
+
+TEST(PlantedFault, AnEntityThatStraysFromItsStruct) {
+    const auto starve = [](World& world, EntityId id, Entity& /*entity*/, FieldId field) {
+        world.testbed.server.set_value(id, field, 1.F).check();
+    };
+    EXPECT_THAT(objection_to_field("ped", "hunger", starve), StartsWith("binding:"));
+}
+
+TEST(PlantedFault, ABunchThatGoesAstray) {
+    const auto lose_one = [](World& world) {
+        auto& messages = world.testbed.other_messages;
+        if (world.testbed.server.last_tick() >= 40 && !messages.empty()) messages.pop_back();
+    };
+    EXPECT_THAT(simulate(seed, {.after_tick = lose_one}).violation, StartsWith("gateway:"));
 }
 
 TEST(PlantedFault, ALinkThatNeverHeals) {

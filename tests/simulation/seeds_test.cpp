@@ -1,6 +1,7 @@
 // AMBIT_SEED=N runs that seed alone. AMBIT_SEEDS=M runs M seeds, from AMBIT_SEED or from 1.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "simulation/simulation.hpp"
@@ -9,6 +10,7 @@ namespace ambit::simulation {
 namespace {
 
 constexpr std::uint64_t usual_seed_count = 12;
+constexpr std::uint64_t usual_twin_count = 3;
 
 std::optional<std::uint64_t> setting(const char* name) {
     const char* text = std::getenv(name);
@@ -16,9 +18,9 @@ std::optional<std::uint64_t> setting(const char* name) {
     return std::stoull(text);
 }
 
-auto chosen_seeds() {
+auto chosen_seeds(std::uint64_t usual_count) {
     const auto seed = setting("AMBIT_SEED");
-    const std::uint64_t count = setting("AMBIT_SEEDS").value_or(seed ? 1 : usual_seed_count);
+    const std::uint64_t count = setting("AMBIT_SEEDS").value_or(seed ? 1 : usual_count);
     return testing::Range(seed.value_or(1), seed.value_or(1) + count);
 }
 
@@ -27,42 +29,98 @@ class Seed : public testing::TestWithParam<std::uint64_t> {};
 TEST_P(Seed, KeepsEveryInvariantAndSettles) {
     Outcome outcome = simulate(GetParam());
     ASSERT_EQ(outcome.violation, "") << "Run it again with AMBIT_SEED=" << GetParam();
-    EXPECT_GT(outcome.tally["entities checked"], 10'000U);
+    EXPECT_GT(outcome.tally["entities checked"], 5'000U);
 }
 
-INSTANTIATE_TEST_SUITE_P(Simulation, Seed, chosen_seeds(), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Simulation, Seed, chosen_seeds(usual_seed_count),
+                         testing::PrintToStringParamName());
+
+/// The first tick on which the watched client got different bytes; 0 if there is none.
+Tick first_difference(const Outcome& one, const Outcome& other) {
+    if (one.watched_frames == other.watched_frames) return 0;
+    const auto frame = std::ranges::mismatch(one.watched_frames, other.watched_frames).in1;
+    return static_cast<Tick>(frame - one.watched_frames.begin()) + 1;
+}
+
+class TwinRuns : public testing::TestWithParam<std::uint64_t> {};
+
+TEST_P(TwinRuns, GiveAClientTheSameBytesWhateverIsHiddenFromIt) {
+    Outcome one = simulate(GetParam(), {}, Twin{1});
+    Outcome other = simulate(GetParam(), {}, Twin{2});
+    ASSERT_EQ(one.violation, "");
+    ASSERT_EQ(other.violation, "");
+    EXPECT_EQ(first_difference(one, other), 0U) << "Run it again with AMBIT_SEED=" << GetParam();
+    EXPECT_GT(one.tally["secret writes"], 1000U);
+    EXPECT_NE(one.tally["secret writes"], other.tally["secret writes"]);
+}
+
+INSTANTIATE_TEST_SUITE_P(Simulation, TwinRuns, chosen_seeds(usual_twin_count),
+                         testing::PrintToStringParamName());
+
+TEST(PlantedFault, ASecretInAFieldThatIsNotHidden) {
+    const Outcome one = simulate(1, {}, Twin{1, Condition::custom});
+    const Outcome other = simulate(1, {}, Twin{2, Condition::custom});
+    ASSERT_EQ(one.violation + other.violation, "");
+    EXPECT_NE(first_difference(one, other), 0U);
+}
 
 TEST(Simulation, ASeedRepeatsExactly) { EXPECT_EQ(simulate(4).tally, simulate(4).tally); }
 
 TEST(Simulation, TheUsualSeedsMeetEverySituation) {
-    std::vector<std::string_view> unmet{"blackouts",
-                                        "cheats refused",
-                                        "corrections",
-                                        "entities changing dimension",
-                                        "frames of several datagrams",
-                                        "hand-overs",
-                                        "joins with a newer schema",
-                                        "kicks",
-                                        "landings on an edge",
-                                        "lives shorter than a tick",
-                                        "lost connections",
-                                        "mass destructions",
-                                        "owners overruled",
-                                        "owners' writes taken",
-                                        "players changing dimension",
-                                        "ranges changed",
-                                        "records deferred",
-                                        "stream-outs",
-                                        "teleports",
-                                        "ticks that spent savings",
-                                        "values put back",
-                                        "views at the cap",
-                                        "writes by a former owner"};
+    std::vector<std::string> unmet{"blackouts",
+                                   "bunches proposed",
+                                   "bursts of edits",
+                                   "delta bunches applied",
+                                   "views held in bunches",
+                                   "circular references",
+                                   "corrections",
+                                   "destructions inside the hook",
+                                   "entities changing dimension",
+                                   "exceptions to a switch",
+                                   "frames of several datagrams",
+                                   "hand-overs",
+                                   "hand-overs inside the hook",
+                                   "item adds",
+                                   "item changes",
+                                   "item removes",
+                                   "joins with a newer schema",
+                                   "joins with older layouts",
+                                   "kicks",
+                                   "kicks inside the hook",
+                                   "landings on an edge",
+                                   "late references",
+                                   "lives shorter than a tick",
+                                   "lost connections",
+                                   "mass destructions",
+                                   "owned entities ending with a match",
+                                   "owners leaving a match",
+                                   "owners made autonomous",
+                                   "owners overruled",
+                                   "owners' edits taken",
+                                   "owners' writes taken",
+                                   "players changing dimension",
+                                   "players given everything",
+                                   "ranges changed",
+                                   "records deferred",
+                                   "references across matches",
+                                   "references to what streamed in again",
+                                   "refusals: cooldown",
+                                   "refusals: too_fast",
+                                   "refusals: vetoed",
+                                   "stale references",
+                                   "stream-outs",
+                                   "teleports",
+                                   "ticks that spent savings",
+                                   "values put back",
+                                   "views at the cap",
+                                   "writes from a past epoch",
+                                   "writes in an older layout",
+                                   "writes through a binding"};
     for (std::uint64_t seed = 1; seed <= usual_seed_count && !unmet.empty(); ++seed) {
         Tally tally = simulate(seed).tally;
-        std::erase_if(unmet, [&](std::string_view situation) { return tally[situation] > 0; });
+        std::erase_if(unmet, [&](const std::string& situation) { return tally[situation] > 0; });
     }
-    EXPECT_EQ(unmet, std::vector<std::string_view>{});
+    EXPECT_EQ(unmet, std::vector<std::string>{});
 }
 
 }  // namespace

@@ -13,9 +13,15 @@ constexpr Tick quiet_ticks = 10;
 
 std::vector<std::unique_ptr<Feature>> all_features() {
     std::vector<std::unique_ptr<Feature>> features;
-    for (const auto make : {make_sessions, make_population, make_motion, make_field_writes,
-                            make_visibility, make_owners, make_storms, make_budgets,
-                            make_server_check, make_replica_check, make_event_check}) {
+    // The owners' uploads are explained before the model forgets those who sent them, and the
+    // secrets are written last.
+    for (const auto make :
+         {make_gateway_clients, make_vetoes,       make_owner_writes, make_owner_edits,
+          make_refusal_check,   make_sessions,     make_population,   make_matches,
+          make_motion,          make_field_writes, make_collections,  make_references,
+          make_visibility,      make_switches,     make_hand_overs,   make_bindings,
+          make_storms,          make_budgets,      make_server_check, make_replica_check,
+          make_event_check,     make_secrets}) {
         features.push_back(make());
     }
     return features;
@@ -25,8 +31,12 @@ class Run {
 public:
     Run(World& world, const Sabotage& sabotage) : world_(&world), sabotage_(&sabotage) {}
 
-    void storm() {
-        for (Tick i = 0; i < world_->plan.stormy_ticks; ++i) step(true);
+    void storm(std::vector<std::vector<test::Packet>>& watched_frames) {
+        for (Tick i = 0; i < world_->plan.stormy_ticks; ++i) {
+            step(true);
+            if (!world_->twin || world_->testbed.peers.empty()) continue;
+            watched_frames.push_back(world_->testbed.peers.front().last_frame);
+        }
     }
 
     void settle() {
@@ -52,7 +62,9 @@ private:
         if (stormy) each(&Feature::act);
         if (sabotage_->before_tick) sabotage_->before_tick(*world_);
         testbed.tick_server();
-        world_->model.end_tick(testbed.server.last_tick());
+        if (sabotage_->after_tick) sabotage_->after_tick(*world_);
+        each(&Feature::seal);
+        world_->model.end_tick();
         testbed.run_clients();
         each(&Feature::check);
         testbed.events.clear();
@@ -75,22 +87,24 @@ private:
 
 }  // namespace
 
-Outcome simulate(std::uint64_t seed, const Sabotage& sabotage) {
+Outcome simulate(std::uint64_t seed, const Sabotage& sabotage, std::optional<Twin> twin) {
     test::Random random(seed);
     const Plan plan = draw_plan(random);
     ServerConfig server_config = plan.config;
     if (sabotage.alter_config) sabotage.alter_config(server_config);
     World world(plan, server_config, random.bits());
+    world.twin = twin;
+    Outcome outcome;
     try {
         Run run(world, sabotage);
-        run.storm();
+        run.storm(outcome.watched_frames);
         run.settle();
     } catch (const Violation& violation) {
-        return {std::string(violation.what()) + " (seed " + std::to_string(seed) + ", tick " +
-                    std::to_string(world.testbed.server.last_tick()) + ")",
-                world.tally};
+        outcome.violation = std::string(violation.what()) + " (seed " + std::to_string(seed) +
+                            ", tick " + std::to_string(world.testbed.server.last_tick()) + ")";
     }
-    return {{}, world.tally};
+    outcome.tally = std::move(world.tally);
+    return outcome;
 }
 
 }  // namespace ambit::simulation

@@ -14,13 +14,16 @@ namespace ambit::simulation {
 struct Sabotage {
     std::function<void(ServerConfig&)> alter_config{};
     std::function<void(World&)> before_tick{};
+    std::function<void(World&)> after_tick{};
 };
 
 struct Outcome {
     std::string violation;  ///< Empty if all went well; else it starts with the rule's name.
     Tally tally;
+    /// In a twin run: what the watched client was sent on each tick of the storm.
+    std::vector<std::vector<test::Packet>> watched_frames;
 };
 
-Outcome simulate(std::uint64_t seed, const Sabotage& sabotage = {});
+Outcome simulate(std::uint64_t seed, const Sabotage& sabotage = {}, std::optional<Twin> twin = {});
 
 }  // namespace ambit::simulation

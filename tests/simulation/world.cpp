@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace ambit::simulation {
+namespace {
+
+constexpr std::uint32_t serials_per_index = 4096;
+
+}  // namespace
+
+EntityId entity_with_serial(std::int64_t serial) {
+    const auto number = static_cast<std::uint32_t>(serial);
+    return {number / serials_per_index, number % serials_per_index};
+}
 
 void require_success(const Status& status) {
     if (!status) violate("call", status.error().code, status.error().message);
@@ -14,14 +24,17 @@ World::World(const Plan& world_plan, const ServerConfig& server_config, std::uin
       testbed(plan.schema, server_config, random.bits()),
       model(plan.schema, plan.config) {}
 
-EntityId World::spawn(ClassId class_id) {
-    const EntityId id = testbed.server.spawn(class_id).value();
-    if (model.entities.contains(id) ||
-        model.snapshot_at(testbed.server.last_tick(), id) != nullptr) {
-        violate("id", id, "was given out twice");
-    }
-    model.add(id, class_id);
+EntityId World::spawn(ClassId class_id, MatchId match) {
+    const EntityId id = testbed.server.spawn(class_id, match).value();
+    if (model.classes.contains(id)) violate("id", id, "was given out twice");
+    model.add(id, class_id, match);
+    write_serial(id);
     return id;
+}
+
+void World::write_serial(EntityId id) {
+    write(id, serial_field(model.class_of(model.entities.at(id))),
+          single(std::int64_t{id.index * serials_per_index + id.generation}));
 }
 
 void World::destroy(EntityId id) {
@@ -29,17 +42,38 @@ void World::destroy(EntityId id) {
     model.remove(id);
 }
 
-void World::write(EntityId id, std::uint16_t field, const StoredValue& value) {
+void World::write(EntityId id, FieldIndex field, const Content& content) {
     const FieldId field_id{model.entities.at(id).class_id, field};
-    require_success(testbed.server.set_value(id, field_id, view(value)));
-    model.write(id, field, value);
+    require_success(testbed.server.set_values(id, field_id, view_all(content.parts)));
+    model.write(id, field, content);
+}
+
+ItemId World::add_item(EntityId id, FieldIndex field, const StoredValues& values) {
+    Entity& entity = model.entities.at(id);
+    const auto item =
+        testbed.server.add_item_values(id, {entity.class_id, field}, view_all(values));
+    if (!item) require_success(item.error());
+    if (entity.used_ids[field].contains(*item)) {
+        violate("id", "of an item in field", field, "of", id, "was given out twice");
+    }
+    model.edit(id, field, {*item, values});
+    return *item;
+}
+
+void World::edit(EntityId id, FieldIndex field, const Edit& edit) {
+    const FieldId field_id{model.entities.at(id).class_id, field};
+    Server& server = testbed.server;
+    require_success(edit.values.empty()
+                        ? server.remove_item(id, field_id, edit.id)
+                        : server.set_item_values(id, field_id, edit.id, view_all(edit.values)));
+    model.edit(id, field, edit);
 }
 
 void World::teleport(EntityId id, Vec3 position) {
     const auto field = model.class_of(model.entities.at(id)).position;
-    if (!field) return;
+    if (!field || model.entities.at(id).is_bound) return;
     require_success(testbed.server.teleport(id, position));
-    model.write(id, *field, position);
+    model.write(id, *field, single(position));
 }
 
 void World::set_owner(EntityId id, EntityId player) {
@@ -50,16 +84,25 @@ void World::set_owner(EntityId id, EntityId player) {
 void World::set_dimension(EntityId id, Dimension dimension) {
     if (model.entities.at(id).state.dimension == dimension) return;
     require_success(testbed.server.set_dimension(id, dimension));
-    model.set_dimension(id, dimension);
+    model.move(id, model.entities.at(id).state.match, dimension);
     if (model.views.contains(id)) require_view_of(id);
 }
 
+void World::kick(const Peer& peer) {
+    require_success(testbed.server.kick(peer.player, "by the simulation"));
+    ended.insert(peer.connection);
+}
+
 void World::follow_players() {
-    for (const Peer& peer : testbed.peers) {
-        const bool connected = static_cast<bool>(testbed.server.player_of(peer.connection));
-        if (connected && !is_playing(peer)) model.add_player(peer.player);
-        if (!connected && is_playing(peer)) model.remove(peer.player);
-    }
+    for (const Peer& peer : testbed.peers) follow_player(peer.connection, peer.player);
+}
+
+void World::follow_player(ConnectionId connection, EntityId player) {
+    const bool connected = static_cast<bool>(testbed.server.player_of(connection));
+    if (connected == model.views.contains(player)) return;
+    if (!connected) return model.remove(player);
+    model.add_player(player);
+    write_serial(player);
 }
 
 EntityId World::any_entity() {
@@ -69,6 +112,20 @@ EntityId World::any_entity() {
 EntityId World::any_player() {
     return model.views.empty() ? EntityId{} : random.pick(model.views).first;
 }
+
+EntityId World::any_seen(const std::function<bool(const Entity&)>& suits) {
+    if (model.views.empty()) return {};
+    View suitable =
+        model.views.at(twin && !testbed.peers.empty() && is_playing(testbed.peers.front())
+                           ? testbed.peers.front().player
+                           : any_player());
+    std::erase_if(suitable, [&](EntityId id) {
+        return !model.entities.contains(id) || !suits(model.entities.at(id));
+    });
+    return suitable.empty() ? EntityId{} : random.pick(suitable);
+}
+
+MatchId World::any_match() { return random.chance(0.5) ? MatchId{} : random.pick(model.matches); }
 
 Vec3 World::any_place() {
     const float across = random.real(-plan.half_side, plan.half_side);
@@ -84,7 +141,7 @@ Vec3 World::on_ground(float across, float along, float height) const {
 const Vec3* World::position_of(EntityId id) const {
     const Entity& entity = model.entities.at(id);
     const auto field = model.class_of(entity).position;
-    return field ? &std::get<Vec3>(entity.written[*field]) : nullptr;
+    return field ? &std::get<Vec3>(entity.written[*field].parts[0]) : nullptr;
 }
 
 void World::require_view_of(EntityId player) const {

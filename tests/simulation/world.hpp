@@ -1,7 +1,10 @@
 // The real server and clients beside the model. Each change is made to both.
 #pragma once
 
+#include <functional>
 #include <map>
+#include <optional>
+#include <set>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -32,37 +35,71 @@ template <class... Details>
 void require_success(const Status& status);
 
 /// How often each thing of note happened, to show that a run tried what it claims to.
-using Tally = std::map<std::string_view, std::uint64_t>;
+using Tally = std::map<std::string, std::uint64_t>;
+
+/// Makes a run one of several that differ only in what is hidden from the first client.
+struct Twin {
+    std::uint64_t secrets_seed = 0;
+    /// For a planted fault: what passes for hidden, besides what is.
+    std::optional<Condition> mistaken_for_hidden{};
+};
 
 class World {
 public:
     World(const Plan& world_plan, const ServerConfig& server_config, std::uint64_t seed);
 
-    EntityId spawn(ClassId class_id);
+    EntityId spawn(ClassId class_id, MatchId match);
     void destroy(EntityId id);
-    void write(EntityId id, std::uint16_t field, const StoredValue& value);
+    /// Not for a collection.
+    void write(EntityId id, FieldIndex field, const Content& content);
+    ItemId add_item(EntityId id, FieldIndex field, const StoredValues& values);
+    /// Changes or removes an item.
+    void edit(EntityId id, FieldIndex field, const Edit& edit);
     void teleport(EntityId id, Vec3 position);
     void set_owner(EntityId id, EntityId player);
     void set_dimension(EntityId id, Dimension dimension);
-    /// Tells the model of players who have joined or left.
+    /// The model hears of it through `follow_players`.
+    void kick(const Peer& peer);
+    /// Tells the model of peers who have joined or left.
     void follow_players();
+    void follow_player(ConnectionId connection, EntityId player);
 
     /// Null if there is none.
     EntityId any_entity();
     EntityId any_player();
+    /// Of those in a player's view, so that somebody is there to see what happens to it.
+    EntityId any_seen(const std::function<bool(const Entity&)>& suits);
+    MatchId any_match();
     Vec3 any_place();
     /// Turns ground coordinates and a height into a vector, by the up axis.
     Vec3 on_ground(float across, float along, float height = 0) const;
     /// Null for an entity of a class with no position.
     const Vec3* position_of(EntityId id) const;
     bool is_playing(const Peer& peer) const { return model.views.contains(peer.player); }
+    bool is_watched(const Peer& peer) const { return twin && &peer == &testbed.peers.front(); }
+    /// In a twin run the others see the secrets, so they write nothing and have calm links.
+    bool is_lively(const Peer& peer) const { return !twin || is_watched(peer); }
+    /// Comparing a collection costs the most, so an unchanged one takes its turn with the others.
+    bool is_turn_of(EntityId id) const { return (model.next_tick() + id.index) % 8 == 0; }
     void require_view_of(EntityId player) const;
 
     Plan plan;
+    std::optional<Twin> twin;
     test::Random random;
     test::Testbed testbed;
     Model model;
     Tally tally;
+    std::set<ConnectionId> ended;                    ///< On purpose.
+    std::set<std::pair<EntityId, EntityId>> cheats;  ///< A player, and what it made leap.
+
+private:
+    void write_serial(EntityId id);
 };
+
+/// The field that nothing but `World` writes, and the entity that its value stands for.
+inline FieldIndex serial_field(const ClassInfo& info) {
+    return static_cast<FieldIndex>(info.fields.size() - 1);
+}
+EntityId entity_with_serial(std::int64_t serial);
 
 }  // namespace ambit::simulation

@@ -59,10 +59,13 @@ void Testbed::feed_server() {
 
 void Testbed::tick_server() {
     for (Peer& peer : peers) peer.last_frame.clear();
+    other_messages.clear();
     const Server::Output output = server.tick(now_);
     for (const Outgoing& message : output.messages) {
         if (Peer* peer = find(message.connection)) {
             peer->down.send(peer->last_frame.emplace_back(copy_of(message)), now_);
+        } else {
+            other_messages.emplace_back(message.connection, copy_of(message));
         }
     }
     for (const Closing& closing : output.closings) {

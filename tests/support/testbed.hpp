@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <list>
+#include <utility>
 #include <vector>
 
 #include "ambit/client.hpp"
@@ -56,6 +57,8 @@ public:
     Server server;
     std::list<Peer> peers;
     std::vector<ServerEvent> events;  ///< Until a test clears them.
+    /// What the last tick sent on connections that are no peer's, such as a gateway's.
+    std::vector<std::pair<ConnectionId, Packet>> other_messages;
 
 private:
     Peer* find(ConnectionId connection);

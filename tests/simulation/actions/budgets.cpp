@@ -61,6 +61,7 @@ public:
         test::Random& random = world.random;
         for (const Peer& peer : world.testbed.peers) {
             if (!world.is_playing(peer) || !allowance_of(world, peer).welcomed) continue;
+            if (!world.is_lively(peer)) continue;
             if (random.chance(0.006)) {
                 const std::uint32_t share = random.one_of({16U, 60U, 250U, 1500U, 8000U, 8000U});
                 set_budget(world, peer, share * world.plan.config.tick_rate);

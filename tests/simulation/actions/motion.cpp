@@ -24,11 +24,11 @@ void follow(World& world, EntityId id, Course& course) {
     const Vec3 at = *world.position_of(id);
     const Vec3 step = world.on_ground(std::cos(course.heading) * course.speed,
                                       std::sin(course.heading) * course.speed, course.climb);
-    world.write(id, *info.position, Vec3{at.x + step.x, at.y + step.y, at.z + step.z});
+    world.write(id, *info.position, single(Vec3{at.x + step.x, at.y + step.y, at.z + step.z}));
     if (!info.rotation) return;
     const Quat turned{0.3F, 0, std::sin(course.heading / 2), std::cos(course.heading / 2)};
     const bool is_angle = info.fields[*info.rotation].type == FieldType::angle;
-    world.write(id, *info.rotation, is_angle ? StoredValue(course.heading) : StoredValue(turned));
+    world.write(id, *info.rotation, is_angle ? single(course.heading) : single(turned));
 }
 
 /// A 3-4-5 triangle puts the entity exactly at the limit, or as near as its precision allows.
@@ -44,7 +44,7 @@ class Motion final : public Feature {
 public:
     void act(World& world) override {
         for (const auto& [id, entity] : world.model.entities) {
-            if (entity.state.owner) continue;
+            if (entity.state.owner || entity.is_bound) continue;
             if (!courses_.contains(id) || world.random.chance(0.02)) {
                 courses_[id] = draw_course(world.random);
             }

@@ -5,19 +5,28 @@
 namespace ambit::simulation {
 namespace {
 
+std::string any_class_name(test::Random& random) {
+    if (random.chance(0.03)) return "notice";
+    if (random.chance(0.08)) return "vault";
+    if (random.chance(0.2)) return "marker" + std::to_string(random.below(condition_count));
+    return random.one_of({"walker", "walker", "walker", "vehicle", "vehicle", "prop"});
+}
+
 void spawn_one(World& world) {
-    const auto name = world.random.chance(0.03)
-                          ? "notice"
-                          : world.random.one_of({"walker", "walker", "vehicle", "prop"});
-    const ClassId class_id = world.plan.schema.find_class(name).value();
+    const ClassId class_id = world.plan.schema.find_class(any_class_name(world.random)).value();
     const ClassInfo& info = world.plan.schema.info(class_id);
-    const EntityId id = world.spawn(class_id);
-    for (std::size_t i = 0; i < info.fields.size(); ++i) {
-        const auto field = static_cast<std::uint16_t>(i);
+    const EntityId id = world.spawn(class_id, world.any_match());
+    for (FieldIndex field = 0; field < serial_field(info); ++field) {
         if (field == info.position) {
-            world.write(id, field, world.any_place());
+            world.write(id, field, single(world.any_place()));
         } else if (world.random.chance(0.6)) {
-            world.write(id, field, random_value(info.fields[field], world.random));
+            const StoredValues values =
+                random_values(info.fields[field], world.random, world.model);
+            if (info.fields[field].type == FieldType::collection) {
+                world.add_item(id, field, values);
+            } else {
+                world.write(id, field, {values});
+            }
         }
     }
     if (world.random.chance(0.05)) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "simulation/model/quantise.hpp"
+
 namespace ambit::simulation {
 namespace {
 
@@ -25,9 +27,13 @@ std::string any_text(std::size_t length, Random& random) {
     return text;
 }
 
-}  // namespace
+EntityId any_target(const Model& model, Random& random) {
+    if (random.chance(0.1) || model.entities.empty()) return {};
+    if (random.chance(0.15) && !model.departed.empty()) return random.pick(model.departed);
+    return random.pick(model.entities).first;
+}
 
-StoredValue random_value(const FieldInfo& field, Random& random) {
+StoredValue random_value(const FieldInfo& field, Random& random, const Model& model) {
     const auto length = [&] {
         return static_cast<std::size_t>(any_integer(0, field.max_length, random));
     };
@@ -48,8 +54,18 @@ StoredValue random_value(const FieldInfo& field, Random& random) {
             for (std::uint8_t& byte : blob) byte = static_cast<std::uint8_t>(random.bits());
             return blob;
         }
+        case FieldType::reference: return any_target(model, random);
         default: return any_integer(field.int_min, field.int_max, random);
     }
+}
+
+}  // namespace
+
+StoredValues random_values(const FieldInfo& field, Random& random, const Model& model) {
+    StoredValues values;
+    for (const FieldInfo& part : parts_of(field))
+        values.push_back(random_value(part, random, model));
+    return values;
 }
 
 }  // namespace ambit::simulation

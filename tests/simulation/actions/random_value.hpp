@@ -1,12 +1,12 @@
 // Legal values for any field, with a liking for the ends of its range.
 #pragma once
 
-#include "ambit/schema.hpp"
-#include "simulation/model/stored_value.hpp"
+#include "simulation/model/model.hpp"
 #include "support/random.hpp"
 
 namespace ambit::simulation {
 
-StoredValue random_value(const FieldInfo& field, test::Random& random);
+/// For a collection, one item. A reference is to any entity that `model` has known, or null.
+StoredValues random_values(const FieldInfo& field, test::Random& random, const Model& model);
 
 }  // namespace ambit::simulation

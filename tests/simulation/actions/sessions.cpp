@@ -1,6 +1,4 @@
 // Clients join, are kicked, lose their connections and come back. No other ending is allowed.
-#include <set>
-
 #include "simulation/feature.hpp"
 
 namespace ambit::simulation {
@@ -12,7 +10,7 @@ public:
 
     void act(World& world) override {
         test::Testbed& testbed = world.testbed;
-        if (!testbed.peers.empty() && world.random.chance(0.06)) {
+        if (!testbed.peers.empty() && world.random.chance(0.04)) {
             end(world, world.random.pick(testbed.peers));
         }
         for (const Peer& peer : testbed.peers) {
@@ -20,9 +18,7 @@ public:
             if (is_new && world.random.chance(0.8)) world.teleport(peer.player, world.any_place());
         }
         while (testbed.peers.size() < world.plan.clients && world.random.chance(0.6)) {
-            const bool newer = world.random.chance(0.3);
-            testbed.connect(newer ? world.plan.newer_schema : world.plan.schema);
-            ++world.tally[newer ? "joins with a newer schema" : "joins"];
+            join(world);
         }
     }
 
@@ -33,7 +29,7 @@ public:
             if (client.stats().decode_errors > 0) {
                 violate("decoding", peer.player, client.close_reason().message);
             }
-            if (closed != ended_.contains(peer.connection)) {
+            if (closed != world.ended.contains(peer.connection)) {
                 violate("session", "of", peer.player,
                         closed ? "ended: " + client.close_reason().message : "did not end");
             }
@@ -51,19 +47,30 @@ public:
     }
 
 private:
-    void end(World& world, Peer& peer) {
+    static void join(World& world) {
+        if (world.random.chance(0.25)) {
+            world.testbed.connect(world.plan.newer_schema);
+            ++world.tally["joins with a newer schema"];
+        } else if (world.random.chance(0.4)) {
+            world.testbed.connect(world.random.pick(world.plan.older_schemas));
+            ++world.tally["joins with older layouts"];
+        } else {
+            world.testbed.connect(world.plan.schema);
+        }
+    }
+
+    static void end(World& world, Peer& peer) {
+        if (world.is_watched(peer) || world.ended.contains(peer.connection)) return;
         if (world.is_playing(peer) && world.random.chance(0.5)) {
-            require_success(world.testbed.server.kick(peer.player, "by the simulation"));
+            world.kick(peer);
             ++world.tally["kicks"];
         } else {
             world.testbed.drop(peer);
+            world.ended.insert(peer.connection);
             ++world.tally["lost connections"];
         }
-        ended_.insert(peer.connection);
         world.follow_players();
     }
-
-    std::set<ConnectionId> ended_;
 };
 
 }  // namespace

@@ -31,7 +31,9 @@ void disturb(World& world, Peer& peer) {
 class Storms final : public Feature {
 public:
     void act(World& world) override {
-        for (Peer& peer : world.testbed.peers) disturb(world, peer);
+        for (Peer& peer : world.testbed.peers) {
+            if (world.is_lively(peer)) disturb(world, peer);
+        }
     }
 
     void heal(World& world) override {

@@ -4,9 +4,22 @@
 
 #include "simulation/feature.hpp"
 #include "simulation/model/quantise.hpp"
+#include "simulation/reading.hpp"
 
 namespace ambit::simulation {
 namespace {
+
+/// What the check remembers of one entity while it stays streamed in.
+struct Stay {
+    std::map<FieldIndex, Tick> collection_labels;
+    /// For each initial-only field: the server's contents that fit every reading so far.
+    std::map<FieldIndex, std::vector<const Content*>> first_contents;
+};
+
+struct Memory {
+    std::map<EntityId, Tick> labels;
+    std::map<EntityId, Stay> stays;
+};
 
 const Snapshot& visible_snapshot(const World& world, const Peer& peer, EntityId id, Tick label) {
     const Snapshot* snapshot = world.model.snapshot_at(label, id);
@@ -17,59 +30,112 @@ const Snapshot& visible_snapshot(const World& world, const Peer& peer, EntityId 
     return *snapshot;
 }
 
-bool is_large(const FieldInfo& field) { return field.max_length > 64; }
+/// Of the fields that the client's layout has.
+std::span<const FieldRule> rules_known(const World& world, const Client& client, EntityId id) {
+    const ClassId true_class = world.model.classes.at(id);
+    const ClassInfo& info = client.schema().info(client.class_of(id).value());
+    if (info.name != world.plan.schema.info(true_class).name) {
+        violate("replica", id, "is no", info.name);
+    }
+    return std::span(world.model.rules_of(true_class)).first(info.fields.size());
+}
 
-void check_fields(const World& world, const Peer& peer, EntityId id, Tick label,
-                  const Snapshot& truth) {
+void check_initial_only(World& world, const Peer& peer, EntityId id, FieldId field, Stay& stay) {
+    const auto [entry, is_first] = stay.first_contents.try_emplace(field.index);
+    std::vector<const Content*>& contents = entry->second;
+    if (is_first) {
+        contents = world.model.contents_in_view(peer.client.tick_of(id, field).value(), peer.player,
+                                                id, field.index);
+    }
+    std::erase_if(contents,
+                  [&](const Content* then) { return !confirms(peer.client, id, field, *then); });
+    if (!contents.empty()) return;
+    violate("initial", peer.player, "holds", describe(read_confirmed(peer.client, id, field)), "in",
+            peer.client.schema().info(field).name, "of", id,
+            is_first ? "which it never held in this view" : "and held something else before");
+}
+
+void check_fields(World& world, const Peer& peer, EntityId id, const Snapshot& truth, Stay& stay) {
     const Client& client = peer.client;
+    const Tick label = client.tick_of(id).value();
     const ClassId class_id = client.class_of(id).value();
-    const ClassInfo& info = client.schema().info(class_id);
-    if (info.fields.size() != truth.fields.size()) violate("replica", id, "is no", info.name);
-    for (std::size_t i = 0; i < info.fields.size(); ++i) {
-        const FieldId field{class_id, static_cast<std::uint16_t>(i)};
+    const bool is_turn = world.is_turn_of(id);
+    for (const FieldRule& rule : rules_known(world, client, id)) {
+        const FieldId field{class_id, rule.index};
         const Tick field_label = client.tick_of(id, field).value();
-        if (field_label != label && !is_large(info.fields[i])) {
+        if (field_label != label && !rule.is_large) {
             violate("replica", "the small fields of", id, "are of different ticks");
+        }
+        if (rule.is_collection &&
+            std::exchange(stay.collection_labels[rule.index], field_label) == field_label &&
+            !is_turn) {
+            continue;
+        }
+        if (rule.condition == Condition::initial_only) {
+            check_initial_only(world, peer, id, field, stay);
+            continue;
         }
         const Snapshot& then =
             field_label == label ? truth : visible_snapshot(world, peer, id, field_label);
-        const Value held = client.confirmed_value(id, field).value();
-        if (same(held, then.fields[i])) continue;
-        violate("replica", peer.player, "holds", describe(held), "in", name_of(info.fields[i].type),
-                info.fields[i].name, "of", info.name, id, "as of tick", field_label, "and not",
-                describe(view(then.fields[i])));
+        const Content& expected = rule.content_for(peer.player, then);
+        if (confirms(client, id, field, expected)) continue;
+        violate(rule.is_sent_to(peer.player, then) ? "replica" : "secrecy", peer.player, "holds",
+                describe(read_confirmed(client, id, field)), "in", rule.info->name, "of",
+                client.schema().info(class_id).name, id, "as of tick", field_label, "and not",
+                describe(expected));
     }
 }
 
-std::optional<std::string> lagging_field(const Client& client, EntityId id, const Snapshot& truth) {
-    const ClassId class_id = client.class_of(id).value();
-    for (std::size_t i = 0; i < truth.fields.size(); ++i) {
-        const FieldId field{class_id, static_cast<std::uint16_t>(i)};
-        const FieldInfo& info = client.schema().info(field);
-        if (!same(client.confirmed_value(id, field).value(), truth.fields[i])) {
-            return "the confirmed " + info.name;
+void check_standing(const Peer& peer, EntityId id, const Snapshot& truth) {
+    const Client& client = peer.client;
+    if (client.net_owner(id).value() != truth.owner ||
+        client.owns(id) != (truth.owner == peer.player) ||
+        client.dimension(id).value() != truth.dimension ||
+        (id == peer.player && client.match() != truth.match)) {
+        violate("replica", peer.player, "has the wrong owner, dimension or match for", id,
+                "as of tick", client.tick_of(id).value());
+    }
+}
+
+std::optional<std::string> lagging_field(const World& world, const Peer& peer, EntityId id) {
+    const Client& client = peer.client;
+    const Entity& entity = world.model.entities.at(id);
+    for (const FieldRule& rule : rules_known(world, client, id)) {
+        const FieldId field{client.class_of(id).value(), rule.index};
+        if (rule.condition != Condition::initial_only &&
+            !confirms(client, id, field, rule.content_for(peer.player, entity.state))) {
+            return "the confirmed " + rule.info->name;
         }
-        const StoredValue local = store(client.get_value(id, field).value());
-        const bool own_write = client.owns(id) && quantise(info, local) == truth.fields[i];
-        if (local != truth.fields[i] && !own_write) return "the local " + info.name;
-        if (!same(client.interpolated_value(id, field).value(), local)) {
-            return "the interpolated " + info.name;
+        const Content local = read(client, id, field);
+        const auto own = entity.epoch.writes.find(rule.index);
+        const bool wrote = client.owns(id) && own != entity.epoch.writes.end();
+        if (wrote ? quantise(*rule.info, local) != as_read_by(client, own->second.back())
+                  : local != read_confirmed(client, id, field)) {
+            return "the local " + rule.info->name;
+        }
+        if (is_single(*rule.info) &&
+            !same(client.interpolated_value(id, field).value(), local.parts[0])) {
+            return "the interpolated " + rule.info->name;
         }
     }
     return std::nullopt;
 }
 
-std::optional<std::string> lagging_part(const World& world, const Client& client, EntityId id) {
-    if (!client.contains(id)) return "the keyframe";
-    if (client.tick_of(id).value() != world.testbed.server.last_tick()) return "the label";
-    return lagging_field(client, id, world.model.entities.at(id).state);
+std::optional<std::string> lagging_part(const World& world, const Peer& peer, EntityId id) {
+    if (!peer.client.contains(id)) return "the keyframe";
+    if (peer.client.tick_of(id).value() != world.testbed.server.last_tick()) return "the label";
+    return lagging_field(world, peer, id);
 }
 
 class ReplicaCheck final : public Feature {
 public:
     void check(World& world) override {
         for (const Peer& peer : world.testbed.peers) {
-            for (const EntityId id : peer.client.entities()) check_entity(world, peer, id);
+            Memory& memory = memories_[peer.connection];
+            for (const ClientEvent& event : peer.events) {
+                if (event.kind == ClientEvent::Kind::stream_out) memory.stays.erase(event.entity);
+            }
+            for (const EntityId id : peer.client.entities()) check_entity(world, peer, id, memory);
             world.tally["entities checked"] += peer.client.entities().size();
         }
     }
@@ -80,7 +146,7 @@ public:
             std::ostringstream trouble;
             trouble << peer.player;
             for (const EntityId id : seen) {
-                const auto part = lagging_part(world, peer.client, id);
+                const auto part = lagging_part(world, peer, id);
                 if (!part) continue;
                 trouble << " still waits for " << *part << " of " << id;
                 return trouble.str();
@@ -93,23 +159,17 @@ public:
     }
 
 private:
-    void check_entity(const World& world, const Peer& peer, EntityId id) {
-        const Client& client = peer.client;
-        const Tick label = client.tick_of(id).value();
-        if (std::exchange(labels_[peer.connection][id], label) > label) {
+    static void check_entity(World& world, const Peer& peer, EntityId id, Memory& memory) {
+        const Tick label = peer.client.tick_of(id).value();
+        if (std::exchange(memory.labels[id], label) > label) {
             violate("replica", peer.player, "took", id, "back to tick", label);
         }
         const Snapshot& truth = visible_snapshot(world, peer, id, label);
-        if (client.net_owner(id).value() != truth.owner ||
-            client.owns(id) != (truth.owner == peer.player) ||
-            client.dimension(id).value() != truth.dimension) {
-            violate("replica", peer.player, "has the wrong owner or dimension for", id,
-                    "as of tick", label);
-        }
-        check_fields(world, peer, id, label, truth);
+        check_standing(peer, id, truth);
+        check_fields(world, peer, id, truth, memory.stays[id]);
     }
 
-    std::map<ConnectionId, std::map<EntityId, Tick>> labels_;
+    std::map<ConnectionId, Memory> memories_;
 };
 
 }  // namespace

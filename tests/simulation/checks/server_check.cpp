@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "simulation/feature.hpp"
+#include "simulation/reading.hpp"
 
 namespace ambit::simulation {
 namespace {
@@ -9,15 +10,15 @@ namespace {
 void check_entity(const Server& server, EntityId id, const Entity& entity) {
     if (!server.exists(id)) violate("server", "has lost", id);
     if (server.net_owner(id).value() != entity.state.owner ||
-        server.dimension(id).value() != entity.state.dimension) {
-        violate("server", "has the wrong owner or dimension for", id);
+        server.dimension(id).value() != entity.state.dimension ||
+        server.match_of(id).value() != entity.state.match) {
+        violate("server", "has the wrong owner, dimension or match for", id);
     }
     for (std::size_t i = 0; i < entity.written.size(); ++i) {
         const FieldId field{entity.class_id, static_cast<std::uint16_t>(i)};
-        const Value held = server.get_value(id, field).value();
-        if (same(held, entity.written[i])) continue;
-        violate("server", "reads", describe(held), "from field", i, "of", id, "and not",
-                describe(view(entity.written[i])));
+        if (holds(server, id, field, entity.written[i])) continue;
+        violate("server", "reads", describe(read(server, id, field)), "from field", i, "of", id,
+                "and not", describe(entity.written[i]));
     }
 }
 

@@ -47,9 +47,7 @@ Quat quantise_rotation(Quat rotation, int bits) {
             static_cast<float>(parts[2]), static_cast<float>(parts[3])};
 }
 
-}  // namespace
-
-StoredValue quantise(const FieldInfo& field, const StoredValue& value) {
+StoredValue quantise_value(const FieldInfo& field, const StoredValue& value) {
     const double per_unit = field.values_per_unit;
     const int bits = static_cast<int>(field.bits);
     switch (field.type) {
@@ -78,8 +76,37 @@ StoredValue initial_value(const FieldInfo& field) {
         case FieldType::quaternion: return Quat{};
         case FieldType::string: return std::string();
         case FieldType::bytes: return Blob();
+        case FieldType::reference: return EntityId{};
         default: return std::clamp<std::int64_t>(0, field.int_min, field.int_max);
     }
+}
+
+}  // namespace
+
+std::span<const FieldInfo> parts_of(const FieldInfo& field) {
+    const FieldInfo& held = field.type == FieldType::collection ? field.members.front() : field;
+    return held.type == FieldType::record ? std::span(held.members) : std::span(&held, 1);
+}
+
+StoredValues quantise(const FieldInfo& field, const StoredValues& values) {
+    StoredValues quantised;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        quantised.push_back(quantise_value(parts_of(field)[i], values[i]));
+    }
+    return quantised;
+}
+
+Content quantise(const FieldInfo& field, const Content& content) {
+    Content quantised{quantise(field, content.parts)};
+    for (const auto& [id, values] : content.items) quantised.items[id] = quantise(field, values);
+    return quantised;
+}
+
+Content initial_content(const FieldInfo& field) {
+    Content content;
+    if (field.type == FieldType::collection) return content;
+    for (const FieldInfo& part : parts_of(field)) content.parts.push_back(initial_value(part));
+    return content;
 }
 
 }  // namespace ambit::simulation

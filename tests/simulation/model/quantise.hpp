@@ -6,9 +6,14 @@
 
 namespace ambit::simulation {
 
-StoredValue quantise(const FieldInfo& field, const StoredValue& value);
+/// What describes each value of a field, or of a collection's item.
+std::span<const FieldInfo> parts_of(const FieldInfo& field);
+
+/// For a collection, the values are one item.
+StoredValues quantise(const FieldInfo& field, const StoredValues& values);
+Content quantise(const FieldInfo& field, const Content& content);
 
 /// What a new entity holds, before quantising.
-StoredValue initial_value(const FieldInfo& field);
+Content initial_content(const FieldInfo& field);
 
 }  // namespace ambit::simulation

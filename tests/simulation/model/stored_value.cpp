@@ -55,4 +55,40 @@ std::string describe(const Value& value) {
     return out.str();
 }
 
+StoredValues store_all(Values values) {
+    StoredValues stored;
+    for (const Value& value : values) stored.push_back(store(value));
+    return stored;
+}
+
+std::vector<Value> view_all(const StoredValues& values) {
+    std::vector<Value> views;
+    for (const StoredValue& value : values) views.push_back(view(value));
+    return views;
+}
+
+std::string describe(const Content& content) {
+    const auto list = [](const StoredValues& values) {
+        std::string text;
+        for (const StoredValue& value : values) {
+            text += (text.empty() ? "" : ", ") + describe(view(value));
+        }
+        return text;
+    };
+    std::string text = list(content.parts);
+    for (const auto& [id, values] : content.items) {
+        text += std::to_string(id.index) + '.' + std::to_string(id.generation) + '=' +
+                list(values) + ';';
+    }
+    return '{' + text + '}';
+}
+
+void make_edit(Items& items, const Edit& edit) {
+    if (edit.values.empty()) {
+        items.erase(edit.id);
+    } else {
+        items[edit.id] = edit.values;
+    }
+}
+
 }  // namespace ambit::simulation

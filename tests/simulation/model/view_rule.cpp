@@ -17,7 +17,7 @@ struct GroundPoint {
 std::optional<GroundPoint> ground_point(const Model& model, const Entity& entity) {
     const auto field = model.class_of(entity).position;
     if (!field) return std::nullopt;
-    const Vec3 at = std::get<Vec3>(entity.state.fields[*field]);
+    const Vec3 at = std::get<Vec3>(entity.state.fields[*field].parts[0]);
     return GroundPoint{thousandths(at.x),
                        thousandths(model.config.up_axis == UpAxis::z ? at.y : at.z)};
 }
@@ -26,9 +26,10 @@ std::int64_t square(std::int64_t value) { return value * value; }
 
 }  // namespace
 
-bool shares_dimension(const Entity& player, const Entity& entity) {
-    return entity.state.dimension == player.state.dimension ||
-           entity.state.dimension == global_dimension;
+bool shares_space(const Entity& player, const Entity& entity) {
+    return entity.state.match == player.state.match &&
+           (entity.state.dimension == player.state.dimension ||
+            entity.state.dimension == global_dimension);
 }
 
 View compute_view(const Model& model, EntityId player) {
@@ -37,7 +38,7 @@ View compute_view(const Model& model, EntityId player) {
     View next;
     std::vector<std::pair<std::int64_t, EntityId>> candidates;
     for (const auto& [id, entity] : model.entities) {
-        if (!shares_dimension(viewer, entity)) continue;
+        if (!shares_space(viewer, entity)) continue;
         const auto point = ground_point(model, entity);
         if (entity.state.owner == player) {
             next.push_back(id);

@@ -5,7 +5,8 @@
 
 namespace ambit::simulation {
 
-bool shares_dimension(const Entity& player, const Entity& entity);
+/// The same match, and the same dimension or the global one.
+bool shares_space(const Entity& player, const Entity& entity);
 
 /// The player's next view. Its present one, in `model.views`, decides what the margin keeps.
 View compute_view(const Model& model, EntityId player);

@@ -1,0 +1,107 @@
+// Matches are made, joined, left and destroyed with everything in them. The model's views and
+// owners already keep to matches, so the usual checks show that nothing crosses.
+#include <algorithm>
+#include <set>
+
+#include "simulation/feature.hpp"
+
+namespace ambit::simulation {
+namespace {
+
+constexpr std::size_t matches_most = 4;
+
+View members_of(const World& world, MatchId match) {
+    View members;
+    for (const auto& [id, entity] : world.model.entities) {
+        if (entity.state.match == match) members.push_back(id);
+    }
+    return members;
+}
+
+/// Moves the players in the order of their events, since each one's view is recomputed at once.
+void follow_moves(World& world, std::set<EntityId> players, MatchId match) {
+    while (const auto event = world.testbed.server.next_event()) {
+        world.testbed.events.push_back(*event);
+        if (event->kind != ServerEvent::Kind::match_change) continue;
+        if (event->match != match || players.erase(event->player) == 0) {
+            violate("matches", "a wrong event about", event->player);
+        }
+        world.model.move(event->player, match,
+                         world.model.entities.at(event->player).state.dimension);
+        world.require_view_of(event->player);
+    }
+    if (!players.empty()) violate("matches", "no event told of the move of", *players.begin());
+}
+
+void move_player(World& world, EntityId player, MatchId match) {
+    if (world.model.entities.at(player).state.match == match) return;
+    const bool owns_more = std::ranges::any_of(world.model.entities, [&](const auto& other) {
+        return other.second.state.owner == player && other.first != player;
+    });
+    if (owns_more) ++world.tally["owners leaving a match"];
+    Server& server = world.testbed.server;
+    require_success(match == MatchId{} ? server.leave_match(player)
+                                       : server.join_match(player, match));
+    follow_moves(world, {player}, match);
+}
+
+class Matches final : public Feature {
+public:
+    void act(World& world) override {
+        if (world.model.matches.size() < matches_most && world.random.chance(0.03)) create(world);
+        if (const EntityId player = world.any_player(); player && world.random.chance(0.12)) {
+            move_player(world, player, world.any_match());
+        }
+        if (world.random.chance(0.03)) destroy(world, world.any_match());
+    }
+
+    void check(World& world) override {
+        const Server& server = world.testbed.server;
+        for (const MatchId match : ever_made_) {
+            auto members = server.match_entities(match);
+            if (static_cast<bool>(members) != world.model.matches.contains(match)) {
+                violate("matches", "the server is wrong about whether", match.number, "exists");
+            }
+            if (!members) continue;
+            std::ranges::sort(*members);
+            if (*members != members_of(world, match)) {
+                violate("matches", "the server lists the wrong entities for", match.number);
+            }
+        }
+    }
+
+private:
+    void create(World& world) {
+        const MatchId match = world.testbed.server.create_match().value();
+        if (!ever_made_.insert(match).second) violate("id", "of a match was given out twice");
+        world.model.matches.insert(match);
+        // With no position and in the global dimension, only the match keeps it from anyone.
+        const EntityId notice = world.spawn(world.plan.schema.find_class("notice").value(), match);
+        world.set_dimension(notice, global_dimension);
+    }
+
+    static void destroy(World& world, MatchId match) {
+        if (match == MatchId{}) return;
+        require_success(world.testbed.server.destroy_match(match));
+        std::set<EntityId> players;
+        for (const EntityId id : members_of(world, match)) {
+            const Entity& entity = world.model.entities.at(id);
+            if (entity.is_player) {
+                players.insert(id);
+                continue;
+            }
+            if (entity.state.owner) ++world.tally["owned entities ending with a match"];
+            world.model.remove(id);
+        }
+        world.model.matches.erase(match);
+        follow_moves(world, players, {});
+    }
+
+    std::set<MatchId> ever_made_{MatchId{}};
+};
+
+}  // namespace
+
+std::unique_ptr<Feature> make_matches() { return std::make_unique<Matches>(); }
+
+}  // namespace ambit::simulation

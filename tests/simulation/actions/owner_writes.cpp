@@ -1,0 +1,130 @@
+// Clients write to what they believe they own. The server may take only what the true owner wrote
+// in this epoch, in order and no sooner than a cooldown allows, and must end on the last of it.
+#include <algorithm>
+#include <cmath>
+
+#include "simulation/actions/random_value.hpp"
+#include "simulation/actions/uploads.hpp"
+#include "simulation/feature.hpp"
+#include "simulation/model/quantise.hpp"
+#include "simulation/reading.hpp"
+
+namespace ambit::simulation {
+namespace {
+
+/// A cheat leaps this high: more than the top speed could cover in a whole run.
+constexpr float leap_height = 50'000;
+
+bool has_leapt(Vec3 at) { return std::max(at.y, at.z) > leap_height / 2; }
+
+void propose(World& world, Peer& peer, EntityId id, FieldId field, const Content& content) {
+    require_success(peer.client.set_values(id, field, view_all(content.parts)));
+    Entity* entity = in_charge_of(world, peer, id);
+    if (entity == nullptr) {
+        ++world.tally["writes from a past epoch"];
+        return;
+    }
+    const Schema& schema = peer.client.schema();
+    entity->epoch.writes[field.index].push_back(quantise(schema.info(field), content));
+    if (schema.info(field.class_id).fields.size() < entity->written.size()) {
+        ++world.tally["writes in an older layout"];
+    }
+}
+
+void drive(World& world, Peer& peer, EntityId id, FieldId field) {
+    const Tick phase = world.testbed.server.last_tick() + Tick{id.index} * 17;
+    if (phase % 100 < 30) return;
+    const Vec3 at = std::get<Vec3>(peer.client.get_value(id, field).value());
+    const bool leaps = !has_leapt(at) && world.random.chance(0.002);
+    if (leaps) world.cheats.emplace(peer.player, id);
+    const float heading = static_cast<float>(phase) / 40;
+    const float reach = 0.8F * owner_speed_max / static_cast<float>(peer.client.tick_rate());
+    const Vec3 step = world.on_ground(std::cos(heading) * reach, std::sin(heading) * reach,
+                                      leaps ? leap_height : 0);
+    propose(world, peer, id, field, single(Vec3{at.x + step.x, at.y + step.y, at.z + step.z}));
+}
+
+void simulate_owned(World& world, Peer& peer, EntityId id) {
+    const ClassId class_id = peer.client.class_of(id).value();
+    const ClassInfo& info = peer.client.schema().info(class_id);
+    for (FieldId field{class_id}; field.index < info.fields.size(); ++field.index) {
+        const FieldInfo& declared = info.fields[field.index];
+        if (declared.options.authority != Authority::client_owned) continue;
+        if (field.index == info.position) {
+            drive(world, peer, id, field);
+        } else if (declared.type != FieldType::collection && world.random.chance(0.04)) {
+            propose(world, peer, id, field, {random_values(declared, world.random, world.model)});
+        }
+    }
+}
+
+void check_cooldown(World& world, EntityId id, Entity& entity, const FieldRule& rule) {
+    const std::chrono::milliseconds cooldown(rule.info->options.cooldown_ms);
+    if (cooldown.count() == 0) return;
+    const Time now = world.testbed.now();
+    if (now < std::exchange(entity.cool_at[rule.index], now + cooldown)) {
+        violate("cooldown", "the server let", rule.info->name, "of", id, "change too soon");
+    }
+}
+
+void absorb_field(World& world, EntityId id, Entity& entity, const FieldRule& rule) {
+    const FieldId field{entity.class_id, rule.index};
+    if (holds(world.testbed.server, id, field, entity.written[rule.index])) return;
+    const Content held = read(world.testbed.server, id, field);
+    auto& writes = entity.epoch.writes[rule.index];
+    const auto taken = std::ranges::find(writes, held);
+    if (taken == writes.end()) {
+        violate("authority", rule.info->name, "of", id, "became", describe(held),
+                "which is no newer write of its owner", entity.state.owner);
+    }
+    writes.erase(writes.begin(), taken);
+    ++world.tally["owners' writes taken"];
+    check_cooldown(world, id, entity, rule);
+    entity.written[rule.index] = entity.state.fields[rule.index] = held;
+    if (rule.index == world.model.class_of(entity).position &&
+        has_leapt(std::get<Vec3>(held.parts[0]))) {
+        violate("speed", "the server let", id, "leap to", describe(held));
+    }
+}
+
+class OwnerWrites final : public Feature {
+public:
+    void absorb(World& world) override {
+        for (auto& [id, entity] : world.model.entities) {
+            if (world.testbed.server.exists(id)) absorb_writes(world, id, entity);
+        }
+    }
+
+    void act(World& world) override {
+        for (Peer& peer : world.testbed.peers) {
+            if (!world.is_lively(peer)) continue;
+            for (const EntityId id : peer.client.entities()) {
+                if (peer.client.owns(id)) simulate_owned(world, peer, id);
+            }
+        }
+    }
+
+    std::optional<std::string> unsettled(World& world) override {
+        for (const auto& [id, entity] : world.model.entities) {
+            for (const auto& [field, writes] : entity.epoch.writes) {
+                if (writes.empty() || writes.back() == entity.state.fields[field]) continue;
+                const ClassInfo& info = world.model.class_of(entity);
+                return "the server lacks an owner's last write to " + info.name + "." +
+                       info.fields[field].name;
+            }
+        }
+        return std::nullopt;
+    }
+};
+
+}  // namespace
+
+void absorb_writes(World& world, EntityId id, Entity& entity) {
+    for (const FieldRule& rule : world.model.rules_of(entity.class_id)) {
+        if (rule.client_owned && !rule.is_collection) absorb_field(world, id, entity, rule);
+    }
+}
+
+std::unique_ptr<Feature> make_owner_writes() { return std::make_unique<OwnerWrites>(); }
+
+}  // namespace ambit::simulation

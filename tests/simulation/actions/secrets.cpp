@@ -1,0 +1,74 @@
+// In a twin run, the fields that are hidden from the watched client get values from a seed of their
+// own just before each tick. They are put back just after it, so that nothing else draws on them.
+#include <functional>
+#include <vector>
+
+#include "simulation/actions/random_value.hpp"
+#include "simulation/feature.hpp"
+
+namespace ambit::simulation {
+namespace {
+
+class Secrets final : public Feature {
+public:
+    void act(World& world) override {
+        if (!world.twin || world.testbed.peers.empty()) return;
+        const EntityId watched = world.testbed.peers.front().player;
+        if (!watched) return;
+        if (!random_) random_.emplace(world.twin->secrets_seed);
+        for (const auto& [id, entity] : world.model.entities) {
+            if (entity.is_bound || !random_->chance(0.5)) continue;
+            for (const FieldRule& rule : world.model.rules_of(entity.class_id)) {
+                const bool hidden = !rule.is_sent_to(watched, entity.state) ||
+                                    rule.condition == world.twin->mistaken_for_hidden;
+                // Overruling an owner starts an epoch, which is no secret from it or its heirs.
+                const bool could_own = !entity.is_player || id == watched;
+                if (!hidden || (rule.client_owned && entity.state.owner && could_own)) continue;
+                while (random_->chance(0.4)) alter(world, id, entity, rule);
+            }
+        }
+    }
+
+    void check(World& /*world*/) override {
+        for (; !undos_.empty(); undos_.pop_back()) undos_.back()();
+    }
+
+private:
+    void alter(World& world, EntityId id, const Entity& entity, const FieldRule& rule) {
+        const FieldIndex field = rule.index;
+        const Content before = entity.written[field];
+        const StoredValues values = random_values(*rule.info, *random_, world.model);
+        if (!rule.is_collection) {
+            const bool is_position = field == world.model.class_of(entity).position;
+            world.write(id, field, is_position ? at_any_height(world, before) : Content{values});
+            undos_.emplace_back([=, &world] { world.write(id, field, before); });
+        } else if (rule.condition == Condition::never &&
+                   before.items.size() < rule.info->max_items) {
+            // An add shifts the ids of later items, so it suits only what is never shown.
+            const ItemId item = world.add_item(id, field, values);
+            undos_.emplace_back([=, &world] { world.edit(id, field, {item}); });
+        } else if (!before.items.empty()) {
+            const auto& [item, old_values] = random_->pick(before.items);
+            world.edit(id, field, {item, values});
+            undos_.emplace_back(
+                [=, &world, undo = Edit{item, old_values}] { world.edit(id, field, undo); });
+        }
+        ++world.tally["secret writes"];
+    }
+
+    /// The rest of a position decides who streams the entity, hidden or not.
+    Content at_any_height(const World& world, const Content& position) {
+        Vec3 at = std::get<Vec3>(position.parts[0]);
+        (world.plan.config.up_axis == UpAxis::z ? at.z : at.y) = random_->real(-500, 500);
+        return single(at);
+    }
+
+    std::optional<test::Random> random_;
+    std::vector<std::function<void()>> undos_;
+};
+
+}  // namespace
+
+std::unique_ptr<Feature> make_secrets() { return std::make_unique<Secrets>(); }
+
+}  // namespace ambit::simulation

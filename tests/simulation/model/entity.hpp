@@ -1,0 +1,56 @@
+// What the model knows of one entity.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "simulation/model/stored_value.hpp"
+
+namespace ambit::simulation {
+
+using FieldIndex = std::uint16_t;
+
+/// All that decides what a client can learn of an entity.
+struct Snapshot {
+    MatchId match{};
+    Dimension dimension = 0;
+    EntityId owner{};
+    std::vector<Content> fields;  ///< Quantised.
+    bool autonomous = false;
+    std::set<FieldIndex> switched_on;
+    std::map<EntityId, std::map<FieldIndex, bool>> exceptions;  ///< By player.
+    /// What the owner was last sent of the fields that it writes and gets no echo of.
+    std::map<FieldIndex, Content> unechoed;
+    bool operator==(const Snapshot&) const = default;
+};
+
+/// What the owner has done since it last had to start again, and may yet arrive.
+struct Epoch {
+    Tick first_tick = 0;
+    /// These two are by field, oldest first, and quantised.
+    std::map<FieldIndex, std::deque<Content>> writes{};
+    std::map<FieldIndex, std::deque<Edit>> edits{};
+    /// The owner began to edit a collection before it had the server's last change to it.
+    bool edited_blind = false;
+};
+
+struct Entity {
+    ClassId class_id;
+    bool is_player = false;
+    bool is_bound = false;  ///< The server writes to it only through a `Binding`.
+    bool always_relevant = false;
+    std::optional<float> streaming_distance{};
+    Snapshot state{};
+    std::vector<Content> written{};  ///< Not quantised.
+    Epoch epoch{};
+    /// When the present owner may next change each field.
+    std::map<FieldIndex, Time> cool_at{};
+    /// The tick of each collection's last change, and every id that it has had.
+    std::map<FieldIndex, Tick> edited_at{};
+    std::map<FieldIndex, std::set<ItemId>> used_ids{};
+};
+
+}  // namespace ambit::simulation

@@ -1,0 +1,26 @@
+// Reads a field of any type from either end, and compares it with what the model expects.
+#pragma once
+
+#include "ambit/client.hpp"
+#include "ambit/server.hpp"
+#include "simulation/model/stored_value.hpp"
+
+namespace ambit::simulation {
+
+Content read(const Server& server, EntityId id, FieldId field);
+/// The newest content, which may be the client's own write.
+Content read(const Client& client, EntityId id, FieldId field);
+Content read_confirmed(const Client& client, EntityId id, FieldId field);
+
+/// With null for each reference to an entity that the client lacks.
+Content as_read_by(const Client& client, Content content);
+
+/// As comparing with what the functions above give, but a single value is not copied.
+bool holds(const Server& server, EntityId id, FieldId field, const Content& expected);
+bool confirms(const Client& client, EntityId id, FieldId field, const Content& expected);
+
+inline bool is_single(const FieldInfo& field) {
+    return field.type != FieldType::record && field.type != FieldType::collection;
+}
+
+}  // namespace ambit::simulation
