@@ -34,12 +34,15 @@ std::string_view name_of(Fault fault);
 class [[nodiscard]] Verdict {
 public:
     Verdict() = default;
-    Verdict(Fault fault, std::optional<std::uint32_t> field = {}) : fault_(fault), field_(field) {}
+    Verdict(Fault fault, std::optional<std::uint32_t> field = {})
+        : fault_(fault), has_field_(field), field_(field.value_or(0)) {}
 
     explicit operator bool() const { return fault_ == Fault::none; }
     Fault fault() const { return fault_; }
     /// The field at fault, if it is one field's.
-    std::optional<std::uint32_t> field() const { return field_; }
+    std::optional<std::uint32_t> field() const {
+        return has_field_ ? std::optional(field_) : std::nullopt;
+    }
 
     /// Only after a failure. The message starts with the fault's name.
     Error error() const;
@@ -50,7 +53,8 @@ public:
 
 private:
     Fault fault_ = Fault::none;
-    std::optional<std::uint32_t> field_;
+    bool has_field_ = false;
+    std::uint32_t field_ = 0;
 };
 
 }  // namespace ambit::bunch

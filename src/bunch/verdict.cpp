@@ -42,7 +42,7 @@ Error Verdict::error() const {
     const Description& description = descriptions[static_cast<std::size_t>(fault_)];
     std::string message(description.name);
     message.append(": ").append(description.cause);
-    if (field_) message.append(" (field ").append(std::to_string(*field_)).append(")");
+    if (has_field_) message.append(" (field ").append(std::to_string(field_)).append(")");
     return {description.code, std::move(message)};
 }
 
