@@ -26,7 +26,5 @@ if(NOT AMBIT_CLIENT_ONLY)
 endif()
 
 foreach(folder IN LISTS folders)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -13,7 +13,8 @@
 namespace ambit {
 
 struct ClientConfig {
-    /// The most that `interpolated` may lag behind the newest frame, however bad the jitter.
+    /// The most that `interpolated` may lag behind the newest frame, however bad the jitter. Two
+    /// ticks are always allowed.
     Time interpolation_delay_max = std::chrono::milliseconds(500);
     /// How long motion is carried on when frames are late. After that it eases back to the last
     /// known value.
@@ -106,7 +107,9 @@ public:
     Result<T> interpolated(EntityId entity, Field<T> field) const {
         return Field<T>::unwrap(interpolated_value(entity, field));
     }
-    /// The server's quantised value at `tick_of(entity, field)`, whoever owns the entity.
+    /// The server's quantised value at `tick_of(entity, field)`, and never this client's own. A
+    /// field that a condition keeps from being echoed to its writer is as of the start of the
+    /// epoch.
     template <class T>
     Result<T> confirmed(EntityId entity, Field<T> field) const {
         return Field<T>::unwrap(confirmed_value(entity, field));
@@ -145,7 +148,9 @@ public:
         return Parts<T>::unwrap(item_values(entity, field, id));
     }
     /// These three ask the server to edit a client-owned collection, in order. An edit shows in
-    /// `items` when the server has made it, though a new item's id can be used at once.
+    /// `items` when the server has made it, though a new item's id can be used at once. They fail
+    /// with `not_allowed` between an `owner_change` or a `corrected` and the items that go with it,
+    /// which is no time at all on a good link.
     template <class T>
     Result<ItemId> add_item(EntityId entity, Field<Collection<T>> field,
                             const std::type_identity_t<T>& item) {

@@ -61,7 +61,7 @@ enum class Condition : std::uint8_t {
     none = 0,
     owner_only = 1,
     skip_owner = 2,
-    /// Sent with every keyframe, and never as a change.
+    /// Sent with every keyframe, and never as a change. It has no effect on a client-owned field.
     initial_only = 3,
     /// Everyone but an owner for which the entity is autonomous; see `Server::set_autonomous`.
     simulated_only = 4,

@@ -34,9 +34,10 @@ Codec<EntityId> reference(std::string name);
 
 template <class... Members>
 Codec<Record<Members...>> record(std::string name, Codec<Members>... members) {
-    return {{.name = std::move(name),
-             .type = FieldType::record,
-             .members = {std::move(members.info)...}}};
+    FieldInfo info{.type = FieldType::record};
+    info.name = std::move(name);
+    (info.members.push_back(std::move(members.info)), ...);
+    return {std::move(info)};
 }
 
 }  // namespace codec
@@ -87,11 +88,10 @@ public:
     template <class T>
     Field<Collection<T>> collection(std::string name, Codec<T> item, std::uint32_t max_items,
                                     FieldOptions options = {}) {
-        return {add({.name = std::move(name),
-                     .type = FieldType::collection,
-                     .options = options,
-                     .members = {std::move(item.info)},
-                     .max_items = max_items})};
+        FieldInfo field{.type = FieldType::collection, .options = options, .max_items = max_items};
+        field.name = std::move(name);
+        field.members.push_back(std::move(item.info));
+        return {add(std::move(field))};
     }
 
 private:

@@ -88,7 +88,7 @@ public:
 
     // ---- Entities. Clients see changes as they stand at the next `tick`. ----
 
-    /// Fails with `full` at `max_entities`. A destroyed entity's id is free after the next tick.
+    /// Fails with `full` at `max_entities`. A destroyed entity's index is free after the next tick.
     Result<EntityId> spawn(ClassId class_id, MatchId match = {});
     /// A player cannot be destroyed: `kick` it.
     Status destroy(EntityId entity);
@@ -161,7 +161,7 @@ public:
     Status set_autonomous(EntityId entity, bool autonomous);
     /// Shows a `Condition::custom` field of this entity to everyone, or hides it again.
     Status set_visible(EntityId entity, FieldId field, bool visible);
-    /// Overrules that for one player, until it leaves; nothing removes the exception.
+    /// Overrules that for one player, until it leaves; `std::nullopt` removes the exception.
     Status set_visible_to(EntityId entity, FieldId field, EntityId player,
                           std::optional<bool> visible);
 
@@ -184,7 +184,7 @@ public:
     /// A player's stream is recomputed at once. An owner loses what is now in another dimension.
     Status set_dimension(EntityId entity, Dimension dimension);
     Result<Dimension> dimension(EntityId entity) const;
-    /// How far away this entity is seen, up to `distance_max`; nothing restores the server's own.
+    /// How far away this entity is seen, up to `distance_max`; `std::nullopt` is the usual.
     Status set_streaming_distance(EntityId entity, std::optional<float> distance);
     /// Such an entity is seen from anywhere in its dimension, and is nearest as far as caps go.
     Status set_always_relevant(EntityId entity, bool always);
@@ -210,7 +210,7 @@ public:
 
     /// `allow` is asked about each field that a client changes, collections apart. False, or an
     /// exception, vetoes that field: the rest is applied, and the sender is corrected. It may call
-    /// anything but the calls under "The loop"; a kick then takes effect when it returns.
+    /// anything but the calls under "The loop"; a player that it kicks goes when `receive` returns.
     template <std::predicate<const ProposedChange&> Allow>
     void set_veto_hook(Allow allow) {
         set_nonthrowing_veto_hook([allow = std::move(allow)](const ProposedChange& change) mutable {

@@ -47,7 +47,8 @@ struct MatchId {
     auto operator<=>(const MatchId&) const = default;
 };
 
-/// Names one item of one collection. An index is reused only with a new generation.
+/// Names one item of one collection. An index is reused only with a new generation, unless the
+/// owner of a client-owned collection, which picks the ids of what it adds, cheats.
 struct ItemId {
     std::uint32_t index = 0;
     std::uint32_t generation = 0;

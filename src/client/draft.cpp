@@ -32,16 +32,12 @@ Status Draft::write(const store::FieldLayout& field, Values values, std::uint64_
 Result<ItemId> Draft::edit(const store::FieldLayout& field, store::Collection& items,
                            store::ItemChange change, Values values) {
     Edits& edits = edits_[field.place];
-    const auto full = [&] {
-        return std::ssize(items.ids()) + edits.growth >= std::int64_t{field.info->max_items};
-    };
-    if (full() || edits.count == 0) forget_answered(edits, field, items);
-    if (change.kind == EditKind::add) {
-        if (full()) return too_many_items(*layout_, field);
-    } else if (const auto awaited = edits.awaited.find(change.id);
-               awaited != edits.awaited.end() ? !awaited->second : !items.find(field, change.id)) {
-        return no_such_item(*layout_, field, change.id);
-    }
+    // Within an epoch nobody else edits the collection.
+    if (!edits.ids) edits.ids.emplace(items.ids().begin(), items.ids().end());
+    std::set<ItemId>& ids = *edits.ids;
+    const bool adding = change.kind == EditKind::add;
+    if (adding && ids.size() >= field.info->max_items) return too_many_items(*layout_, field);
+    if (!adding && !ids.contains(change.id)) return no_such_item(*layout_, field, change.id);
     store::ItemEdit item;
     if (change.kind != EditKind::remove) {
         const Status written =
@@ -52,25 +48,11 @@ Result<ItemId> Draft::edit(const store::FieldLayout& field, store::Collection& i
         return Error{Errc::rate_limited,
                      name_of(*layout_, field) + " has too many edits waiting to be sent"};
     }
-    if (change.kind == EditKind::add) change.id = items.new_id();
-    if (change.kind != EditKind::change) {
-        edits.awaited[change.id] = change.kind == EditKind::add;
-        edits.growth += change.kind == EditKind::add ? 1 : -1;
-    }
+    if (adding) change.id = *ids.insert(items.new_id()).first;
+    if (change.kind == EditKind::remove) ids.erase(change.id);
     protocol::put_item(edits.list, field, change, item.row());
     ++edits.count;
     return change.id;
-}
-
-void Draft::forget_answered(Edits& edits, const store::FieldLayout& field,
-                            const store::Collection& items) {
-    edits.growth = 0;
-    std::erase_if(edits.awaited, [&](const auto& entry) {
-        const auto [id, wanted] = entry;
-        if (items.find(field, id).has_value() == wanted) return true;
-        edits.growth += wanted ? 1 : -1;
-        return false;
-    });
 }
 
 std::string Draft::take_large(const store::FieldLayout& field) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,7 +27,8 @@ public:
 
     /// `number` must be above that of every earlier write.
     Status write(const store::FieldLayout& field, Values values, std::uint64_t number);
-    /// `items` is the replica's collection, which gives an added item its id.
+    /// `items` is the replica's collection, which must have this epoch's state. It gives an added
+    /// item its id.
     Result<ItemId> edit(const store::FieldLayout& field, store::Collection& items,
                         store::ItemChange change, Values values);
 
@@ -43,14 +44,9 @@ private:
     struct Edits {
         std::string list;
         std::size_t count = 0;
-        /// Whether each item that was added or removed will be there once the server has answered.
-        std::map<ItemId, bool> awaited;
-        /// By how much that changes the size, as of the last `forget_answered` and since.
-        std::ptrdiff_t growth = 0;
+        /// The ids as they will be once the server has made every edit; nothing before the first.
+        std::optional<std::set<ItemId>> ids;
     };
-
-    static void forget_answered(Edits& edits, const store::FieldLayout& field,
-                                const store::Collection& items);
 
     const store::ClassLayout* layout_;
     std::uint32_t epoch_;

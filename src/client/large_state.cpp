@@ -68,6 +68,7 @@ bool LargeState::apply(const protocol::LargeFields& message, std::vector<Change>
                  std::vector<store::Collection>(message.layout->collections),
                  std::vector<Tick>(message.layout->fields.size(), message.tick)};
     }
+    epoch = message.epoch;
     for (const auto& [field, bytes] : message.values) {
         ticks[field->index] = message.tick;
         if (field->is_collection()) {

@@ -30,6 +30,8 @@ struct LargeState {
     std::vector<store::Collection> collections;
     /// By field.
     std::vector<Tick> ticks;
+    /// As in the last message.
+    std::uint32_t epoch = 0;
 };
 
 }  // namespace ambit::client

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "store/field_errors.hpp"
+
 namespace ambit::client {
 namespace {
 
@@ -16,9 +18,6 @@ constexpr std::size_t remembered_max = 1024;
 
 // With no writes to confirm, a receipt is still wanted this often to measure the round trip.
 constexpr Time ping_interval = 2s;
-
-// A large field that changes faster than this is skipped, so that no queue grows.
-constexpr double large_bytes_per_second = 256 * 1024;
 
 bool is_after(std::uint32_t sequence, std::uint32_t other) {
     return static_cast<std::int32_t>(sequence - other) > 0;
@@ -47,6 +46,11 @@ Status Uploader::write(const Entity& entity, const store::FieldLayout& field, Va
 
 Result<ItemId> Uploader::edit(Entity& entity, const store::FieldLayout& field,
                               store::ItemChange change, Values values) {
+    if (entity.large.epoch != entity.standing().epoch) {
+        return Error{Errc::not_allowed,
+                     name_of(*entity.layout, field) +
+                         " cannot be edited until the server's items have arrived"};
+    }
     Draft& draft = draft_of(entity);
     auto edited = draft.edit(field, entity.large.collections[field.place], change, values);
     if (edited) queue_large(entity.id, draft, field);
@@ -86,8 +90,8 @@ void Uploader::flush(const Replica& replica, const protocol::Ledger& ledger, Tim
         return entity == nullptr || !item.second.holds_for(*entity);
     });
     const std::chrono::duration<double> elapsed = now - last_flush_.value_or(now - 1s);
-    large_credit_ = std::min(large_credit_ + elapsed.count() * large_bytes_per_second,
-                             large_bytes_per_second / 8);
+    const double earned = std::min(elapsed.count(), 1.0) * protocol::large_upload_bytes_per_second;
+    large_credit_ = std::min(large_credit_, 0.0) + earned;
     last_flush_ = now;
     send_large(outbox);
     header_.ack.describe(ledger);

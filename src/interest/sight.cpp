@@ -37,7 +37,9 @@ void Sight::refresh(Tick now) {
         block.changed = seen[word].changed & staying & ~block.special;
         for (const std::uint32_t slot :
              SetBits(block.special & (layouts_changed_ ? staying : seen[word].changed), word)) {
-            const Source source = shown(slot).source;
+            const bool may_switch =
+                layouts_changed_ || faces_->entities().last_upheaval(view_->entity(slot)) == now;
+            const Source source = may_switch ? shown(slot).source : block.sources[slot % word_bits];
             if (std::exchange(block.sources[slot % word_bits], source) != source) {
                 block.switched |= bit_of(slot);
                 block.switched_at[slot % word_bits] = now;

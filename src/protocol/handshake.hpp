@@ -1,8 +1,7 @@
 // The first message each way.
 //
-//   hello    version (16 bits); then for each of the client's classes: name, layout version, hash,
-//   digest welcome  tick rate, tick, the player's id; then for each server class, the client's
-//   number for it
+//   hello    version (16 bits); for each of the client's classes: name, version, hash, digest
+//   welcome  tick rate, tick, the player's id; for each server class, the client's number for it
 #pragma once
 
 #include <cstdint>

@@ -60,6 +60,7 @@ void put_large_fields(Outbox& outbox, const LargeFields& message, std::size_t cl
     out.put_bit(message.first);
     put_class(out, message.layout->id.index, class_count);
     out.put_golomb(message.tick, tick_order);
+    out.put_golomb(message.epoch);
     put_values(outbox, MessageKind::large_fields, out, message.values);
 }
 
@@ -71,6 +72,7 @@ std::optional<LargeFields> get_large_fields(Bytes body, Classes classes) {
     message.first = in.get_bit();
     message.layout = get_class(in, classes);
     message.tick = in.get_golomb(tick_order);
+    message.epoch = in.get_golomb_up_to(word_max);
     message.values = get_values(in, message.layout);
     if (!in.finished()) return std::nullopt;
     return message;

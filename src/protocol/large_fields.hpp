@@ -1,8 +1,9 @@
 // The reliable messages that carry long text, and collections as item lists. Each ends with the
 // values themselves, from the next whole byte.
 //
-//   large_fields  from the server: slot, visit, whether it is the visit's first, class, tick, and
-//                 each field's number and length
+//   large_fields  from the server: slot, visit, whether it is the visit's first, class, tick,
+//   epoch,
+//                 and each field's number and length
 //   large_update  from the client: class, id, epoch, and one field's number and length
 #pragma once
 
@@ -23,6 +24,9 @@ inline constexpr std::size_t large_header_bytes_max = 64 + 8 * fields_max;
 /// The schema's limit on text and collections keeps the server's message below this.
 inline constexpr std::size_t large_fields_bytes_max = 4 * text_bytes_max;
 
+/// A client paces its large updates to this, so that no queue grows.
+inline constexpr double large_upload_bytes_per_second = 256 * 1024;
+
 struct LargeValue {
     const store::FieldLayout* field = nullptr;
     std::string_view bytes;
@@ -35,6 +39,8 @@ struct LargeFields {
     bool first = true;
     const store::ClassLayout* layout = nullptr;
     Tick tick = 0;
+    /// For an owner that may edit a collection, the epoch that this brings it up to; otherwise 0.
+    std::uint32_t epoch = 0;
     std::vector<LargeValue> values;
 };
 

@@ -1,16 +1,15 @@
 // A record: what one frame says about one slot. It starts with its kind, whose code depends on
 // whether the ledger has the slot as established.
 //
-//   established   0     delta     a residual for each tracked lane that differs among the baselines
-//                 10    delta     the same, then a field list: the other lanes and fields that
-//                 changed 110   absolute  every tracked field whole; a bit, and if set a list of
-//                 plain fields 111   leave     a bit: destroyed
-//   not yet       0     keyframe  class, id, standing, every small field whole; with large fields,
-//   visit
-//                 10    absolute  class, then as above
-//                 11    leave     as above
+//   established  0    delta     a residual for each tracked lane that differs among the baselines
+//                10   delta     the same, then a list of the other lanes and fields that changed
+//                110  absolute  every tracked field whole; a bit, and if set a list of plain ones
+//                111  leave     a bit: destroyed
+//   not yet      0    keyframe  class, id, standing, every small field whole, and perhaps the visit
+//                10   absolute  class, then as above
+//                11   leave     as above
 //
-// There, a field that may be hidden starts with a bit that is 0 if it has its initial value.
+// Where fields go whole, one that may be hidden starts with a bit: 0 if it has its initial value.
 #pragma once
 
 #include <array>

@@ -24,7 +24,10 @@ Traffic needs_of(const store::ClassLayout& layout, double uploads) {
         if (field.storage != store::Storage::large) continue;
         needs.updates += uploads;
         needs.bytes += static_cast<double>(protocol::large_value_bytes_max(field));
-        if (field.is_collection()) needs.items += static_cast<double>(protocol::edits_max(field));
+        if (!field.is_collection()) continue;
+        // One full list at once, and then as many as the client's pace lets through.
+        const auto list = static_cast<double>(protocol::edits_max(field));
+        needs.items += list + std::min(uploads * list, protocol::large_upload_bytes_per_second / 2);
     }
     return needs;
 }

@@ -27,6 +27,18 @@ void list_items(std::string& list, const store::FieldLayout& field, const store:
     }
 }
 
+// An owner picks new items' ids, so it must not edit before it has its epoch's items.
+std::uint32_t editing_epoch(Slot slot, const interest::Sight& sight) {
+    const store::Snapshot entity = sight.snapshot(slot);
+    const store::Standing standing = entity.layout->standing(entity.row);
+    const auto editable = [](const store::FieldLayout& field) {
+        return field.is_collection() && field.client_owned;
+    };
+    const bool edits = standing.owner.index == sight.view().player() &&
+                       std::ranges::any_of(entity.layout->fields, editable);
+    return edits ? standing.epoch : 0;
+}
+
 }  // namespace
 
 bool LargeSender::is_due(const store::FieldLayout& field, const Sent& sent,
@@ -35,7 +47,19 @@ bool LargeSender::is_due(const store::FieldLayout& field, const Sent& sent,
     return visible[field.index] && entity.changed[field.index] > sent.tick;
 }
 
-void LargeSender::note_changes(const interest::Sight& sight) {
+bool LargeSender::has_news(Slot slot, const interest::Sight& sight) const {
+    const store::Snapshot entity = sight.faces().entities().snapshot(sight.view().entity(slot));
+    const store::ClassLayout& layout = sight.layout(slot);
+    const store::FieldMask& visible = sight.visible(slot);
+    const std::uint32_t epoch = editing_epoch(slot, sight);
+    return (epoch != 0 && epoch != sent_[slot].epoch) ||
+           std::ranges::any_of(layout.large_fields, [&](std::uint16_t index) {
+               return is_due(layout.fields[index], sent_[slot], visible, entity);
+           });
+}
+
+void LargeSender::note_changes(const interest::Sight& sight, Tick now) {
+    const store::Store& store = sight.faces().entities();
     const auto seen = sight.view().blocks();
     blocks_.resize(seen.size());
     for (std::size_t word = 0; word < seen.size(); ++word) {
@@ -43,13 +67,8 @@ void LargeSender::note_changes(const interest::Sight& sight) {
         block.has_large &= seen[word].live & ~seen[word].entered;
         block.owed &= block.has_large;
         for (const Slot slot : SetBits(block.has_large & seen[word].changed & ~block.owed, word)) {
-            const store::Snapshot entity =
-                sight.faces().entities().snapshot(sight.view().entity(slot));
-            const store::ClassLayout& layout = sight.layout(slot);
-            const store::FieldMask& visible = sight.visible(slot);
-            for (const std::uint16_t index : layout.large_fields) {
-                if (is_due(layout.fields[index], sent_[slot], visible, entity))
-                    block.owed |= bit_of(slot);
+            if (store.last_upheaval(sight.view().entity(slot)) == now && has_news(slot, sight)) {
+                block.owed |= bit_of(slot);
             }
         }
         for (const Slot slot : SetBits(seen[word].entered, word)) {
@@ -81,9 +100,10 @@ void LargeSender::fill(protocol::Outbox& outbox, std::size_t bytes, const Stream
                 message.visit = stream.visit(slot);
                 message.first = sent_[slot].tick == 0;
                 message.tick = now;
+                message.epoch = editing_epoch(slot, sight);
                 describe(slot, sight, workspace);
                 protocol::put_large_fields(outbox, message, sight.faces().entities().class_count());
-                sent_[slot] = {now, sight.visible(slot)};
+                sent_[slot] = {now, message.epoch, sight.visible(slot)};
                 blocks_[word].owed &= ~bit_of(slot);
                 next_ = slot + 1;
             }

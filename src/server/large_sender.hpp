@@ -14,7 +14,7 @@ namespace ambit::server {
 class LargeSender {
 public:
     /// Call once a tick, after the sight's refresh.
-    void note_changes(const interest::Sight& sight);
+    void note_changes(const interest::Sight& sight, Tick now);
     bool owes_any() const;
 
     /// Adds messages until the outbox holds `bytes` or nothing is owed. Slots take turns.
@@ -29,11 +29,13 @@ private:
     struct Sent {
         /// 0 before the first.
         Tick tick = 0;
+        std::uint32_t epoch = 0;
         store::FieldMask visible;
     };
 
     static bool is_due(const store::FieldLayout& field, const Sent& sent,
                        const store::FieldMask& visible, const store::Snapshot& entity);
+    bool has_news(Slot slot, const interest::Sight& sight) const;
     void describe(Slot slot, const interest::Sight& sight, Workspace& workspace);
 
     std::vector<Block> blocks_;

@@ -73,14 +73,18 @@ Result<MatchId> Server::create_match() {
 
 Status Server::destroy_match(MatchId match) {
     if (match == MatchId{}) return Error{Errc::not_allowed, "match 0 cannot be destroyed"};
-    const auto entities = match_entities(match);
-    if (!entities) return entities.error();
-    // Entities first, so that players are told that they were destroyed.
-    for (const EntityId entity : *entities) {
-        if (impl_->sessions.find(entity) == nullptr) impl_->realm.destroy(entity.index);
-    }
-    for (const EntityId entity : *entities) {
-        if (exists(entity)) leave_match(entity).check();
+    // A change source may destroy or spawn entities when it hears of a destruction.
+    for (auto entities = match_entities(match); !entities || !entities->empty();
+         entities = match_entities(match)) {
+        if (!entities) return entities.error();
+        // Players last, so that they are told that the rest was destroyed.
+        for (const EntityId entity : *entities) {
+            if (exists(entity) && impl_->sessions.find(entity) == nullptr)
+                impl_->realm.destroy(entity.index);
+        }
+        for (const EntityId entity : *entities) {
+            if (exists(entity)) leave_match(entity).check();
+        }
     }
     impl_->realm.world.destroy_match(match);
     return {};

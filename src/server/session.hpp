@@ -1,5 +1,4 @@
-// One admitted client, whatever it speaks: its player, what that sees and owns, and its limits. It
-// knows its connection only as an address, so that it can outlive one.
+// One admitted client, whatever it speaks: its player, what that sees and owns, and its limits.
 #pragma once
 
 #include <cstdint>
@@ -49,6 +48,8 @@ struct Session {
     Time last_heard;
     /// The longest recent wait between two of the client's messages, and when it ended.
     Time silence{}, silence_ended{};
+    /// Kicked from the veto hook: nothing more from it is applied.
+    bool leaving = false;
     TrafficStats stats;
     Allowance allowance;
 };

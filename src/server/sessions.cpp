@@ -116,7 +116,10 @@ Result<Session*> Sessions::admit(ConnectionId id) {
 
 void Sessions::close(ConnectionId connection, Error reason, bool notify) {
     if (!is_open(connection)) return;
-    if (receiving_) return put_off_.push_back({connection, std::move(reason)});
+    if (receiving_) {
+        if (Session* session = find(connection)) session->leaving = true;
+        return put_off_.push_back({connection, std::move(reason)});
+    }
     reason.message = wire::printable(reason.message);
     const Connection closed = std::exchange(
         connections_[connection.index], {.generation = connection.generation, .dialect = nullptr});

@@ -42,10 +42,10 @@ bool StreamDialect::accept(Session& session, const protocol::UploadHeader& heade
     upload_sequence_ = header.sequence;
     receipt_wanted_ = receipt_wanted_ || header.wants_receipt;
     session.note_heard(now);
-    if (header.ack.newest > ack_.newest) {
-        ack_ = header.ack;
-        session.last_progress = now;
-    }
+    // A client that has acknowledged everything is not to blame if the server sends no more.
+    const bool advances = header.ack.newest > ack_.newest;
+    if (advances || header.ack.newest == frames_.last_sequence()) session.last_progress = now;
+    if (advances) ack_ = header.ack;
     return true;
 }
 
@@ -101,7 +101,7 @@ void StreamDialect::write(Session& session, const TickContext& context, Workspac
     session.stats.datagrams_lost += stream.apply(ack_, context.tick);
     session.look(context, workspace.interest);
     stream.note_changes(context.tick);
-    if (large_) large_->note_changes(session.sight);
+    if (large_) large_->note_changes(session.sight, context.tick);
     send_reliable(session, std::exchange(greeting_bytes_, 0), workspace);
 
     const LinkState& link = session.link;

@@ -36,7 +36,7 @@ Verdict Validator::submit(Session& sender, const protocol::Proposal& proposal) {
     const EntityId entity = proposal.entity;
     const auto epoch = [&] { return store.standing(entity.index).epoch; };
     // An honest owner goes on sending for a round trip after a hand-over or the entity's end.
-    if (!store.contains(entity) ||
+    if (sender.leaving || !store.contains(entity) ||
         static_cast<std::int32_t>(epoch() - proposal.epoch.value_or(epoch())) > 0) {
         ++sender.stats.updates_stale;
         return Verdict::stale;
@@ -61,8 +61,8 @@ Verdict Validator::submit(Session& sender, const protocol::Proposal& proposal) {
 
     const std::uint32_t checked_epoch = epoch();
     std::optional<Error> veto = ask_game(sender, entity);
-    // The hook may have destroyed the entity, handed it over or overruled its owner.
-    if (!store.contains(entity) || epoch() != checked_epoch) {
+    // The hook may have kicked the sender, destroyed the entity or started a new epoch.
+    if (sender.leaving || !store.contains(entity) || epoch() != checked_epoch) {
         ++sender.stats.updates_stale;
         return Verdict::stale;
     }
@@ -189,11 +189,12 @@ Status Validator::check_speed(const Session& sender, EntityIndex entity,
     const double max_speed = position.info->options.max_speed.value_or(unlimited_speed);
     if (std::isinf(max_speed)) return {};
 
-    // Rounding can lengthen each tick's move by up to a step's diagonal, though rarely by much.
+    // Rounding turns a straight path into a staircase, which matters only at a few steps a tick.
     const double tick_rate = realm_->config.tick_rate;
     const double diagonal = std::sqrt(3.0) / position.info->values_per_unit;
-    const double speed =
-        max_speed * speed_tolerance + std::min(max_speed, diagonal * tick_rate / 2);
+    const double step_speed = tick_rate / position.info->values_per_unit;
+    const double speed = max_speed * speed_tolerance +
+                         std::min(0.75 * max_speed, step_speed * step_speed / max_speed);
     tenure.distance_credit =
         std::min(tenure.distance_credit + speed * seconds(realm_->now - tenure.credited_at),
                  speed * seconds(burst + sender.silence));

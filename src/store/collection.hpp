@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "base/fifo.hpp"
@@ -87,8 +87,9 @@ private:
     std::vector<State> states_;
     std::vector<Word> words_;
     std::vector<std::string> texts_;
-    /// By index. A client may choose any index, so they can be sparse.
-    std::unordered_map<std::uint32_t, std::uint32_t> places_;
+    /// By index. A client may choose any index, so they can be sparse, or made to collide in a
+    /// hash.
+    std::map<std::uint32_t, std::uint32_t> places_;
 
     /// The free indices below `next_index_`.
     std::set<std::uint32_t> free_indices_;

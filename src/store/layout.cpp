@@ -131,6 +131,9 @@ ClassLayout::ClassLayout(const Schema& schema, ClassId class_id, std::size_t fie
         field.is_position = info->position == field.index;
         field.condition = declared.options.condition;
         field.client_owned = declared.options.authority == Authority::client_owned;
+        // An owner has to be told what has become of its writes.
+        if (field.client_owned && field.condition == Condition::initial_only)
+            field.condition = Condition::none;
         if (is_worth_tracking(field)) field.storage = Storage::tracked;
         if (field.is_text() && field.storage == Storage::plain) {
             if (short_text_bytes + field.max_length <= class_short_text_bytes_max) {

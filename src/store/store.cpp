@@ -116,6 +116,11 @@ void Store::edit(EntityIndex entity, const FieldLayout& field, const ItemEdit& e
 }
 
 void Store::touch(EntityIndex entity) {
+    entities_[entity].upheaval = next_tick_;
+    list_as_dirty(entity);
+}
+
+inline void Store::list_as_dirty(EntityIndex entity) {
     if (!entities_[entity].dirty) dirty_.push_back(entity);
     entities_[entity].dirty = true;
 }
@@ -142,7 +147,7 @@ inline void Store::mark(EntityIndex entity, std::uint16_t field) {
     Entity& record = entities_[entity];
     Table& table = tables_[record.table];
     table.dirty[record.row * table.mask_words + field / word_bits] |= bit_of(field);
-    touch(entity);
+    list_as_dirty(entity);
 }
 
 void Store::commit(Tick tick) {
@@ -165,6 +170,7 @@ void Store::commit(Tick tick) {
                 } else if (written == nullptr || written->condition != Condition::initial_only) {
                     table.changed[entity.row * table.stamps + field] = tick;
                     if (storage == Storage::plain) entity.plain_changed = tick;
+                    if (storage == Storage::large || written == nullptr) entity.upheaval = tick;
                 }
             }
             dirty = 0;

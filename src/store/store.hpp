@@ -97,6 +97,8 @@ public:
     Tick last_change(EntityIndex entity) const {
         return std::max(entities_[entity].plain_changed, entities_[entity].trail.newest);
     }
+    /// The tick of the last change to the standing or a large field, or of the last `touch`.
+    Tick last_upheaval(EntityIndex entity) const { return entities_[entity].upheaval; }
 
 private:
     struct alignas(64) Entity {
@@ -107,7 +109,7 @@ private:
         bool dirty = false;
         /// Not committed yet, so no client can know an earlier value.
         bool newborn = false;
-        Tick plain_changed = 0;
+        Tick plain_changed = 0, upheaval = 0;
         Trail trail;
     };
 
@@ -128,6 +130,7 @@ private:
     const Table& table_of(EntityIndex entity) const { return tables_[entities_[entity].table]; }
     Collection& writable_collection(EntityIndex entity, const FieldLayout& field);
     Row prepare_write(EntityIndex entity, Storage storage);
+    void list_as_dirty(EntityIndex entity);
     void mark(EntityIndex entity, std::uint16_t field);
 
     std::vector<Table> tables_;

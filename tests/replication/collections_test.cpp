@@ -1,4 +1,6 @@
 // Collections, records and references.
+#include <deque>
+
 #include "replication/guild.hpp"
 
 namespace ambit::test {
@@ -132,6 +134,40 @@ TEST_F(Collections, AnOwnerEditsThroughTheServer) {
     EXPECT_EQ(failure(peer.client.add_item(dog, pet.bag, {4, 1, 0.0F})), Errc::server_only);
     settle();
     EXPECT_EQ(server.items(dog, pet.wishes)->size(), 3U);
+    EXPECT_THAT(refusals(), IsEmpty());
+}
+
+TEST_F(Collections, ANewOwnerCannotEditBeforeItHasTheServersItems) {
+    const EntityId cat = spawn_pet();
+    settle();
+    server.set_link(peer.connection, {.reliable_bytes = 0});
+    server.add_item(cat, pet.wishes, {1, 1, 0.0F}).value();
+    server.set_net_owner(cat, peer.player).check();
+    settle();
+    ASSERT_TRUE(peer.client.owns(cat));
+    EXPECT_EQ(failure(peer.client.add_item(cat, pet.wishes, {2, 1, 0.0F})), Errc::not_allowed);
+    server.set_link(peer.connection, {});
+    settle();
+    peer.client.add_item(cat, pet.wishes, {2, 1, 0.0F}).value();
+    settle();
+    EXPECT_EQ(server.items(cat, pet.wishes)->size(), 2U);
+}
+
+TEST_F(Collections, AnOwnerThatKeepsOneFullAndBusyIsNeverRefused) {
+    peer.set_weather({.delay = milliseconds(50)});
+    std::deque<ItemId> held;
+    for (int tick = 0; tick < 90; ++tick) {
+        if (tick % 3 == 1) {
+            peer.client.remove_item(dog, pet.wishes, held.front()).check();
+            held.pop_front();
+        }
+        while (const auto added = peer.client.add_item(dog, pet.wishes, {tick, 1, 0.0F}))
+            held.push_back(*added);
+        ASSERT_EQ(held.size(), 3U);
+        step();
+    }
+    settle();
+    EXPECT_THAT(replicated(pet.wishes), UnorderedElementsAreArray(held));
     EXPECT_THAT(refusals(), IsEmpty());
 }
 

@@ -61,5 +61,22 @@ TEST_F(Matches, DestroyingOneSendsItsPlayersHomeAndDestroysTheRest) {
     EXPECT_EQ(failure(server.destroy_match({})), Errc::not_allowed);
 }
 
+TEST_F(Matches, DestroyingOneSurvivesAGameThatDestroysChildrenWithTheirParents) {
+    struct Family : ChangeSource {
+        Family(Server& of, EntityId offspring) : server(&of), child(offspring) {}
+        void collect(Server& /*server*/, std::vector<ServerEvent>& /*failures*/) override {}
+        void client_wrote(const Server& /*server*/, EntityId /*entity*/, FieldId /*field*/,
+                          std::span<const ItemId> /*items*/) override {}
+        void destroyed(EntityId /*entity*/) override { (void)server->destroy(child); }
+        Server* server;
+        EntityId child;
+    };
+    spawn_pet(nullptr, duel);
+    const auto family = std::make_shared<Family>(server, spawn_pet(nullptr, duel));
+    server.add_source(family);
+    server.destroy_match(duel).check();
+    EXPECT_EQ(server.entity_count(), 2U);
+}
+
 }  // namespace
 }  // namespace ambit::test

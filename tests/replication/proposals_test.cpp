@@ -70,7 +70,7 @@ TEST_F(Proposals, NothingIsAppliedIfTheHookTakesTheEntityAway) {
 
 TEST_F(Proposals, TheHookMayKickTheSender) {
     server.set_veto_hook(
-        [&](const ProposedChange& change) { return !server.kick(change.player, "cheat"); });
+        [&](const ProposedChange& change) { return bool(server.kick(change.player, "cheat")); });
     peer.client.set(dog, pet.mood, 5).check();
     peer.client.set(peer.player, player.mood, 5).check();
     settle();
@@ -90,6 +90,45 @@ TEST_F(Proposals, AClientThatSendsFasterThanAnyHonestOneIsRefused) {
         if (i % 50 == 0) step();
     }
     EXPECT_THAT(refusals(), Contains(Errc::rate_limited));
+}
+
+TEST(Owners, MayRewriteEveryItemOnEveryTickAndAFieldThatSaysInitialOnly) {
+    SchemaBuilder builder;
+    ClassBuilder player = builder.add_class("player");
+    player.position();
+    const auto marks = player.collection("marks", codec::integer("mark", 0, 999), 400,
+                                         {.authority = Authority::client_owned});
+    const auto skin = player.integer(
+        "skin", 0, 9, {.authority = Authority::client_owned, .condition = Condition::initial_only});
+    Testbed bed(builder.build().value(), {});
+    Peer& peer = bed.connect(bed.server.schema());
+    bed.step(5);
+    std::vector<ItemId> ids(400);
+    for (ItemId& id : ids) id = peer.client.add_item(peer.player, marks, 0).value();
+    for (int tick = 1; tick <= 60; ++tick) {
+        for (const ItemId id : ids) peer.client.set_item(peer.player, marks, id, tick).check();
+        bed.step();
+    }
+    bed.step(5);
+    EXPECT_EQ(bed.server.stats().updates_refused, 0U);
+    EXPECT_EQ(bed.server.item(peer.player, marks, ids.back()).value(), 60);
+
+    peer.client.set(peer.player, skin, 5).check();
+    bed.server.set(peer.player, skin, 9).check();
+    bed.step(5);
+    EXPECT_EQ(peer.client.get(peer.player, skin).value(), 9);
+}
+
+TEST_F(Proposals, AClientIsNotDroppedForTheServersOwnPause) {
+    step();
+    Time later = now();
+    for (int second = 0; second < 40; ++second) {
+        later += std::chrono::seconds(1);
+        for (const Outgoing& message : peer.client.update(later + std::chrono::years(1))) {
+            server.receive(peer.connection, message.channel, message.bytes, later);
+        }
+    }
+    EXPECT_TRUE(server.tick(later).closings.empty());
 }
 
 TEST_F(Proposals, AnOwnerOfTwoHundredIsNeverRefusedEvenWhenTheNetworkBunchesItsUpdates) {
