@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/headroom.hpp"
+
 namespace ambit::interest {
 namespace {
 
@@ -71,6 +73,10 @@ void Grid::update(world::World& world) {
         chunk.y[lane] = place.at.y;
         chunk.bound[lane] = Chunk::bound_for(place.reach());
     }
+    for (const std::uint32_t cell : outgrown_) {
+        if (cells_[cell].size > Chunk::size) leave_headroom(cells_[cell].chunks);
+    }
+    outgrown_.clear();
 }
 
 void Grid::insert(EntityIndex entity, const Key& key) {
@@ -86,7 +92,10 @@ void Grid::insert(EntityIndex entity, const Key& key) {
         count(key, +1);
     }
     Cell& cell = cells_[found->second];
-    if (cell.size % Chunk::size == 0) cell.chunks.emplace_back();
+    if (cell.size % Chunk::size == 0) {
+        if (cell.chunks.size() == cell.chunks.capacity()) outgrown_.push_back(found->second);
+        cell.chunks.emplace_back();
+    }
     cell.chunks.back().entity[cell.size % Chunk::size] = entity;
     seats_[entity] = {found->second, cell.size++};
 }

@@ -62,7 +62,7 @@ private:
     std::uint32_t cell_size_;
     absl::flat_hash_map<Key, std::uint32_t, KeyHash> index_;
     std::vector<Cell> cells_;
-    std::vector<std::uint32_t> free_cells_;
+    std::vector<std::uint32_t> free_cells_, outgrown_;
     std::vector<Seat> seats_;
     /// Cells on each level, first in ordinary dimensions and then in the global one.
     std::array<std::array<std::uint32_t, top_level + 1>, 2> cell_counts_{};

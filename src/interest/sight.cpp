@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/headroom.hpp"
+
 namespace ambit::interest {
 
 Sight::Sight(EntityId player, View& view, const Faces& faces)
@@ -28,7 +30,7 @@ Tick Sight::last_change(std::uint32_t slot) const {
 void Sight::refresh(Tick now) {
     if (!faces_->any_special()) return;
     const auto seen = view_->blocks();
-    blocks_.resize(seen.size());
+    grow_to(blocks_, seen.size());
     for (std::size_t word = 0; word < seen.size(); ++word) {
         Block& block = blocks_[word];
         const std::uint64_t staying = seen[word].live & ~seen[word].entered;

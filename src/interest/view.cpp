@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/headroom.hpp"
+
 namespace ambit::interest {
 namespace {
 
@@ -100,7 +102,7 @@ void View::compare(const Surroundings& around, std::span<const EntityIndex> owne
     }
     std::size_t lanes = 0;
     for (const auto cell : scratch.cells) lanes += cell.size() * Chunk::size;
-    if (scratch.found.size() < lanes) scratch.found.resize(lanes);
+    grow_to(scratch.found, lanes);
     EntityIndex* end = scratch.found.data();
     for (const auto cell : scratch.cells) end = list_possibly_in_range(cell, eye.at, end);
     for (const EntityIndex entity : std::span(scratch.found.data(), end)) {
@@ -111,9 +113,11 @@ void View::compare(const Surroundings& around, std::span<const EntityIndex> owne
     if (size_ + scratch.candidates.size() > around.rules.cap) keep_nearest(around, owned);
     must_compare_ = false;
     first_open_block_ = 0;
+    const std::size_t capacity = blocks_.capacity();
     for (const Scratch::Candidate& candidate : scratch.candidates) {
         if (candidate.slot == no_slot) add(around, candidate.entity);
     }
+    if (blocks_.capacity() != capacity) leave_headroom(blocks_);
 }
 
 // Ranks the view's entities together with the newcomers, and drops the losers from both.

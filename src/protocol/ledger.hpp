@@ -11,6 +11,7 @@
 
 #include "base/bit_set.hpp"
 #include "base/fifo.hpp"
+#include "base/headroom.hpp"
 #include "base/prefetch.hpp"
 #include "protocol/prediction.hpp"
 
@@ -65,9 +66,7 @@ public:
     Tick horizon_tick() const { return horizon_tick_; }
 
     std::span<const Block> blocks() const { return blocks_; }
-    void cover(std::size_t block_count) {
-        if (blocks_.size() < block_count) blocks_.resize(block_count);
-    }
+    void cover(std::size_t block_count) { grow_to(blocks_, block_count); }
 
     void prefetch() const {
         ambit::prefetch(blocks());

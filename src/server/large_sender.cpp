@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/headroom.hpp"
 #include "protocol/item_list.hpp"
 
 namespace ambit::server {
@@ -61,7 +62,7 @@ bool LargeSender::has_news(Slot slot, const interest::Sight& sight) const {
 void LargeSender::note_changes(const interest::Sight& sight, Tick now) {
     const store::Store& store = sight.faces().entities();
     const auto seen = sight.view().blocks();
-    blocks_.resize(seen.size());
+    grow_to(blocks_, seen.size());
     for (std::size_t word = 0; word < seen.size(); ++word) {
         Block& block = blocks_[word];
         block.has_large &= seen[word].live & ~seen[word].entered;
@@ -75,7 +76,7 @@ void LargeSender::note_changes(const interest::Sight& sight, Tick now) {
             if (sight.layout(slot).large_fields.empty()) continue;
             block.has_large |= bit_of(slot);
             block.owed |= bit_of(slot);
-            if (slot >= sent_.size()) sent_.resize(seen.size() * word_bits);
+            grow_to(sent_, seen.size() * word_bits);
             sent_[slot] = {};
         }
     }

@@ -1,5 +1,7 @@
 #include "server/stream_state.hpp"
 
+#include "base/headroom.hpp"
+
 namespace ambit::server {
 namespace {
 
@@ -49,8 +51,8 @@ void StreamState::note_lost(const protocol::Ledger::Datagram& datagram) {
 void StreamState::note_changes(Tick now) {
     const auto seen = view_->blocks();
     if (blocks_.size() < seen.size()) {
-        blocks_.resize(seen.size());
-        visits_.resize(seen.size() * word_bits);
+        grow_to(blocks_, seen.size());
+        grow_to(visits_, seen.size() * word_bits);
         ledger_.cover(seen.size());
     }
     for (std::size_t word = 0; word < seen.size(); ++word) {
