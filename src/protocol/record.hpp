@@ -1,18 +1,20 @@
 // A record: what one frame says about one slot. It starts with its kind, whose code depends on
 // whether the ledger has the slot as established.
 //
-//   established   0     delta     a residual for each tracked lane that differs among the baselines
-//                 10    delta     the same, then a field list: the other lanes and fields that
-//                 changed 110   absolute  every tracked field whole; a bit, and if set a list of
-//                 plain fields 111   leave     a bit: destroyed
-//   not yet       0     keyframe  class, id, standing, every small field whole; with large fields,
-//   visit
-//                 10    absolute  class, then as above
-//                 11    leave     as above
+//   established  0    delta     a residual for each tracked lane that differs among the baselines
+//                10   delta     the same, then a list of the other lanes and fields that changed
+//                110  absolute  every tracked field whole; a bit, and if set a list of plain ones
+//                111  leave     a bit: destroyed
+//   not yet      0    keyframe  class, id, standing, every small field whole, and perhaps the visit
+//                10   absolute  class, then as above
+//                11   leave     as above
+//
+// Where fields go whole, one that may be hidden starts with a bit: 0 if it has its initial value.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "protocol/field_codes.hpp"
 #include "protocol/prediction.hpp"
@@ -34,8 +36,9 @@ using BaselineRows = std::array<const Word*, 3>;
 /// `since` is the newest baseline's tick: plain fields that changed after it are sent.
 void put_delta(BitWriter& out, const store::Snapshot& now, const BaselineRows& rows,
                const Predictor& predictor, Tick since);
-void put_absolute(BitWriter& out, const store::Snapshot& now, Tick since, bool established,
-                  std::size_t class_count);
+/// Without `since` every plain field is sent, but for the initial-only ones.
+void put_absolute(BitWriter& out, const store::Snapshot& now, std::optional<Tick> since,
+                  bool established, std::size_t class_count);
 void put_leave(BitWriter& out, bool established, bool destroyed);
 /// `visit` counts the entities that have used the slot, to pair the keyframe with its large fields.
 void put_keyframe(BitWriter& out, const store::Snapshot& now, EntityId entity, std::uint32_t visit,
