@@ -77,6 +77,8 @@ void BunchDialect::take(server::Peer& peer, const bunch::Envelope& frame) {
     } else if (frame.kind == bunch::kind_rep_ack && decode_acks(frame.body, commons_->acks)) {
         session.note_heard(now);
         session.last_progress = now;
+        for (const bunch::Ack& ack : commons_->acks)
+            sender_.crossings().note_ack(ack.window.latest);
     }
 }
 

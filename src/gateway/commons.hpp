@@ -16,6 +16,7 @@ struct Commons {
     explicit Commons(const server::Realm& realm)
         : ids(realm.world.store()),
           rates(realm.layouts, realm.config.tick_rate),
+          tick_rate(realm.config.tick_rate),
           reader(ids),
           writer(ids) {}
     Commons(const Commons&) = delete;
@@ -23,6 +24,7 @@ struct Commons {
 
     ObjectIds ids;
     server::Rates rates;
+    std::uint32_t tick_rate;
     ProposalReader reader;
     BunchWriter writer;
     Plan plan;

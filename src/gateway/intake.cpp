@@ -111,6 +111,7 @@ void Intake::propose(server::Peer& peer, const bunch::Header& header, const Layo
         mirror.take_own(proposal, store.row(entity.index), applied);
     });
     if (!applied) return;
+    sender_->crossings().note_accepted(header.object_id, proposal.fields);
     bindings_[entity.index] = {entity.generation, layout, header.result_id};
     if (header.is_full) sender_->set_layout(proposal.layout->id, layout);
 }

@@ -5,7 +5,8 @@
 
 namespace ambit::gateway {
 
-Sender::Sender(Commons& commons, const Schema& schema) : commons_(&commons) {
+Sender::Sender(Commons& commons, const Schema& schema)
+    : commons_(&commons), crossings_(commons.tick_rate) {
     for (ClassId id; id.index < schema.classes().size(); ++id.index) {
         layouts_.push_back(*schema.layout(id, schema.info(id).layout_version));
     }
@@ -43,6 +44,9 @@ void Sender::note_changes(const interest::Sight& sight, Tick now) {
     Plan& plan = commons_->plan;
     const auto waiting = std::ssize(queue_);
     note_new_layouts();
+    crossings_.review(now, [&](ObjectId id, std::uint16_t field) {
+        amend(id, [&](Mirror& mirror) { mirror.doubt(field); });
+    });
     for (std::size_t word = 0; word < blocks.size(); ++word) {
         for (const std::uint32_t slot : SetBits(blocks[word].changed & occupied_[word], word)) {
             Object& object = objects_.find(occupants_[slot])->second;
@@ -104,6 +108,17 @@ Bytes Sender::frame_for(ObjectId id, const Object& object, const Subject& subjec
     return commons_->writer.frame({header, layout.schema_hash, layout.version}, subject, plan);
 }
 
+void Sender::watch_for_crossing(ObjectId id, const Subject& subject, Tick now) {
+    const Plan& plan = commons_->plan;
+    // A client has to read a baseline before it can write anything.
+    if (plan.form == Plan::Form::baseline) return;
+    store::FieldMask writable;
+    for (const store::FieldLayout& field : subject.fields()) {
+        writable[field.index] = field.client_owned && plan.fields[field.index];
+    }
+    if (writable.any()) crossings_.note_sent(id, writable, last_token_, now);
+}
+
 void Sender::send(server::Session& session, std::size_t room, Tick now,
                   server::Dispatch& dispatch) {
     Plan& plan = commons_->plan;
@@ -133,6 +148,7 @@ void Sender::send(server::Session& session, std::size_t room, Tick now,
             session.stats.bytes_sent += frame.size();
             ++session.stats.records_sent;
             token = ++last_token_;
+            if (subject.owner() == session.player()) watch_for_crossing(id, subject, now);
         }
         saving_ = {};
         object.mirror.commit(subject, plan, token, now);

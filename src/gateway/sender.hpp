@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "gateway/commons.hpp"
+#include "gateway/crossings.hpp"
 #include "server/session.hpp"
 #include "server/workspace.hpp"
 
@@ -31,6 +32,8 @@ public:
         amend(found->second.mirror);
         if (found->second.mirror.has_doubts()) enqueue(id, found->second);
     }
+
+    Crossings& crossings() { return crossings_; }
 
     /// Call once a tick, after the session has looked.
     void note_changes(const interest::Sight& sight, Tick now);
@@ -60,9 +63,11 @@ private:
     void note_arrival(const interest::Sight& sight, std::uint32_t slot);
     Subject subject_of(const interest::Sight& sight, const Object& object) const;
     Bytes frame_for(ObjectId id, const Object& object, const Subject& subject);
+    void watch_for_crossing(ObjectId id, const Subject& subject, Tick now);
     void enqueue(ObjectId id, Object& object);
 
     Commons* commons_;
+    Crossings crossings_;
     /// By class.
     std::vector<Layout> layouts_;
     /// The classes whose layout has changed since the last tick.

@@ -23,6 +23,7 @@ public:
     std::span<const store::FieldLayout> fields() const {
         return std::span(snapshot_.layout->fields).first(field_count_);
     }
+    EntityId owner() const { return snapshot_.layout->standing(snapshot_.row).owner; }
     bool shows(const store::FieldLayout& field) const { return (*shown_)[field.index]; }
 
     /// The row to read the field from: a new entity's, if the field is hidden.

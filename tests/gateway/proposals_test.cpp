@@ -208,6 +208,23 @@ TEST_F(Proposals, GiveWayToTheServer) {
     EXPECT_EQ(watcher.bunches.at(0).changes, (Changes{{mood.index, 4}}));
 }
 
+TEST_F(Proposals, ThatCrossTheServersValueAreSentBackUnlessWrittenAgain) {
+    const auto bytes_over_four_seconds = [&](bool keep_writing) {
+        server.set(sender.player, mood, 1).check();
+        step();
+        std::size_t bytes = 0;
+        for (int tick = 0; tick < 120; ++tick) {
+            if (tick == 0 || keep_writing) propose(sender, {{mood.index, 2}});
+            step();
+            bytes += sender.bytes;
+        }
+        return bytes;
+    };
+    EXPECT_GT(bytes_over_four_seconds(false), 0U);
+    EXPECT_EQ(sender.value(sender.id, mood), Payload(2));
+    EXPECT_EQ(bytes_over_four_seconds(true), 0U);
+}
+
 TEST_F(Proposals, AreReplayedOnTheLiveItems) {
     const Buffer gem = slot(1, "gem");
     const CollectionDelta held{.added = {{{0, 1}, 5, gem}}};
