@@ -114,9 +114,10 @@ void View::compare(const Surroundings& around, std::span<const EntityIndex> owne
     must_compare_ = false;
     first_open_block_ = 0;
     const std::size_t capacity = blocks_.capacity();
-    for (const Scratch::Candidate& candidate : scratch.candidates) {
-        if (candidate.slot == no_slot) add(around, candidate.entity);
-    }
+    // The grid's order follows the order of writes, some of which may be hidden from this player.
+    std::erase_if(scratch.candidates, [](const auto& one) { return one.slot != no_slot; });
+    std::ranges::sort(scratch.candidates, {}, &Scratch::Candidate::entity);
+    for (const Scratch::Candidate& newcomer : scratch.candidates) add(around, newcomer.entity);
     if (blocks_.capacity() != capacity) leave_headroom(blocks_);
 }
 
