@@ -21,6 +21,7 @@ struct Plan {
     std::size_t entities = 0;
     Tick stormy_ticks = 0;
     bool has_veto_hook = false;
+    std::size_t bunch_clients = 3;
 };
 
 Plan draw_plan(test::Random& random);

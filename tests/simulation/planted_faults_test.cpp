@@ -1,6 +1,7 @@
 // A checker that never objects proves nothing, so these runs are rigged to go wrong.
 #include <gmock/gmock.h>
 
+#include "simulation/actions/hand_overs.hpp"
 #include "simulation/simulation.hpp"
 
 namespace ambit::simulation {
@@ -13,7 +14,10 @@ using testing::StartsWith;
 constexpr std::uint64_t seed = 4;
 
 std::string objection_to(std::function<void(World&)> before_tick) {
-    return simulate(seed, {.before_tick = std::move(before_tick)}).violation;
+    // The gateway's check would often object first, and leave the stream's unproven.
+    const auto stream_only = [](Plan& plan) { plan.bunch_clients = 0; };
+    return simulate(seed, {.alter_plan = stream_only, .before_tick = std::move(before_tick)})
+        .violation;
 }
 
 /// Once play is under way, does `mischief` to every client on every tick.
@@ -140,6 +144,8 @@ TEST(PlantedFault, ACustomFieldShownInSecret) {
 
 TEST(PlantedFault, AnOwnerThatIsNotAutonomousAfterAll) {
     const auto deny = [](World& world, EntityId id, Entity& entity, FieldId /*field*/) {
+        const EntityId player = world.any_player();
+        if (!entity.state.owner && can_hand_over(world, id, player)) world.set_owner(id, player);
         entity.state.autonomous = true;
         world.testbed.server.set_autonomous(id, false).check();
     };

@@ -116,6 +116,16 @@ TEST(Simulation, TheUsualSeedsMeetEverySituation) {
                                    "writes from a past epoch",
                                    "writes in an older layout",
                                    "writes through a binding"};
+    for (const std::string storage :
+         {"real", "small_int", "wide_int", "short_text", "long_text", "record", "collection"}) {
+        for (const Condition condition :
+             {Condition::owner_only, Condition::skip_owner, Condition::simulated_only,
+              Condition::autonomous_only, Condition::custom, Condition::never}) {
+            const std::string field = storage + std::to_string(static_cast<int>(condition));
+            unmet.push_back("hidden " + field);
+            if (condition != Condition::never) unmet.push_back("shown " + field);
+        }
+    }
     for (std::uint64_t seed = 1; seed <= usual_seed_count && !unmet.empty(); ++seed) {
         Tally tally = simulate(seed).tally;
         std::erase_if(unmet, [&](const std::string& situation) { return tally[situation] > 0; });

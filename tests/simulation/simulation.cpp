@@ -89,7 +89,8 @@ private:
 
 Outcome simulate(std::uint64_t seed, const Sabotage& sabotage, std::optional<Twin> twin) {
     test::Random random(seed);
-    const Plan plan = draw_plan(random);
+    Plan plan = draw_plan(random);
+    if (sabotage.alter_plan) sabotage.alter_plan(plan);
     ServerConfig server_config = plan.config;
     if (sabotage.alter_config) sabotage.alter_config(server_config);
     World world(plan, server_config, random.bits());

@@ -12,6 +12,8 @@ namespace ambit::simulation {
 
 /// Ways to make the real system go wrong behind the model's back.
 struct Sabotage {
+    /// The model hears of this one.
+    std::function<void(Plan&)> alter_plan{};
     std::function<void(ServerConfig&)> alter_config{};
     std::function<void(World&)> before_tick{};
     std::function<void(World&)> after_tick{};

@@ -11,8 +11,6 @@
 namespace ambit::simulation {
 namespace {
 
-constexpr std::size_t guests_most = 3;
-
 struct Guest {
     ConnectionId connection;
     EntityId player;
@@ -39,7 +37,8 @@ public:
     void act(World& world) override {
         if (!gateway_) gateway_.emplace(world.testbed.server);
         if (!guests_.empty() && world.random.chance(0.01)) leave(world);
-        if (guests_.size() < guests_most && world.random.chance(0.1)) join(world, *gateway_);
+        if (guests_.size() < world.plan.bunch_clients && world.random.chance(0.1))
+            join(world, *gateway_);
         for (const Guest& guest : guests_) {
             if (!world.random.chance(0.02)) continue;
             const std::uint32_t share = world.random.one_of({40U, 300U, 8000U, 8000U});

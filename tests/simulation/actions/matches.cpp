@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "simulation/actions/hand_overs.hpp"
 #include "simulation/feature.hpp"
 
 namespace ambit::simulation {
@@ -43,6 +44,12 @@ void move_player(World& world, EntityId player, MatchId match) {
     require_success(match == MatchId{} ? server.leave_match(player)
                                        : server.join_match(player, match));
     follow_moves(world, {player}, match);
+    // Chance alone would seldom find a player and something to own in one small match.
+    for (const EntityId id : members_of(world, match)) {
+        if (match != MatchId{} && can_hand_over(world, id, player) && world.random.chance(0.4)) {
+            world.set_owner(id, player);
+        }
+    }
 }
 
 class Matches final : public Feature {

@@ -11,16 +11,24 @@
 namespace ambit::simulation {
 namespace {
 
+bool awaits_items(const Error& error) { return error.code == Errc::not_allowed; }
+
+/// Asks to remove an item that no collection has, which changes nothing.
+bool is_kept_from_editing(Client& client, EntityId id) {
+    constexpr ItemId no_item{items_max, 0};
+    FieldId field{client.class_of(id).value()};
+    for (; field.index < client.schema().info(field.class_id).fields.size(); ++field.index) {
+        if (client.schema().info(field).type != FieldType::collection) continue;
+        const Status sent = client.remove_item(id, field, no_item);
+        if (sent) violate("call", "a client removed an item that does not exist from", id);
+        if (awaits_items(sent.error())) return true;
+    }
+    return false;
+}
+
 void note_edit(World& world, const Peer& peer, EntityId id, FieldId field, const Edit& edit) {
     Entity* entity = in_charge_of(world, peer, id);
     if (entity == nullptr) return;
-    if (!entity->epoch.edits.contains(field.index)) {
-        const Tick label = peer.client.tick_of(id, field).value();
-        const FieldRule& rule = world.model.rules_of(entity->class_id)[field.index];
-        const bool has_items = label >= entity->edited_at[field.index] &&
-                               rule.is_sent_to(peer.player, *world.model.snapshot_at(label, id));
-        if (!has_items) entity->epoch.edited_blind = true;
-    }
     entity->epoch.edits[field.index].push_back(
         {edit.id, quantise(peer.client.schema().info(field), edit.values)});
 }
@@ -43,7 +51,6 @@ void absorb_collection(World& world, EntityId id, Entity& entity, const FieldRul
         }
         make_edit(written, edit);
         make_edit(quantised, edit);
-        entity.edited_at[rule.index] = world.model.next_tick();
         ++world.tally["owners' edits taken"];
     }
 }
@@ -66,6 +73,13 @@ public:
     }
 
     std::optional<std::string> unsettled(World& world) override {
+        for (Peer& peer : world.testbed.peers) {
+            for (const EntityId id : peer.client.entities()) {
+                if (peer.client.owns(id) && is_kept_from_editing(peer.client, id)) {
+                    return "an owner still may not edit its collections";
+                }
+            }
+        }
         for (const auto& [id, entity] : world.model.entities) {
             for (const auto& [field, edits] : entity.epoch.edits) {
                 Items items = entity.state.fields[field].items;
@@ -104,7 +118,8 @@ private:
             random_values(peer.client.schema().info(field), world.random, world.model);
         const auto item = peer.client.add_item_values(id, field, view_all(values));
         if (!item) {
-            if (item.error().code != Errc::full) require_success(item.error());
+            if (item.error().code != Errc::full && !awaits_items(item.error()))
+                require_success(item.error());
             return;
         }
         note_edit(world, peer, id, field, {*item, values});
@@ -121,6 +136,7 @@ private:
         const Status sent = edit.values.empty()
                                 ? client.remove_item(id, field, item)
                                 : client.set_item_values(id, field, item, view_all(edit.values));
+        if (!sent && awaits_items(sent.error())) return;
         // An item stays listed until the server has removed it.
         if (!sent && sent.error().code == Errc::unknown_item && removed_.contains(key)) return;
         require_success(sent);

@@ -47,7 +47,8 @@ private:
     bool judge(World& world, const ProposedChange& change) {
         const EntityId id = change.entity;
         if (interrupted_.contains(id)) return true;
-        if (world.model.entities.at(id).state.owner != change.player) {
+        if (world.model.entities.at(id).state.owner != change.player ||
+            kicked_.contains(change.player)) {
             violate("veto", "the hook was asked about", id, "for", change.player,
                     "who is no owner");
         }
@@ -64,37 +65,45 @@ private:
 
     /// Whether the update that is being judged is now void.
     bool interrupt(World& world, const ProposedChange& change) {
-        if (world.random.chance(0.15)) {
-            kick(world, world.random.chance(0.7) ? change.player : world.any_player());
-            return false;
-        }
         const EntityId id = change.entity;
-        Entity& entity = world.model.entities.at(id);
+        if (world.random.chance(0.15)) {
+            const EntityId player = world.random.chance(0.7) ? change.player : world.any_player();
+            if (!kick(world, player) || player != change.player) return false;
+            void_update(world, id);
+            return true;
+        }
         const EntityId heir = world.any_player();
         const bool destroys = world.random.chance(0.4);
-        if (entity.is_player || !world.testbed.server.exists(heir) ||
+        if (world.model.entities.at(id).is_player || !world.testbed.server.exists(heir) ||
             (!destroys && !can_hand_over(world, id, heir))) {
             return false;
         }
-        // Earlier updates of this tick stand.
-        absorb_writes(world, id, entity);
-        absorb_edits(world, id, entity);
-        allowed_.erase(id);
-        vetoed_.erase(id);
-        interrupted_.insert(id);
+        void_update(world, id);
         destroys ? world.destroy(id) : world.set_owner(id, heir);
         ++world.tally[destroys ? "destructions inside the hook" : "hand-overs inside the hook"];
         return true;
     }
 
-    static void kick(World& world, EntityId player) {
+    /// Earlier updates of this tick stand.
+    void void_update(World& world, EntityId id) {
+        Entity& entity = world.model.entities.at(id);
+        absorb_writes(world, id, entity);
+        absorb_edits(world, id, entity);
+        allowed_.erase(id);
+        vetoed_.erase(id);
+        interrupted_.insert(id);
+    }
+
+    bool kick(World& world, EntityId player) {
         const auto peer = std::ranges::find(world.testbed.peers, player, &Peer::player);
         if (peer == world.testbed.peers.end() || world.is_watched(*peer) ||
             world.ended.contains(peer->connection)) {
-            return;
+            return false;
         }
         world.kick(*peer);
+        kicked_.insert(player);
         ++world.tally["kicks inside the hook"];
+        return true;
     }
 
     void check_reports(const World& world) const {
@@ -124,6 +133,7 @@ private:
 
     bool hooked_ = false, calm_ = false;
     std::exception_ptr failure_;
+    std::set<EntityId> kicked_;
     /// These three are of the present tick.
     std::map<EntityId, std::map<FieldIndex, Content>> allowed_;
     std::set<EntityId> vetoed_, interrupted_;

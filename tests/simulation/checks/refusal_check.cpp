@@ -1,4 +1,4 @@
-// Every refusal has a cause that the model knows. An owner's rate is never one.
+// Every refusal has a cause that the model knows. An owner's rate or edits are never one.
 #include <algorithm>
 
 #include "simulation/feature.hpp"
@@ -19,9 +19,6 @@ bool is_deserved(const World& world, const ServerEvent& refusal) {
                    std::ranges::any_of(entity.cool_at, [&](const auto& field) {
                        return field.second > world.testbed.now();
                    });
-        case Errc::unknown_item:
-        case Errc::out_of_range:
-        case Errc::full: return entity.epoch.edited_blind;
         default: return false;
     }
 }

@@ -55,6 +55,12 @@ void check_initial_only(World& world, const Peer& peer, EntityId id, FieldId fie
             is_first ? "which it never held in this view" : "and held something else before");
 }
 
+/// Counts only the checks that could tell a shown field from a hidden one.
+void tally_condition(World& world, const Peer& peer, const FieldRule& rule, const Snapshot& then) {
+    if (then.fields[rule.index] == rule.initial) return;
+    ++world.tally[(rule.is_meant_for(peer.player, then) ? "shown " : "hidden ") + rule.info->name];
+}
+
 void check_fields(World& world, const Peer& peer, EntityId id, const Snapshot& truth, Stay& stay) {
     const Client& client = peer.client;
     const Tick label = client.tick_of(id).value();
@@ -78,6 +84,7 @@ void check_fields(World& world, const Peer& peer, EntityId id, const Snapshot& t
         const Snapshot& then =
             field_label == label ? truth : visible_snapshot(world, peer, id, field_label);
         const Content& expected = rule.content_for(peer.player, then);
+        if (is_turn && rule.condition != Condition::none) tally_condition(world, peer, rule, then);
         if (confirms(client, id, field, expected)) continue;
         violate(rule.is_sent_to(peer.player, then) ? "replica" : "secrecy", peer.player, "holds",
                 describe(read_confirmed(client, id, field)), "in", rule.info->name, "of",

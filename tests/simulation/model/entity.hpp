@@ -33,8 +33,6 @@ struct Epoch {
     /// These two are by field, oldest first, and quantised.
     std::map<FieldIndex, std::deque<Content>> writes{};
     std::map<FieldIndex, std::deque<Edit>> edits{};
-    /// The owner began to edit a collection before it had the server's last change to it.
-    bool edited_blind = false;
 };
 
 struct Entity {
@@ -48,8 +46,7 @@ struct Entity {
     Epoch epoch{};
     /// When the present owner may next change each field.
     std::map<FieldIndex, Time> cool_at{};
-    /// The tick of each collection's last change, and every id that it has had.
-    std::map<FieldIndex, Tick> edited_at{};
+    /// Every id that each collection has had.
     std::map<FieldIndex, std::set<ItemId>> used_ids{};
 };
 

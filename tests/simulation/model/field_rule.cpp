@@ -53,9 +53,11 @@ std::vector<FieldRule> rules_for(const ClassInfo& info) {
         const bool is_large = is_collection || field.max_length > short_text_bytes_max ||
                               short_text_bytes + field.max_length > class_short_text_bytes_max;
         if (!is_large) short_text_bytes += field.max_length;
-        rules.push_back({&field, static_cast<FieldIndex>(rules.size()), field.options.condition,
-                         field.options.authority == Authority::client_owned, is_collection,
-                         is_large, quantise(field, initial_content(field))});
+        const bool client_owned = field.options.authority == Authority::client_owned;
+        Condition condition = field.options.condition;
+        if (client_owned && condition == Condition::initial_only) condition = Condition::none;
+        rules.push_back({&field, static_cast<FieldIndex>(rules.size()), condition, client_owned,
+                         is_collection, is_large, quantise(field, initial_content(field))});
     }
     return rules;
 }

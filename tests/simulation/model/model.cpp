@@ -59,7 +59,6 @@ void Model::edit(EntityId id, FieldIndex field, const Edit& edit) {
     make_edit(entity.written[field].items, edit);
     make_edit(entity.state.fields[field].items,
               {edit.id, quantise(class_of(entity).fields[field], edit.values)});
-    entity.edited_at[field] = next_tick();
     entity.used_ids[field].insert(edit.id);
     overrule(entity, field);
 }
