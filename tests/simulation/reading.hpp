@@ -1,6 +1,8 @@
 // Reads a field of any type from either end, and compares it with what the model expects.
 #pragma once
 
+#include <ranges>
+
 #include "ambit/client.hpp"
 #include "ambit/server.hpp"
 #include "simulation/model/stored_value.hpp"
@@ -18,6 +20,15 @@ Content as_read_by(const Client& client, Content content);
 /// As comparing with what the functions above give, but a single value is not copied.
 bool holds(const Server& server, EntityId id, FieldId field, const Content& expected);
 bool confirms(const Client& client, EntityId id, FieldId field, const Content& expected);
+
+/// Every field that the client's layout has for an entity that it holds.
+inline auto fields_of(const Client& client, EntityId id) {
+    const ClassId class_id = client.class_of(id).value();
+    return std::views::iota(std::size_t{0}, client.schema().info(class_id).fields.size()) |
+           std::views::transform([class_id](std::size_t index) {
+               return FieldId{class_id, static_cast<std::uint16_t>(index)};
+           });
+}
 
 inline bool is_single(const FieldInfo& field) {
     return field.type != FieldType::record && field.type != FieldType::collection;

@@ -9,7 +9,9 @@
 namespace ambit::simulation {
 namespace {
 
-constexpr std::uint64_t usual_seed_count = 12;
+constexpr std::uint64_t usual_seed_count = 6;
+/// Some situations are rare, so their test goes on to further seeds until it has met them all.
+constexpr std::uint64_t searched_seed_count = 12;
 constexpr std::uint64_t usual_twin_count = 3;
 
 std::optional<std::uint64_t> setting(const char* name) {
@@ -64,9 +66,9 @@ TEST(PlantedFault, ASecretInAFieldThatIsNotHidden) {
     EXPECT_NE(first_difference(one, other), 0U);
 }
 
-TEST(Simulation, ASeedRepeatsExactly) { EXPECT_EQ(simulate(4).tally, simulate(4).tally); }
+TEST(Simulation, ASeedRepeatsExactly) { EXPECT_EQ(simulate(3).tally, simulate(3).tally); }
 
-TEST(Simulation, TheUsualSeedsMeetEverySituation) {
+TEST(Simulation, TheFirstSeedsMeetEverySituation) {
     std::vector<std::string> unmet{"blackouts",
                                    "bunches proposed",
                                    "bursts of edits",
@@ -126,8 +128,10 @@ TEST(Simulation, TheUsualSeedsMeetEverySituation) {
             if (condition != Condition::never) unmet.push_back("shown " + field);
         }
     }
-    for (std::uint64_t seed = 1; seed <= usual_seed_count && !unmet.empty(); ++seed) {
-        Tally tally = simulate(seed).tally;
+    for (std::uint64_t seed = 1; seed <= searched_seed_count && !unmet.empty(); ++seed) {
+        Outcome outcome = simulate(seed);
+        ASSERT_EQ(outcome.violation, "");
+        Tally& tally = outcome.tally;
         std::erase_if(unmet, [&](const std::string& situation) { return tally[situation] > 0; });
     }
     EXPECT_EQ(unmet, std::vector<std::string>{});

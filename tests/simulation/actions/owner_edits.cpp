@@ -16,8 +16,7 @@ bool awaits_items(const Error& error) { return error.code == Errc::not_allowed; 
 /// Asks to remove an item that no collection has, which changes nothing.
 bool is_kept_from_editing(Client& client, EntityId id) {
     constexpr ItemId no_item{items_max, 0};
-    FieldId field{client.class_of(id).value()};
-    for (; field.index < client.schema().info(field.class_id).fields.size(); ++field.index) {
+    for (const FieldId field : fields_of(client, id)) {
         if (client.schema().info(field).type != FieldType::collection) continue;
         const Status sent = client.remove_item(id, field, no_item);
         if (sent) violate("call", "a client removed an item that does not exist from", id);
@@ -97,7 +96,7 @@ private:
     void edit_collections(World& world, Peer& peer, EntityId id) {
         const ClassId class_id = peer.client.class_of(id).value();
         const ClassInfo& info = peer.client.schema().info(class_id);
-        for (FieldId field{class_id}; field.index < info.fields.size(); ++field.index) {
+        for (const FieldId field : fields_of(peer.client, id)) {
             const FieldInfo& declared = info.fields[field.index];
             if (declared.type != FieldType::collection ||
                 declared.options.authority != Authority::client_owned ||

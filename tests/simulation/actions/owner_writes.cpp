@@ -47,7 +47,7 @@ void drive(World& world, Peer& peer, EntityId id, FieldId field) {
 void simulate_owned(World& world, Peer& peer, EntityId id) {
     const ClassId class_id = peer.client.class_of(id).value();
     const ClassInfo& info = peer.client.schema().info(class_id);
-    for (FieldId field{class_id}; field.index < info.fields.size(); ++field.index) {
+    for (const FieldId field : fields_of(peer.client, id)) {
         const FieldInfo& declared = info.fields[field.index];
         if (declared.options.authority != Authority::client_owned) continue;
         if (field.index == info.position) {

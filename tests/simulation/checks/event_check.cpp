@@ -26,8 +26,7 @@ struct Mirror {
 Reflection reflect(const Client& client, EntityId id) {
     if (!client.contains(id)) return {};
     Reflection reflection{client.owns(id), {}, true};
-    FieldId field{client.class_of(id).value()};
-    for (; field.index < client.schema().info(field.class_id).fields.size(); ++field.index) {
+    for (const FieldId field : fields_of(client, id)) {
         reflection.fields.push_back(read(client, id, field));
     }
     return reflection;
@@ -117,13 +116,12 @@ void compare(const World& world, const Peer& peer, EntityId id, const Reflection
         violate("events", peer.player, "was not told of losing or gaining", id);
     }
     const bool is_turn = world.is_turn_of(id);
-    FieldId field{client.class_of(id).value()};
-    for (; field.index < reflection.fields.size(); ++field.index) {
+    for (const FieldId field : fields_of(client, id)) {
         const FieldInfo& info = client.schema().info(field);
         // A game needs no event for a value that it writes itself.
         const bool is_own = reflection.owned && info.options.authority == Authority::client_owned;
         if (info.type == FieldType::collection ? !is_turn : is_own) continue;
-        if (mirrors(client, id, field, reflection.fields[field.index])) continue;
+        if (mirrors(client, id, field, reflection.fields.at(field.index))) continue;
         violate("events", peer.player, "was not told of a change to", info.name, "of", id);
     }
 }
