@@ -83,7 +83,8 @@ void FrameReader::read_record(wire::BitReader& in, Slot slot, Tick tick, Replica
 
 void FrameReader::read_delta(wire::BitReader& in, RecordKind kind, const Entity& entity,
                              protocol::Confirmed confirmed, Tick tick) {
-    const protocol::Baselines baselines(confirmed, tick);
+    if (basis_.confirmed != confirmed || basis_.tick != tick) basis_ = {confirmed, tick};
+    const protocol::Baselines& baselines = basis_.baselines;
     const Track& track = entity.track;
     const Tick middle_tick = confirmed.newest() - baselines.first_gap;
     const std::size_t newest = track.age_at(confirmed.newest());
@@ -92,7 +93,7 @@ void FrameReader::read_delta(wire::BitReader& in, RecordKind kind, const Entity&
     if (oldest == track.size()) return static_cast<void>(in.fail());
     protocol::get_delta(in, *entity.layout, kind,
                         {track.values(newest), track.values(middle), track.values(oldest)},
-                        protocol::Predictor(baselines), row_.data());
+                        basis_.predictor, row_.data());
 }
 
 }  // namespace ambit::client

@@ -34,6 +34,17 @@ private:
     /// No datagram of the newest frame has been missed.
     bool whole_so_far_ = false;
 
+    /// Neighbouring slots mostly have the same baselines.
+    struct Basis {
+        Basis(protocol::Confirmed of, Tick at)
+            : confirmed(of), tick(at), baselines(of, at), predictor(baselines) {}
+        protocol::Confirmed confirmed;
+        Tick tick;
+        protocol::Baselines baselines;
+        protocol::Predictor predictor;
+    };
+    Basis basis_{{}, 0};
+
     std::vector<std::uint64_t> present_;
     std::vector<protocol::Notice> notices_;
     std::vector<Word> row_;

@@ -35,6 +35,10 @@ public:
     const Word* values(std::size_t age) const { return values_.data() + place(age) * words_; }
     /// The age of the value that held at `tick`, or `size()` if it is forgotten.
     std::size_t age_at(Tick tick, std::size_t age = 0) const {
+        // Something on the move has a value for every tick, so that is tried first.
+        const Tick guess = sample(0).from - tick;
+        if (guess < size_ && sample(static_cast<std::size_t>(guess)).from == tick)
+            return static_cast<std::size_t>(guess);
         while (age < size_ && sample(age).from > tick) ++age;
         return age;
     }

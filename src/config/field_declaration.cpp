@@ -53,8 +53,8 @@ KeyRule rule_for(const FieldDeclaration& field, const TableReader& table) {
 }
 
 Keys all_keys() {
-    Keys keys{"type"};
-    keys.insert(keys.end(), option_keys.begin(), option_keys.end());
+    Keys keys(option_keys.begin(), option_keys.end());
+    keys.emplace_back("type");
     keys.insert(keys.end(), codec_keys.begin(), codec_keys.end());
     return keys;
 }

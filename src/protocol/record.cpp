@@ -161,7 +161,8 @@ void get_delta(BitReader& in, const ClassLayout& layout, RecordKind kind, const 
     }
     if (kind == RecordKind::delta_with_list) get_changes(in, layout, &rows, row);
     for (const FieldLayout& field : layout.fields) {
-        if (field.storage == Storage::tracked && !store::legal(field, {row, nullptr})) in.fail();
+        if (field.storage != Storage::tracked || field.type == FieldType::angle) continue;
+        if (!store::legal(field, {row, nullptr})) in.fail();
     }
 }
 

@@ -256,11 +256,10 @@ double distance_between(const FieldLayout& field, const Word* codes, const Word*
     const auto to = axis_codes(field, other_codes);
     double squares = 0;
     for (std::size_t i = 0; i < 3; ++i) {
-        const double step =
-            field.axes[i].decode_exactly(to[i]) - field.axes[i].decode_exactly(from[i]);
-        squares += step * step;
+        const double steps = static_cast<double>(to[i]) - static_cast<double>(from[i]);
+        squares += steps * steps;
     }
-    return std::sqrt(squares);
+    return std::sqrt(squares) / field.info->values_per_unit;
 }
 
 }  // namespace ambit::store

@@ -32,7 +32,7 @@ Plan draw_plan(Random& random) {
             {at_layout(schema, 1), at_layout(schema, 2)},
             config,
             config.streaming_distance * random.one_of({0.5F, 1.5F, 3.F}),
-            static_cast<std::size_t>(random.between(14, 22)),
+            static_cast<std::size_t>(random.between(24, 36)),
             random.one_of<std::size_t>({40, 70, 130}),
             static_cast<Tick>(random.between(220, 320)),
             random.chance(0.7)};
