@@ -7,25 +7,6 @@
 namespace ambit::schema {
 namespace {
 
-bool holds_type(const Value& value, FieldType type) {
-    switch (type) {
-        case FieldType::boolean: return std::holds_alternative<bool>(value);
-        case FieldType::integer:
-        case FieldType::unsigned_integer:
-        case FieldType::enumeration: return std::holds_alternative<std::int64_t>(value);
-        case FieldType::scalar:
-        case FieldType::angle: return std::holds_alternative<float>(value);
-        case FieldType::vector3: return std::holds_alternative<Vec3>(value);
-        case FieldType::quaternion: return std::holds_alternative<Quat>(value);
-        case FieldType::bytes: return std::holds_alternative<Bytes>(value);
-        case FieldType::string: return std::holds_alternative<std::string_view>(value);
-        case FieldType::reference: return std::holds_alternative<EntityId>(value);
-        case FieldType::record:
-        case FieldType::collection: break;
-    }
-    return false;
-}
-
 std::string cpp_type_of(const Value& value) {
     static constexpr std::array<const char*, std::variant_size_v<Value>> names{
         "bool", "int64_t", "float", "Vec3", "Quat", "string_view", "Bytes", "EntityId"};
@@ -52,6 +33,25 @@ const FieldInfo& value_codec(const FieldInfo& field) {
 }
 
 }  // namespace
+
+bool holds_type(const Value& value, FieldType type) {
+    switch (type) {
+        case FieldType::boolean: return std::holds_alternative<bool>(value);
+        case FieldType::integer:
+        case FieldType::unsigned_integer:
+        case FieldType::enumeration: return std::holds_alternative<std::int64_t>(value);
+        case FieldType::scalar:
+        case FieldType::angle: return std::holds_alternative<float>(value);
+        case FieldType::vector3: return std::holds_alternative<Vec3>(value);
+        case FieldType::quaternion: return std::holds_alternative<Quat>(value);
+        case FieldType::bytes: return std::holds_alternative<Bytes>(value);
+        case FieldType::string: return std::holds_alternative<std::string_view>(value);
+        case FieldType::reference: return std::holds_alternative<EntityId>(value);
+        case FieldType::record:
+        case FieldType::collection: break;
+    }
+    return false;
+}
 
 std::span<const FieldInfo> parts_of(const FieldInfo& field) {
     const FieldInfo& codec = value_codec(field);

@@ -8,6 +8,9 @@
 
 namespace ambit::schema {
 
+/// False for a record or a collection, which are not single values.
+bool holds_type(const Value& value, FieldType type);
+
 /// The codecs of a field's value, or of one item: a record's members, or else just the one.
 std::span<const FieldInfo> parts_of(const FieldInfo& field);
 

@@ -45,7 +45,8 @@ std::uint32_t editing_epoch(Slot slot, const interest::Sight& sight) {
 bool LargeSender::is_due(const store::FieldLayout& field, const Sent& sent,
                          const store::FieldMask& visible, const store::Snapshot& entity) {
     if (visible[field.index] != sent.visible[field.index]) return true;
-    return visible[field.index] && entity.changed[field.index] > sent.tick;
+    return visible[field.index] &&
+           (sent.lapsed[field.index] || entity.changed[field.index] > sent.tick);
 }
 
 bool LargeSender::has_news(Slot slot, const interest::Sight& sight) const {
@@ -67,10 +68,10 @@ void LargeSender::note_changes(const interest::Sight& sight, Tick now) {
         Block& block = blocks_[word];
         block.has_large &= seen[word].live & ~seen[word].entered;
         block.owed &= block.has_large;
-        for (const Slot slot : SetBits(block.has_large & seen[word].changed & ~block.owed, word)) {
-            if (store.last_upheaval(sight.view().entity(slot)) == now && has_news(slot, sight)) {
-                block.owed |= bit_of(slot);
-            }
+        for (const Slot slot : SetBits(block.has_large & seen[word].changed, word)) {
+            if (store.last_upheaval(sight.view().entity(slot)) != now) continue;
+            sent_[slot].lapsed |= sent_[slot].visible & ~sight.visible(slot);
+            if (has_news(slot, sight)) block.owed |= bit_of(slot);
         }
         for (const Slot slot : SetBits(seen[word].entered, word)) {
             if (sight.layout(slot).large_fields.empty()) continue;
@@ -104,7 +105,7 @@ void LargeSender::fill(protocol::Outbox& outbox, std::size_t bytes, const Stream
                 message.epoch = editing_epoch(slot, sight);
                 describe(slot, sight, workspace);
                 protocol::put_large_fields(outbox, message, sight.faces().entities().class_count());
-                sent_[slot] = {now, message.epoch, sight.visible(slot)};
+                sent_[slot] = {now, message.epoch, sight.visible(slot), {}};
                 blocks_[word].owed &= ~bit_of(slot);
                 next_ = slot + 1;
             }
@@ -133,7 +134,8 @@ void LargeSender::describe(Slot slot, const interest::Sight& sight, Workspace& w
             list.clear();
             if (visible[index]) {
                 list_items(list, field, store.collection(entity, field),
-                           sent.visible[index] ? std::optional(sent.tick) : std::nullopt,
+                           sent.visible[index] && !sent.lapsed[index] ? std::optional(sent.tick)
+                                                                      : std::nullopt,
                            workspace.item_changes);
             } else {
                 protocol::put_replacement(list, 0);

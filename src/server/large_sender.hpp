@@ -31,6 +31,8 @@ private:
         Tick tick = 0;
         std::uint32_t epoch = 0;
         store::FieldMask visible;
+        /// Hidden at some time since. They go whole, or their changes would tell of hidden writes.
+        store::FieldMask lapsed;
     };
 
     static bool is_due(const store::FieldLayout& field, const Sent& sent,

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstdio>
 
+#include "schema/value_shape.hpp"
+
 namespace ambit::store {
 namespace {
 
@@ -36,23 +38,6 @@ std::string why_out_of_range(const FieldInfo& info, const Value& value) {
     return "the quaternion is zero or not finite";
 }
 
-bool is_of_type(const Value& value, FieldType type) {
-    switch (type) {
-        case FieldType::boolean: return std::holds_alternative<bool>(value);
-        case FieldType::integer:
-        case FieldType::unsigned_integer:
-        case FieldType::enumeration: return std::holds_alternative<std::int64_t>(value);
-        case FieldType::scalar:
-        case FieldType::angle: return std::holds_alternative<float>(value);
-        case FieldType::vector3: return std::holds_alternative<Vec3>(value);
-        case FieldType::quaternion: return std::holds_alternative<Quat>(value);
-        case FieldType::bytes: return std::holds_alternative<Bytes>(value);
-        case FieldType::string: return std::holds_alternative<std::string_view>(value);
-        case FieldType::reference: return std::holds_alternative<EntityId>(value);
-        default: return false;
-    }
-}
-
 }  // namespace
 
 std::string name_of(const ClassLayout& layout, const FieldLayout& field) {
@@ -64,7 +49,7 @@ std::string name_of(EntityId entity) {
 }
 
 Error explain_refusal(const std::string& name, const FieldLayout& field, const Value& value) {
-    if (!is_of_type(value, field.type)) {
+    if (!schema::holds_type(value, field.type)) {
         return {Errc::wrong_type,
                 name + ": the value is not of type " + std::string(ambit::name_of(field.type))};
     }

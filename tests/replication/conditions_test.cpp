@@ -154,5 +154,28 @@ TEST(HiddenValues, DoNotChangeASingleByteThatAClientIsSent) {
     EXPECT_TRUE(overheard(1, 900) == untouched);
 }
 
+TEST(HiddenValues, LeaveNoTraceWhenAFieldIsShownAgainBeforeItsResetWasSent) {
+    const auto bytes_after = [](bool written_while_hidden) {
+        Guild guild;
+        Server& server = guild.server;
+        const Peer& peer = guild.join();
+        const EntityId dog = guild.spawn_pet();
+        server.set(dog, guild.pet.plan, "A").check();
+        server.set_visible(dog, guild.pet.plan, true).check();
+        guild.settle();
+        server.set_link(peer.connection, {.reliable_bytes = 0});
+        server.set_visible(dog, guild.pet.plan, false).check();
+        for (const char* plan : {"B", "A"}) {
+            if (written_while_hidden) server.set(dog, guild.pet.plan, plan).check();
+            guild.step();
+        }
+        server.set_visible(dog, guild.pet.plan, true).check();
+        server.set_link(peer.connection, {});
+        guild.step();
+        return peer.last_frame;
+    };
+    EXPECT_TRUE(bytes_after(true) == bytes_after(false));
+}
+
 }  // namespace
 }  // namespace ambit::test

@@ -53,7 +53,8 @@ TEST_P(TwinRuns, GiveAClientTheSameBytesWhateverIsHiddenFromIt) {
     ASSERT_EQ(other.violation, "");
     EXPECT_EQ(first_difference(one, other), 0U) << "Run it again with AMBIT_SEED=" << GetParam();
     EXPECT_GT(one.tally["secret writes"], 1000U);
-    EXPECT_NE(one.tally["secret writes"], other.tally["secret writes"]);
+    EXPECT_NE(one.tally["sum of the secret writes' ticks"],
+              other.tally["sum of the secret writes' ticks"]);
 }
 
 INSTANTIATE_TEST_SUITE_P(Simulation, TwinRuns, chosen_seeds(usual_twin_count),

@@ -54,6 +54,7 @@ private:
                 [=, &world, undo = Edit{item, old_values}] { world.edit(id, field, undo); });
         }
         ++world.tally["secret writes"];
+        world.tally["sum of the secret writes' ticks"] += world.testbed.server.last_tick();
     }
 
     /// The rest of a position decides who streams the entity, hidden or not.
