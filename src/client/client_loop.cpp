@@ -131,7 +131,8 @@ std::span<const Outgoing> Client::update(Time now) {
 void Client::disconnect(Error reason) {
     if (impl_->state == ClientState::closed) return;
     impl_->state = ClientState::closed;
-    impl_->close_reason = {reason.code, wire::printable(reason.message, 1024)};
+    reason.message = wire::printable(reason.message, 1024);
+    impl_->close_reason = std::move(reason);
     impl_->replica.stop();
 }
 

@@ -3,6 +3,33 @@
 #include <limits>
 
 namespace ambit::store {
+namespace {
+
+struct Stamped {
+    bool tracked = false, plain = false, large_or_standing = false;
+};
+
+Stamped stamp(const ClassLayout& layout, std::span<const std::uint64_t> dirty, Tick* changed,
+              Tick tick) {
+    Stamped kinds;
+    for (std::size_t word = 0; word < dirty.size(); ++word) {
+        for (const std::uint32_t index : SetBits(dirty[word], word)) {
+            if (index == layout.standing_index()) {
+                kinds.plain = kinds.large_or_standing = true;
+                changed[index] = tick;
+            } else if (const FieldLayout& field = layout.fields[index];
+                       field.storage == Storage::tracked) {
+                kinds.tracked = true;
+            } else if (field.condition != Condition::initial_only) {
+                (field.storage == Storage::plain ? kinds.plain : kinds.large_or_standing) = true;
+                changed[index] = tick;
+            }
+        }
+    }
+    return kinds;
+}
+
+}  // namespace
 
 Store::Table::Table(const ClassLayout& class_layout)
     : layout(&class_layout),
@@ -157,28 +184,21 @@ void Store::commit(Tick tick) {
         Entity& entity = entities_[index];
         if (!entity.alive) continue;
         Table& table = tables_[entity.table];
-        const ClassLayout& layout = *table.layout;
-        bool tracked = false;
-        for (std::size_t word = 0; word < table.mask_words; ++word) {
-            std::uint64_t& dirty = table.dirty[entity.row * table.mask_words + word];
-            for (const std::uint32_t field : SetBits(entity.newborn ? 0 : dirty, word)) {
-                const FieldLayout* written =
-                    field < layout.fields.size() ? &layout.fields[field] : nullptr;
-                const Storage storage = written == nullptr ? Storage::plain : written->storage;
-                if (storage == Storage::tracked) {
-                    tracked = true;
-                } else if (written == nullptr || written->condition != Condition::initial_only) {
-                    table.changed[entity.row * table.stamps + field] = tick;
-                    if (storage == Storage::plain) entity.plain_changed = tick;
-                    if (storage == Storage::large || written == nullptr) entity.upheaval = tick;
-                }
-            }
-            dirty = 0;
+        const std::span dirty(&table.dirty[entity.row * table.mask_words], table.mask_words);
+        if (!entity.newborn) {
+            const Stamped kinds =
+                stamp(*table.layout, dirty, &table.changed[entity.row * table.stamps], tick);
+            if (kinds.tracked)
+                table.history.record(entity.trail, tick,
+                                     &table.words[entity.row * table.row_words]);
+            if (kinds.plain) entity.plain_changed = tick;
+            if (kinds.large_or_standing) entity.upheaval = tick;
+            changed_.push_back(index);
         }
-        if (tracked) {
-            table.history.record(entity.trail, tick, &table.words[entity.row * table.row_words]);
+        // Nearly always one word, for which a call to fill would cost more than all the above.
+        for (std::uint64_t& word : dirty) {
+            if (word != 0) word = 0;
         }
-        if (!entity.newborn) changed_.push_back(index);
         entity.dirty = entity.newborn = false;
     }
     dirty_.clear();

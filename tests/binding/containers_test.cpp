@@ -203,6 +203,7 @@ TEST_F(Containers, EditsFromBothSidesAlwaysLeaveTheEntityEqualToTheContainers) {
         bed.tick_server();
 
         std::vector<Named> stacks;
+        stacks.reserve(ped.bag.size());
         for (const Stack& stack : ped.bag) stacks.emplace_back(stack.kind, stack.count);
         ASSERT_THAT(values(bag), UnorderedElementsAreArray(stacks)) << round;
         ASSERT_THAT(values(skills), UnorderedElementsAreArray(

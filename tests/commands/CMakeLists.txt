@@ -10,7 +10,8 @@ add_custom_target(generated-headers DEPENDS ${generated})
 ambit_suite(commands
   SOURCES bots_test.cpp process.cpp schema_test.cpp serve_test.cpp usage_test.cpp
   USES ambit::ambit nlohmann_json::nlohmann_json)
-target_include_directories(commands-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# The generated names are the schema's, so the naming rules do not apply to them.
+target_include_directories(commands-tests SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(commands-tests ambit ambit-hello generated-headers)
 target_compile_definitions(commands-tests PRIVATE
   AMBIT_PROGRAM="$<TARGET_FILE:ambit>" AMBIT_HELLO_PROGRAM="$<TARGET_FILE:ambit-hello>")
