@@ -231,8 +231,8 @@ private:
     void expect_equal(const Guest& guest, EntityId entity) const {
         const ClassId class_id = server.class_of(entity).value();
         Object held = guest.objects.at(object_id(guest, entity));
-        for (const FieldEntry& entry : schema.field_table(class_id)) {
-            const FieldId field{class_id, entry.field_id};
+        for (const FieldEntry& declared : schema.field_table(class_id)) {
+            const FieldId field{class_id, declared.field_id};
             SCOPED_TRACE(schema.info(field).name);
             const bool visible = is_visible(guest, entity, field);
             if (!visible && !held.contains(field.index)) continue;
