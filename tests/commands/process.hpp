@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "net/temp_dir.hpp"
+#include "support/temp_dir.hpp"
 
 namespace ambit::test {
 

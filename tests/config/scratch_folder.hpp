@@ -2,26 +2,19 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <string>
 #include <string_view>
 
 #include "ambit/result.hpp"
+#include "support/temp_dir.hpp"
 
 namespace ambit::test {
 
 /// Gives each test an empty folder of its own.
 class ScratchFolder : public testing::Test {
 protected:
-    void SetUp() override {
-        std::string pattern = testing::TempDir() + "ambit-XXXXXX";
-        ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-        folder = pattern;
-    }
-    void TearDown() override { std::filesystem::remove_all(folder); }
-
     std::filesystem::path write(const std::string& name, std::string_view text) const {
         std::ofstream(folder / name, std::ios::binary) << text;
         return folder / name;
@@ -37,7 +30,8 @@ protected:
         return message.starts_with(start) ? message.substr(start.size()) : "no path: " + message;
     }
 
-    std::filesystem::path folder;
+    TempDir temporary;
+    std::filesystem::path folder = temporary.path();
 };
 
 /// With a byte-order mark and CRLF, and no end to the last line.

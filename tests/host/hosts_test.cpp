@@ -7,7 +7,7 @@
 #include <list>
 
 #include "ambit/ambit.hpp"
-#include "net/temp_dir.hpp"
+#include "support/temp_dir.hpp"
 
 namespace ambit::test {
 namespace {

@@ -8,7 +8,7 @@
 #include "net/files.hpp"
 #include "net/gnutls_objects.hpp"
 #include "net/loopback.hpp"
-#include "net/temp_dir.hpp"
+#include "support/temp_dir.hpp"
 
 namespace ambit::test {
 namespace {
