@@ -6,11 +6,17 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "ambit/schema.hpp"
+#include "ambit/client_event.hpp"
 #include "ambit/transport.hpp"
+#include "ambit/virtual_entities.hpp"
 
 namespace ambit {
+
+inline constexpr std::size_t payload_bytes_max = 8192;
 
 struct ClientConfig {
     /// The most that `interpolated` may lag behind the newest frame, however bad the jitter. Two
@@ -21,37 +27,12 @@ struct ClientConfig {
     Time extrapolation_max = std::chrono::milliseconds(100);
     /// A faster move, in units a second, is shown as a jump even if the server did not say so.
     float teleport_speed = 1000;
+    /// For the server's `connection_request`: a ticket or a password, say. With more than
+    /// `payload_bytes_max` the client starts out closed, with `out_of_range`.
+    std::string payload{};
 };
 
 enum class ClientState : std::uint8_t { connecting, connected, closed };
-
-enum class StreamOutReason : std::uint8_t {
-    out_of_range,  ///< Too far, displaced by the cap, or in another dimension or match.
-    destroyed,
-    disconnected,  ///< The connection ended, and everything streams out.
-};
-
-/// Events wait until they are read, and the replica does not: by then `entity` may be gone again.
-struct ClientEvent {
-    enum class Kind : std::uint8_t {
-        connected,     ///< `entity` is the player, which streams in with the first frames.
-        disconnected,  ///< The last event; see `Client::close_reason`.
-        stream_in,     ///< `entity` is here, with every field.
-        stream_out,    ///< `entity` is gone, for `reason`.
-        field_change,  ///< `field` of `entity` changed. Unread changes to one field count as one.
-        owner_change,  ///< This client gained or lost `entity`; see `Client::owns`.
-        corrected,     ///< The server overruled this client's writes to `entity`.
-        item_add,      ///< These three: `item` of the collection `field`. Items that come with a
-        item_change,   ///< stream-in raise none.
-        item_remove,
-    };
-    Kind kind = Kind::connected;
-    EntityId entity{};
-    ClassId class_id{};
-    FieldId field{};
-    ItemId item{};
-    StreamOutReason reason = StreamOutReason::out_of_range;
-};
 
 struct ClientStats {
     std::uint64_t bytes_received = 0;
@@ -82,7 +63,8 @@ public:
     /// The match that the player is in, as far as the client knows.
     MatchId match() const;
 
-    /// The oldest unread event. Up to 65,536 wait, and beyond that the oldest go.
+    /// The oldest unread event. A game that reads them all between two calls of `update` loses
+    /// none. Otherwise about 65,536 wait, and beyond that the oldest go.
     std::optional<ClientEvent> next_event();
 
     // ---- The replica. An entity that is not streamed gives `unknown_entity`. ----
@@ -90,11 +72,24 @@ public:
     /// In no set order. Valid until the next `receive`, `update` or `disconnect`.
     std::span<const EntityId> entities() const;
     bool contains(EntityId entity) const;
+    /// This one also works for an entity that is known and not streamed.
     Result<ClassId> class_of(EntityId entity) const;
     Result<Dimension> dimension(EntityId entity) const;
     /// The owner's player, or null.
     Result<EntityId> net_owner(EntityId entity) const;
     bool owns(EntityId entity) const;
+    /// What it sits in or is attached to; null if nothing, or if that is not streamed. A child
+    /// other than this client's player streams in after its parent.
+    Result<EntityId> parent(EntityId child) const;
+    Result<Seat> seat(EntityId occupant) const;
+    /// Null if the seat is free.
+    Result<EntityId> occupant(EntityId vehicle, Seat seat = driver_seat) const;
+
+    /// Says that the game's engine has made its own copy of the entity, which raises
+    /// `game_entity_create`. It lasts until the entity streams out. Fails with `not_allowed` for a
+    /// virtual entity, or one that has a handle.
+    Status attach_handle(EntityId entity, Handle handle);
+    std::optional<Handle> handle(EntityId entity) const;
 
     /// The newest value: this client's own for a field that it may write, else the server's.
     template <class T>
@@ -115,7 +110,9 @@ public:
         return Field<T>::unwrap(confirmed_value(entity, field));
     }
     /// Writes a client-owned field of an entity that this client owns, and uploads it until the
-    /// server has it. Fails with `not_owner`, `server_only`, or as `Server::set` does.
+    /// server has it. Fails with `not_owner`, `server_only`, or as `Server::set` does. It also
+    /// offers a position or rotation for an ownerless entity whose class takes that; `get` shows
+    /// the offer until the server has seen it.
     template <class T, ValueFor<T> V = T>
     Status set(EntityId entity, Field<T> field, const V& value) {
         return set_value(entity, field, Field<T>::wrap(value));
@@ -173,6 +170,60 @@ public:
     /// large. Strings and bytes are large if `max_length` is above 64, or once a class has 256
     /// bytes of small ones.
     Result<Tick> tick_of(EntityId entity, FieldId field) const;
+
+    // ---- Known entities: those streamed, those with synced metadata, and about 1,024 virtual
+    // entities that were streamed lately. The last two have no fields to read. ----
+
+    bool knows(EntityId entity) const;
+    /// By id.
+    std::vector<EntityId> known_entities() const;
+
+    // ---- Virtual entities. A streamed one's position, rotation and dimension read as usual. ----
+
+    /// For one that is streamed or was lately. Fails with `unknown_entity`.
+    Result<VirtualEntityInfo> virtual_entity(EntityId entity) const;
+    /// These three are by id. The first has all those that the call above knows.
+    std::vector<EntityId> virtual_entities() const;
+    std::vector<EntityId> streamed_virtual_entities() const;
+    std::vector<EntityId> streamed_members(GroupId group) const;
+    /// Fails with `unknown_id`.
+    Result<Group> group(GroupId group) const;
+    /// By id.
+    std::vector<GroupId> groups() const;
+
+    // ---- Metadata of known entities. The calls without an entity are for global keys, which are
+    // plain or synced, and for the player's local ones. ----
+
+    /// Nothing if the key is absent. An entity in the value reads null while it is not known.
+    Result<std::optional<Data>> meta(EntityId entity, Meta kind, std::string_view key) const;
+    Result<std::optional<Data>> meta(Meta kind, std::string_view key) const;
+    /// Sorted.
+    Result<std::vector<std::string>> meta_keys(EntityId entity, Meta kind) const;
+    Result<std::vector<std::string>> meta_keys(Meta kind) const;
+    /// Sets a plain key, which lasts as long as the entity is known. If the server has
+    /// `client_stream_synced_meta` on, it also asks for a stream-synced key of the player that
+    /// starts with "client:", which changes when the server has made the change. Any other write
+    /// fails with `not_allowed`.
+    Status set_meta(EntityId entity, Meta kind, std::string_view key, const Data& value);
+    Status set_meta(Meta kind, std::string_view key, const Data& value);
+    /// The same. Whether the key was there.
+    Result<bool> delete_meta(EntityId entity, Meta kind, std::string_view key);
+    Result<bool> delete_meta(Meta kind, std::string_view key);
+
+    // ---- Events and calls. They leave with `update`, once connected, at the pace that the server
+    // allows. They fail with `out_of_range` or `bad_text` beyond the limits of `messages.hpp` and
+    // the server's size limit (8,192 bytes until connected), with `rate_limited` while 4 s worth
+    // are waiting, and with `closed`. ----
+
+    Status emit(std::string_view name, const Args& args = {},
+                Delivery delivery = Delivery::reliable);
+    /// Exactly one `call_result` follows. Fails with `full` at the server's `pending_calls_max`.
+    Result<CallId> call(std::string_view name, const Args& args = {},
+                        Time timeout = call_to_server_timeout);
+    /// These end a call from the server. They fail with `unknown_id` if it has been answered, or
+    /// its time-out has passed.
+    Status answer(CallId call, const Data& value = {});
+    Status reject(CallId call, std::string_view message);
 
     // ---- The clock, as of the last `update`. Tick n ends at server time n / tick rate. ----
 

@@ -37,6 +37,9 @@ enum class Errc : std::uint8_t {
     unknown_match = 22,  ///< The match has been destroyed, or never was.
     cooldown = 23,       ///< A client changed a field again too soon.
     vetoed = 24,         ///< The game's veto hook refused a client's change.
+    declined = 25,       ///< Server code turned the connection away.
+    rejected = 26,       ///< The other end answered a call with an error.
+    unknown_id = 27,     ///< The group, colshape, call or connection is gone, or never was.
 };
 
 /// The enumerator's spelling, such as "out_of_range"; "unknown" for any other number.

@@ -77,8 +77,20 @@ enum class Authority : std::uint8_t { server_only, client_owned };
 
 /// Who may own a class's entities. A player is always owned by its own client.
 enum class Ownership : std::uint8_t {
-    server,  ///< No client.
-    manual,  ///< The client that server code names with `Server::set_net_owner`.
+    server,   ///< No client.
+    manual,   ///< The client that server code names with `Server::set_net_owner`.
+    nearest,  ///< Its driver, or else a player nearby, unless server code says otherwise.
+};
+
+/// What kind of thing a class's entities are, for caps, queries and scripts.
+enum class EntityType : std::uint8_t {
+    player = 0,
+    vehicle = 1,
+    ped = 2,
+    object = 3,
+    /// Made with `Server::create_virtual_entity`. Its class has a position and `Ownership::server`,
+    /// and no seats or client-owned fields.
+    virtual_entity = 9,
 };
 
 /// What any field may say besides its type.
@@ -156,6 +168,21 @@ struct ClassInfo {
     /// than their version. Without it a client must have exactly `layout_version`. The position
     /// must be in the oldest layout; the rotation may come later.
     std::optional<std::uint32_t> min_layout_version{};
+    /// Without one, a class named "player" is a player and any other an object.
+    std::optional<EntityType> type{};
+    /// How many can sit in one of its entities, up to `seats_max`. Seats need a position.
+    Seat seats = 0;
+    /// With `Ownership::nearest`, which needs a position: while an entity has no owner, any client
+    /// that streams it may write its position and rotation, if those are client-owned.
+    bool ownerless_writes = true;
+
+    EntityType entity_type() const {
+        return type.value_or(name == "player" ? EntityType::player : EntityType::object);
+    }
+    bool is_virtual() const { return type == EntityType::virtual_entity; }
+    bool takes_ownerless_writes() const {
+        return ownership == Ownership::nearest && ownerless_writes;
+    }
 };
 
 using Digest = std::array<std::uint8_t, 16>;
@@ -185,7 +212,8 @@ public:
     /// The class's `blake3-128/citadel.schema.v1` hash.
     const Digest& schema_hash(ClassId id) const;
     /// Covers what that hash leaves out and both ends must still agree on: exact types, per-axis
-    /// ranges, enumerators, members, items, and which fields are the position and rotation.
+    /// ranges, enumerators, members, items, which fields are the position and rotation, the
+    /// entity type, and whether the class takes ownerless writes.
     const Digest& codec_digest(ClassId id) const;
 
     /// The class's fields, by `field_id`.

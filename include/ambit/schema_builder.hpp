@@ -50,7 +50,10 @@ public:
     ClassBuilder& layout_version(std::uint32_t version);
     ClassBuilder& min_layout_version(std::uint32_t version);
     ClassBuilder& ownership(Ownership ownership);
+    ClassBuilder& ownerless_writes(bool allowed);
     ClassBuilder& priority(float priority);
+    ClassBuilder& type(EntityType type);
+    ClassBuilder& seats(Seat count);
 
     /// Adds the usual position, named "pos": ±100 km on each axis, in metres, at 1 cm.
     Field<Vec3> position(FieldOptions options = {});
@@ -105,9 +108,36 @@ private:
     ClassId id_;
 };
 
+/// A ready-made class, to which a game can add fields and whose settings it can change.
+struct ReadyMade : ClassBuilder {
+    /// The usual position.
+    Field<Vec3> pos;
+    Field<Quat> rot;
+};
+struct ReadyMadeModel : ReadyMade {
+    /// Any 32-bit number, which only the server writes.
+    Field<std::int64_t> model;
+};
+struct ReadyMadeVehicle : ReadyMadeModel {
+    /// In metres a second, so that a new owner can carry on where the last one stopped.
+    Field<Vec3> velocity;
+};
+
 class SchemaBuilder {
 public:
     ClassBuilder add_class(std::string name);
+
+    /// The ready-made classes. In all but the last, the owner writes the position, within
+    /// `max_speed`, and the rotation.
+    ReadyMadeModel add_player(std::string name = "player", float max_speed = 15);
+    /// `Ownership::nearest`, with every seat.
+    ReadyMadeVehicle add_vehicle(std::string name = "vehicle", float max_speed = 150);
+    /// `Ownership::nearest`, with no ownerless writes.
+    ReadyMadeModel add_ped(std::string name = "ped", float max_speed = 15);
+    /// `Ownership::manual`.
+    ReadyMadeModel add_object(std::string name = "object", float max_speed = 150);
+    ReadyMade add_virtual_entity(std::string name = "virtualEntity");
+
     Result<Schema> build() const;
 
 private:

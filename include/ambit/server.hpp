@@ -7,30 +7,16 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "ambit/schema.hpp"
 #include "ambit/server_config.hpp"
-#include "ambit/transport.hpp"
+#include "ambit/server_event.hpp"
+#include "ambit/virtual_entities.hpp"
 
 namespace ambit {
-
-struct ServerEvent {
-    enum class Kind : std::uint8_t {
-        player_connect,     ///< `player` was made for a client that passed the handshake.
-        player_disconnect,  ///< `player` has been destroyed, for `reason`.
-        connect_denied,     ///< A connection was turned away, for `reason`.
-        update_refused,     ///< An update to `entity` from `player` was refused, for `reason`.
-        match_change,       ///< `player` is now in `match`.
-        write_failed,       ///< A `ChangeSource` could not write to `entity`, for `reason`.
-    };
-    Kind kind = Kind::player_connect;
-    EntityId player{};
-    EntityId entity{};
-    Error reason{};
-    MatchId match{};
-};
 
 /// Totals since the server was created, or since one player connected.
 struct TrafficStats {
@@ -42,6 +28,18 @@ struct TrafficStats {
     std::uint64_t updates_accepted = 0;  ///< A client's changes to one entity.
     std::uint64_t updates_refused = 0;
     std::uint64_t updates_stale = 0;  ///< Sent before a hand-over, a teleport or a correction.
+};
+
+/// The optional parts of a new virtual entity.
+struct VirtualEntityOptions {
+    /// Its own radius, which is clamped to between 1 and its group's.
+    std::optional<float> streaming_distance{};
+    /// Its first stream-synced metadata, which raises no event.
+    Data::Members data{};
+    Dimension dimension = 0;
+    MatchId match{};
+    /// Without one, the schema's first class of virtual entities.
+    std::optional<ClassId> class_id{};
 };
 
 /// Lends the game's threads to `Server::tick`. The bytes sent do not depend on it.
@@ -85,12 +83,16 @@ public:
 
     const Schema& schema() const;
     const ServerConfig& config() const;
+    /// Changes the distances, the caps and the intervals between passes, from the next tick on.
+    /// Fails with `bad_config` if a setting is out of range, or any other differs from `config`.
+    Status reconfigure(const ServerConfig& config);
 
     // ---- Entities. Clients see changes as they stand at the next `tick`. ----
 
     /// Fails with `full` at `max_entities`. A destroyed entity's index is free after the next tick.
+    /// Virtual entities come from `create_virtual_entity` instead.
     Result<EntityId> spawn(ClassId class_id, MatchId match = {});
-    /// A player cannot be destroyed: `kick` it.
+    /// A player cannot be destroyed: `kick` it. Occupants and attachments stay where they are.
     Status destroy(EntityId entity);
     bool exists(EntityId entity) const;
     Result<ClassId> class_of(EntityId entity) const;
@@ -98,7 +100,8 @@ public:
 
     /// A value that is out of range, too long, NaN or not UTF-8 is an error; nothing is clamped.
     /// Writing a client-owned field of an owned entity overrules the owner: it starts a new epoch,
-    /// and for the position it is a teleport.
+    /// and for the position it is a teleport. The position of an occupant or an attachment
+    /// follows its parent, and writing it fails with `not_allowed`.
     template <class T, ValueFor<T> V = T>
     Status set(EntityId entity, Field<T> field, const V& value) {
         return set_value(entity, field, Field<T>::wrap(value));
@@ -125,7 +128,8 @@ public:
     Status set_values(EntityId entity, FieldId field, Values values);
     Result<std::vector<Value>> get_values(EntityId entity, FieldId field) const;
 
-    /// Sets the position, and tells clients not to interpolate across the move.
+    /// Sets the position, and tells clients not to interpolate across the move. An occupant or an
+    /// attachment leaves its parent.
     Status teleport(EntityId entity, Vec3 position);
 
     /// The server keeps only a weak pointer, so a source stops when its owner lets go of it.
@@ -172,7 +176,8 @@ public:
     /// Sends its players back to match 0 and destroys its other entities. Not for match 0.
     Status destroy_match(MatchId match);
     /// Starts a move, which is done when its `match_change` event comes; on one server that is at
-    /// once. The player keeps its fields and its dimension's number, and gives up all that it owns.
+    /// once. The player keeps its fields, its attachments and its dimension's number. It leaves
+    /// its seat, and gives up what does not come along.
     Status join_match(EntityId player, MatchId match);
     Status leave_match(EntityId player) { return join_match(player, {}); }
     Result<MatchId> match_of(EntityId entity) const;
@@ -181,29 +186,152 @@ public:
 
     // ---- Who sees what ----
 
-    /// A player's stream is recomputed at once. An owner loses what is now in another dimension.
+    /// Its occupants and attachments come along, and it leaves its own parent. Players' streams are
+    /// recomputed at once, and an owner loses what is now in another dimension.
     Status set_dimension(EntityId entity, Dimension dimension);
     Result<Dimension> dimension(EntityId entity) const;
-    /// How far away this entity is seen, up to `distance_max`; `std::nullopt` is the usual.
+    /// How far away this entity is seen, up to `distance_max`; `std::nullopt` is the usual. A
+    /// virtual entity's is clamped to between 1 and its group's.
     Status set_streaming_distance(EntityId entity, std::optional<float> distance);
     /// Such an entity is seen from anywhere in its dimension, and is nearest as far as caps go.
     Status set_always_relevant(EntityId entity, bool always);
+    /// False withholds the entity, with its occupants and attachments, from every client but a
+    /// player's own. They lose their owners.
+    Status set_streamed(EntityId entity, bool streamed);
+    /// Replaces the places that the client sees from besides its player, up to `viewpoints_max`.
+    /// They lie in the player's match and dimension, share its caps, and win no ownership.
+    Status set_viewpoints(EntityId player, const std::vector<Viewpoint>& viewpoints);
     /// The stream as of the last tick or recompute. The client may not have all of it yet.
     bool is_streamed(EntityId player, EntityId entity) const;
     Result<std::vector<EntityId>> streamed_entities(EntityId player) const;
 
-    // ---- Owners and players ----
+    // ---- Owners ----
 
-    /// Lets `player` write the entity's client-owned fields, and keeps the entity in that player's
-    /// stream at any distance. A null `player` takes it back. The class must have
-    /// `Ownership::manual`, and the entity must be in the player's match, and in its dimension or
-    /// the global one.
-    Status set_net_owner(EntityId entity, EntityId player);
+    /// Lets `player` write the entity's client-owned fields, and streams it to that player at any
+    /// distance for as long as it is the owner. A null `player` takes it back. The class must not
+    /// have `Ownership::server`, and the entity must be streamed, in the player's match, and in its
+    /// dimension or the global one. A `nearest` entity migrates as usual unless `pin` is set, which
+    /// outranks even a driver and lasts until the owner loses it. A `manual` one is always pinned.
+    Status set_net_owner(EntityId entity, EntityId player, bool pin = false);
+    /// Undoes that: a `nearest` entity's owner is decided afresh in the next tick, and a `manual`
+    /// one has none. With `disable_migration` it has no owner until one of these two calls.
+    Status reset_net_owner(EntityId entity, bool disable_migration = false);
     /// The owner's player, or null.
     Result<EntityId> net_owner(EntityId entity) const;
+    /// Such a player owns only what it drives or is pinned to. Gateway clients start out so.
+    Status set_net_ownership_disabled(EntityId player, bool disabled);
+
+    // ---- Seats and attachments. A child streams and changes dimension with its parent, and each
+    // tick puts it where its parent is. Both need a position and the same match and dimension, and
+    // neither may be virtual. A tree has at most 256 entities, on 8 levels below its root. ----
+
+    /// Takes the occupant from any other seat or parent. A player in `driver_seat` owns a `nearest`
+    /// vehicle at once. Fails with `full` if another has the seat.
+    Status set_into_vehicle(EntityId occupant, EntityId vehicle, Seat seat);
+    /// `offset` turns with the parent's rotation. Attaching again changes the offset.
+    Status attach(EntityId child, EntityId parent, Vec3 offset = {});
+    /// Takes it from its seat or its parent, if it has one, and leaves it where it is.
+    Status detach(EntityId child);
+    /// What it sits in or is attached to, or null.
+    Result<EntityId> parent(EntityId child) const;
+    Result<Seat> seat(EntityId occupant) const;
+    /// Null if the seat is free.
+    Result<EntityId> occupant(EntityId vehicle, Seat seat = driver_seat) const;
+    /// Its occupants and attachments, in the order in which they came.
+    Result<std::vector<EntityId>> children(EntityId parent) const;
+
+    // ---- Virtual entities. Fields, dimensions, metadata and `destroy` work as on any other. ----
+
+    /// Every client knows every group. Fails with `out_of_range`, or `full` at 65,536 groups.
+    Result<GroupId> create_group(Group group = {});
+    /// Destroys its members too.
+    Status destroy_group(GroupId group);
+    Result<Group> group(GroupId group) const;
+    /// Fails with `unknown_class` unless the schema has a class of virtual entities.
+    Result<EntityId> create_virtual_entity(GroupId group, Vec3 position,
+                                           const VirtualEntityOptions& options = {});
+    Result<VirtualEntityInfo> virtual_entity(EntityId entity) const;
+    /// `set_streamed` for a virtual entity.
+    Status set_visible(EntityId entity, bool visible);
+
+    // ---- Metadata. The calls without an entity are for global keys, which are plain or synced.
+    // Local keys are for players. Only a real change raises an event, and clients get a key's value
+    // as it stands at the tick, or a later one. ----
+
+    /// Fails with `out_of_range` or `bad_text` for a key or value, and `full` at `meta_bytes_max`.
+    Status set_meta(EntityId entity, Meta kind, std::string_view key, const Data& value);
+    Status set_meta(Meta kind, std::string_view key, const Data& value);
+    /// Sets all of these keys, or none.
+    Status set_meta(EntityId entity, Meta kind, const Data::Members& values);
+    /// Nothing if the key is absent. An entity in the value stays as it was written.
+    Result<std::optional<Data>> meta(EntityId entity, Meta kind, std::string_view key) const;
+    Result<std::optional<Data>> meta(Meta kind, std::string_view key) const;
+    /// Whether the key was there.
+    Result<bool> delete_meta(EntityId entity, Meta kind, std::string_view key);
+    Result<bool> delete_meta(Meta kind, std::string_view key);
+    /// Sorted.
+    Result<std::vector<std::string>> meta_keys(EntityId entity, Meta kind) const;
+    Result<std::vector<std::string>> meta_keys(Meta kind) const;
+
+    // ---- Events and calls. They leave with the next tick. A client gets one only when it has the
+    // earlier changes of each streamed entity in it, and a reliable one only when it has all
+    // earlier synced and local metadata. They fail with `out_of_range` or `bad_text` beyond the
+    // limits of `messages.hpp` and `server_event_bytes_max`. ----
+
+    /// Fails with `not_allowed` for a gateway client, which the other three skip.
+    Status emit(EntityId player, std::string_view name, const Args& args = {},
+                Delivery delivery = Delivery::reliable);
+    /// Skips players that have left. Each gets it once.
+    Status emit_to(std::span<const EntityId> players, std::string_view name, const Args& args = {},
+                   Delivery delivery = Delivery::reliable);
+    /// To those connected now, in every match.
+    Status emit_all(std::string_view name, const Args& args = {},
+                    Delivery delivery = Delivery::reliable);
+    /// To those that stream the entity at the next tick, as if it were among the arguments. If it
+    /// is destroyed before that, to those that streamed it.
+    Status emit_streaming(EntityId entity, std::string_view name, const Args& args = {},
+                          Delivery delivery = Delivery::reliable);
+    /// Exactly one `call_result` follows. Fails with `full` at `pending_calls_max`.
+    Result<CallId> call(EntityId player, std::string_view name, const Args& args = {},
+                        Time timeout = call_to_client_timeout);
+    /// These end a client's call. They fail with `unknown_id` if it has been answered, its caller
+    /// has left, or its time-out has passed.
+    Status answer(CallId call, const Data& value = {});
+    Status reject(CallId call, std::string_view message);
+
+    // ---- Queries. Range is as for streaming: on the ground plane, the limit included, and with a
+    // child where its root is. A range of 0 is unbounded. Withheld entities are found too. ----
+
+    /// By id. These two leave out entities with no position.
+    Result<std::vector<EntityId>> entities_in_range(Vec3 centre, float range, Scope scope = {});
+    /// At most `limit`, nearest first, with ties to the lower id.
+    Result<std::vector<EntityId>> closest_entities(Vec3 centre, float range, std::size_t limit,
+                                                   Scope scope = {});
+    /// By id.
+    Result<std::vector<EntityId>> entities_in_dimension(Scope scope = {}) const;
+
+    // ---- Colshapes: volumes that raise events as entities of their scope enter and leave. ----
+
+    /// Fails with `out_of_range` for a number that is not finite or a size below 0, and with `full`
+    /// at 1,000,000 colshapes. What is inside already enters at the next check.
+    Result<ColshapeId> create_colshape(const Shape& shape, Scope scope = {});
+    /// All that is inside leaves. So does a player before it disconnects, but no other entity that
+    /// is destroyed. A colshape also goes with its match.
+    Status destroy_colshape(ColshapeId colshape);
+    Result<bool> is_point_in(ColshapeId colshape, Vec3 point) const;
+    /// As of the last check, and so in step with the events.
+    Result<bool> is_entity_in(ColshapeId colshape, EntityId entity) const;
+
+    // ---- Players ----
+
+    /// These two end a `connection_request`. They fail with `unknown_id` if that connection no
+    /// longer waits. `accept` gives the new player; after `full` the connection goes on waiting.
+    Result<EntityId> accept(ConnectionId connection);
+    Status decline(ConnectionId connection, std::string_view reason);
 
     /// In no set order. Valid until a player connects or leaves.
     std::span<const EntityId> players() const;
+    /// Events that have not left yet are lost, so put the last word in `reason`.
     Status kick(EntityId player, std::string_view reason);
     /// Replaces `client_bytes_per_second` for one client.
     Status set_budget(EntityId player, std::uint32_t bytes_per_second);
@@ -229,8 +357,9 @@ public:
     TrafficStats stats() const;
     Result<TrafficStats> stats(EntityId player) const;
 
-    /// The oldest unread event. Up to 65,536 wait, and beyond that the oldest go. Refusals and
-    /// denials are left out while 4,096 wait, so that no client can crowd out the others' events.
+    /// The oldest unread event. A game that reads them all between ticks loses none. Otherwise
+    /// about 65,536 wait, and beyond that the oldest go. Refusals and denials are left out while
+    /// 4,096 of them wait.
     std::optional<ServerEvent> next_event();
 
     // ---- The loop. `ServerHost` makes these calls for you. ----
@@ -248,7 +377,7 @@ public:
     void set_executor(Executor executor);
 
     /// A new connection, which has 10 s to pass the handshake. Fails with `full` while 4,096 others
-    /// have yet to pass it.
+    /// have yet to be admitted.
     Result<ConnectionId> connect(Time now);
     /// Bytes that do not decode close the connection. These three ignore a stale id.
     void receive(ConnectionId connection, Channel channel, Bytes bytes, Time now);

@@ -61,6 +61,10 @@ using Dimension = std::int32_t;
 /// An entity in this dimension is seen from all of them. Players cannot enter it.
 inline constexpr Dimension global_dimension = std::numeric_limits<Dimension>::min();
 
+/// A place in a vehicle: the driver's, or a passenger's from 2 on.
+using Seat = std::uint8_t;
+inline constexpr Seat on_foot = 0, driver_seat = 1, seats_max = 32;
+
 struct Vec3 {
     float x = 0, y = 0, z = 0;
     bool operator==(const Vec3&) const = default;
