@@ -66,7 +66,7 @@ public:
     /// Each value has one encoding, the shortest. Valid while this is.
     Bytes msgpack() const;
     /// Fails with `bad_text`, or with `out_of_range` for a repeated key or for nesting deeper than
-    /// `depth_max`, which counts up to 64. A value nested deeper than that cannot be read either.
+    /// `depth_max`, which counts up to 64.
     Status check(std::size_t depth_max = data_depth_max) const;
 
     Kind kind() const;
@@ -101,7 +101,9 @@ public:
 private:
     static Data of_bool(bool value);
     static Data of_integer(std::int64_t value);
+    static Data of_packed(std::string packed);
 
+    /// Empty for null, which is therefore what a move leaves behind.
     std::string packed_;
 };
 

@@ -1,1 +1,1 @@
-ambit_library(base CORE SOURCES result.cpp)
+ambit_library(base CORE SOURCES cell_key.cpp result.cpp)

@@ -4,7 +4,12 @@
 
 namespace ambit::wire {
 
-bool is_utf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
+bool is_utf8(std::string_view text) {
+    // Most text is ASCII, and this loop vectorises.
+    std::uint8_t seen = 0;
+    for (const std::uint8_t byte : bytes_of(text)) seen |= byte;
+    return seen < 0x80 || utf8::is_valid(text.begin(), text.end());
+}
 
 std::string printable(std::string_view text, std::size_t bytes_max) {
     constexpr std::size_t character_bytes_max = 4;
