@@ -7,7 +7,7 @@
 
 #include "ambit/config.hpp"
 #include "config/nearest_word.hpp"
-#include "schema/usual_position.hpp"
+#include "schema/ready_made.hpp"
 #include "schema/validation.hpp"
 
 namespace ambit::config {

@@ -2,7 +2,7 @@
 //
 //   descriptor  "AMBS", format version, list of classes
 //   class       name, layout version, list of fields, position?, rotation?, ownership, priority,
-//               minimum layout version?
+//               minimum layout version?, entity type?, seats, ownerless writes
 //   field       name, codec, options
 //   codec       type, then only the parameters that the type uses
 //
@@ -22,7 +22,7 @@ namespace ambit {
 namespace {
 
 constexpr std::string_view magic = "AMBS";
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version = 2;
 /// A collection, its record, and that record's member. It bounds the recursion.
 constexpr unsigned depth_max = 3;
 
@@ -186,7 +186,7 @@ void transfer_classes(Stream& stream, std::vector<ClassInfo>& classes) {
         transfer_list(stream, info.fields, fields_max,
                       [&](FieldInfo& field) { transfer_field(stream, field); });
         transfer_all(stream, info.position, info.rotation, info.ownership, info.priority,
-                     info.min_layout_version);
+                     info.min_layout_version, info.type, info.seats, info.ownerless_writes);
     });
 }
 

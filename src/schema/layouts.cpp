@@ -57,8 +57,10 @@ Digest codec_digest(const ClassInfo& info, std::size_t field_count) {
         return index && *index < field_count ? *index : no_field;
     };
     Preimage preimage;
-    preimage.add("ambit.codecs.v1");
+    preimage.add("ambit.codecs.v2");
     preimage.add(if_present(info.position)).add(if_present(info.rotation));
+    preimage.add(static_cast<std::uint8_t>(info.entity_type()));
+    preimage.add(static_cast<std::uint8_t>(info.takes_ownerless_writes()));
     for (const FieldInfo& field : std::span(info.fields).first(field_count))
         add_codec(preimage, field);
     return preimage.blake3_128();

@@ -1,6 +1,6 @@
 #include "ambit/schema_builder.hpp"
 
-#include "schema/usual_position.hpp"
+#include "schema/ready_made.hpp"
 
 namespace ambit {
 namespace {
@@ -8,6 +8,21 @@ namespace {
 /// Another class's field becomes an index that no class has, for `build` to report.
 std::uint16_t index_within(ClassId class_id, FieldId field) {
     return field.class_id == class_id ? field.index : std::uint16_t{fields_max};
+}
+
+ClassInfo ready_made(EntityType type, std::string name, std::optional<float> max_speed) {
+    ClassInfo info = schema::ready_made_class(type);
+    info.name = std::move(name);
+    info.fields.front().options.max_speed = max_speed;
+    return info;
+}
+
+ReadyMade with_handles(const ClassBuilder& added) {
+    return {added, {{added.id(), 0}}, {{added.id(), 1}}};
+}
+
+ReadyMadeModel with_model(const ClassBuilder& added) {
+    return {with_handles(added), {{added.id(), 2}}};
 }
 
 }  // namespace
@@ -92,6 +107,21 @@ ClassBuilder& ClassBuilder::priority(float priority) {
     return *this;
 }
 
+ClassBuilder& ClassBuilder::ownerless_writes(bool allowed) {
+    info_->ownerless_writes = allowed;
+    return *this;
+}
+
+ClassBuilder& ClassBuilder::type(EntityType type) {
+    info_->type = type;
+    return *this;
+}
+
+ClassBuilder& ClassBuilder::seats(Seat count) {
+    info_->seats = count;
+    return *this;
+}
+
 Field<Vec3> ClassBuilder::position(FieldOptions options) {
     FieldInfo info = schema::usual_position();
     info.options = options;
@@ -168,6 +198,36 @@ FieldId ClassBuilder::add_enumeration(std::string name, std::vector<std::string>
 ClassBuilder SchemaBuilder::add_class(std::string name) {
     classes_.push_back({.name = std::move(name)});
     return {classes_.back(), ClassId{static_cast<std::uint16_t>(classes_.size() - 1)}};
+}
+
+ReadyMadeModel SchemaBuilder::add_player(std::string name, float max_speed) {
+    const ClassBuilder added = add_class({});
+    classes_.back() = ready_made(EntityType::player, std::move(name), max_speed);
+    return with_model(added);
+}
+
+ReadyMadeVehicle SchemaBuilder::add_vehicle(std::string name, float max_speed) {
+    const ClassBuilder added = add_class({});
+    classes_.back() = ready_made(EntityType::vehicle, std::move(name), max_speed);
+    return {with_model(added), {{added.id(), 3}}};
+}
+
+ReadyMadeModel SchemaBuilder::add_ped(std::string name, float max_speed) {
+    const ClassBuilder added = add_class({});
+    classes_.back() = ready_made(EntityType::ped, std::move(name), max_speed);
+    return with_model(added);
+}
+
+ReadyMadeModel SchemaBuilder::add_object(std::string name, float max_speed) {
+    const ClassBuilder added = add_class({});
+    classes_.back() = ready_made(EntityType::object, std::move(name), max_speed);
+    return with_model(added);
+}
+
+ReadyMade SchemaBuilder::add_virtual_entity(std::string name) {
+    const ClassBuilder added = add_class({});
+    classes_.back() = ready_made(EntityType::virtual_entity, std::move(name), std::nullopt);
+    return with_handles(added);
 }
 
 Result<Schema> SchemaBuilder::build() const {

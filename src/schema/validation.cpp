@@ -215,6 +215,8 @@ Finding check_field(const ClassInfo& info, std::size_t index, Names& taken) {
     if (auto found = check_codec(field)) return found;
     if (auto found = check_options(field)) return found;
     if (auto found = check_since(info, index)) return found;
+    if (info.is_virtual() && field.options.authority != Authority::server_only)
+        return fault("authority", "a virtual entity's fields cannot be client-owned");
     if (info.rotation == index && field.type != FieldType::angle &&
         field.type != FieldType::quaternion)
         return fault("", "the rotation must be an angle or a quaternion, not " +
@@ -222,6 +224,29 @@ Finding check_field(const ClassInfo& info, std::size_t index, Names& taken) {
     if (info.position == index) return check_position(field);
     if (field.options.max_speed)
         return fault("maxSpeed", "only the class's position has a maximum speed");
+    return {};
+}
+
+Finding check_virtual(const ClassInfo& info) {
+    if (!info.position) return fault("type", "a virtual entity needs a position");
+    if (info.ownership != Ownership::server)
+        return fault("ownership", "a virtual entity's ownership must be \"server\"");
+    if (info.seats > 0) return fault("seats", "a virtual entity cannot have seats");
+    return {};
+}
+
+Finding check_role(const ClassInfo& info) {
+    if (info.ownership > Ownership::nearest)
+        return fault("ownership", "there is no such ownership");
+    if (info.is_virtual()) return check_virtual(info);
+    if (info.entity_type() > EntityType::object)
+        return fault("type", "there is no such entity type");
+    if (info.ownership == Ownership::nearest && !info.position)
+        return fault("ownership", "ownership by the nearest player needs a position");
+    if (info.seats > seats_max)
+        return fault("seats", "it has " + to_string(info.seats) + " seats; the limit is " +
+                                  to_string(seats_max));
+    if (info.seats > 0 && !info.position) return fault("seats", "seats need a position");
     return {};
 }
 
@@ -234,7 +259,7 @@ Finding check_class(const ClassInfo& info, Names& taken) {
         return fault("position", "the position is not a field of this class");
     if (info.rotation && *info.rotation >= info.fields.size())
         return fault("rotation", "the rotation is not a field of this class");
-    if (info.ownership > Ownership::manual) return fault("ownership", "there is no such ownership");
+    if (auto found = check_role(info)) return found;
     if (std::isnan(info.priority) || info.priority < 0.01F || info.priority > 100)
         return fault("priority", "the priority must be 0.01 to 100");
     if (info.min_layout_version && *info.min_layout_version > info.layout_version)
