@@ -173,6 +173,10 @@ TEST(CodecDigest, TellsApartWhatTheHashCannot) {
         {"position",
          {[](auto& c) { c.vector3("f", low, high, 1); },
           [](auto& c) { c.use_as_position(c.vector3("f", low, high, 1)); }}},
+        {"entity type", {[](auto& /*c*/) {}, [](auto& c) { c.type(EntityType::vehicle); }}},
+        {"ownerless writes",
+         {[](auto& c) { c.ownership(Ownership::nearest).position(); },
+          [](auto& c) { c.ownership(Ownership::nearest).ownerless_writes(false).position(); }}},
         {"rotation",
          {[](auto& c) { c.angle("f"); }, [](auto& c) { c.use_as_rotation(c.angle("f")); }}}};
     for (const auto& [difference, pair] : pairs) {
@@ -185,7 +189,8 @@ TEST(CodecDigest, TellsApartWhatTheHashCannot) {
 TEST(CodecDigest, LeavesOutWhatOnlyTheServerUses) {
     const Schema a = one_class([](ClassBuilder& c) { c.position({.max_speed = 5}); });
     const Schema b = one_class([](ClassBuilder& c) {
-        c.priority(3).ownership(Ownership::manual).position({.max_speed = 9});
+        c.type(EntityType::object).seats(4).ownership(Ownership::nearest).ownerless_writes(false);
+        c.priority(3).position({.max_speed = 9});
     });
     EXPECT_EQ(a.schema_hash({}), b.schema_hash({}));
     EXPECT_EQ(a.codec_digest({}), b.codec_digest({}));

@@ -22,7 +22,8 @@ Schema with(const std::function<void(ClassBuilder&)>& declare) {
 
 Schema every_type() {
     return with([](ClassBuilder& c) {
-        c.layout_version(9).min_layout_version(4).priority(2).ownership(Ownership::manual);
+        c.layout_version(9).min_layout_version(4).priority(2).ownership(Ownership::nearest);
+        c.type(EntityType::ped).seats(3).ownerless_writes(false);
         c.reference("target", {.condition = Condition::skip_owner, .push_based = true});
         c.add(codec::record("gun", codec::boolean("zoom"), codec::reference("owner"),
                             codec::string("label", 10)));
@@ -71,6 +72,44 @@ TEST(FieldTable, HandlesAreCheckedPartByPart) {
             "collection of record(enum, scalar), which is not read as Record<int64_t, float>"));
 }
 
+TEST(ReadyMadeClasses, HaveTheirSettingsAndHandles) {
+    SchemaBuilder builder;
+    const ReadyMadeModel player = builder.add_player("hero", 9);
+    ReadyMadeVehicle vehicle = builder.add_vehicle();
+    const ReadyMadeModel walker = builder.add_ped(), object = builder.add_object();
+    const ReadyMade zone = builder.add_virtual_entity();
+    const auto fuel = vehicle.unsigned_integer("fuel", 9);
+    const Schema schema = builder.build().value();
+
+    const auto settings = [&](const ReadyMade& made) {
+        const ClassInfo& info = schema.info(made.id());
+        EXPECT_EQ(info.position, made.pos.index);
+        EXPECT_EQ(info.rotation, made.rot.index);
+        EXPECT_EQ(made.pos, schema.field<Vec3>(info.name, "pos").value());
+        EXPECT_EQ(made.rot, schema.field<Quat>(info.name, "rot").value());
+        return std::tuple(info.name, info.entity_type(), info.ownership, info.seats,
+                          info.takes_ownerless_writes(), schema.info(made.pos).options.max_speed,
+                          schema.info(made.rot).options.authority == Authority::client_owned);
+    };
+    using enum Ownership;
+    using Type = EntityType;
+    using testing::FieldsAre;
+    EXPECT_THAT(settings(player), FieldsAre("hero", Type::player, server, 0, false, 9, true));
+    EXPECT_THAT(settings(vehicle),
+                FieldsAre("vehicle", Type::vehicle, nearest, 32, true, 150, true));
+    EXPECT_THAT(settings(walker), FieldsAre("ped", Type::ped, nearest, 0, false, 15, true));
+    EXPECT_THAT(settings(object), FieldsAre("object", Type::object, manual, 0, false, 150, true));
+    EXPECT_THAT(settings(zone), FieldsAre("virtualEntity", Type::virtual_entity, server, 0, false,
+                                          std::nullopt, false));
+
+    EXPECT_EQ(schema.info(object.model).int_max, 0xffffffff);
+    EXPECT_EQ(schema.info(object.model).options.authority, Authority::server_only);
+    EXPECT_EQ(schema.info(vehicle.velocity).max, (Vec3{512, 512, 512}));
+    EXPECT_EQ(schema.info(vehicle.velocity).options.authority, Authority::client_owned);
+    EXPECT_EQ(fuel.index, 4);
+    EXPECT_EQ(schema.info(zone.id()).fields.size(), 2U);
+}
+
 TEST(Digests, CoverItemsAndMembersButNotWhatOnlyTheServerUses) {
     const auto bag = [](const std::string& member, std::int64_t max, FieldOptions options = {}) {
         const Schema schema = with([&](ClassBuilder& c) {
@@ -117,7 +156,10 @@ TEST(Descriptor, CarriesEveryDeclaration) {
     EXPECT_EQ(copy.codec_digest(ped), schema.codec_digest(ped));
     const ClassInfo& info = copy.info(ped);
     EXPECT_EQ(info.priority, 2);
-    EXPECT_EQ(info.ownership, Ownership::manual);
+    EXPECT_EQ(info.ownership, Ownership::nearest);
+    EXPECT_EQ(info.type, EntityType::ped);
+    EXPECT_EQ(info.seats, 3);
+    EXPECT_FALSE(info.ownerless_writes);
     EXPECT_EQ(info.min_layout_version, 4U);
     EXPECT_TRUE(info.fields[0].options.push_based);
     EXPECT_EQ(info.fields[3].options.max_speed, unlimited_speed);
@@ -129,8 +171,8 @@ TEST(Descriptor, HasPinnedBytes) {
     const Schema schema = with([](ClassBuilder& c) { c.integer("n", -1, 64); });
     EXPECT_THAT(schema.descriptor(),
                 testing::ElementsAreArray<int>(
-                    {'A', 'M', 'B', 'S', 1, 1, 3, 'p', 'e', 'd', 1, 1, 1, 'n', 1,    1,    0x80,
-                     1,   0,   0,   0,   1, 0, 0, 0,   0,   0,   0, 0, 0, 0,   0x80, 0x3f, 0}));
+                    {'A', 'M', 'B', 'S', 2, 1, 3, 'p', 'e', 'd', 1, 1, 1,    'n',  1, 1, 0x80, 1, 0,
+                     0,   0,   1,   0,   0, 0, 0, 0,   0,   0,   0, 0, 0x80, 0x3f, 0, 0, 0,    1}));
 }
 
 TEST(Descriptor, RefusesCutPaddedAndFutureBytes) {
@@ -139,12 +181,12 @@ TEST(Descriptor, RefusesCutPaddedAndFutureBytes) {
         EXPECT_FALSE(Schema::from_descriptor(Bytes(bytes).first(size))) << size;
     bytes.push_back(0);
     EXPECT_THAT(Schema::from_descriptor(bytes).error().message, HasSubstr("damaged"));
-    bytes[4] = 2;
-    EXPECT_THAT(Schema::from_descriptor(bytes).error().message, HasSubstr("has format 2"));
+    bytes[4] = 3;
+    EXPECT_THAT(Schema::from_descriptor(bytes).error().message, HasSubstr("has format 3"));
 }
 
 TEST(Descriptor, RefusesEndlessNesting) {
-    std::vector<std::uint8_t> bytes{'A', 'M', 'B', 'S', 1, 1, 1, 'c', 1, 1, 1, 'f'};
+    std::vector<std::uint8_t> bytes{'A', 'M', 'B', 'S', 2, 1, 1, 'c', 1, 1, 1, 'f'};
     constexpr auto collection = static_cast<std::uint8_t>(FieldType::collection);
     for (int depth = 0; depth < 200'000; ++depth) bytes.insert(bytes.end(), {collection, 1, 1});
     EXPECT_THAT(Schema::from_descriptor(bytes).error().message, HasSubstr("damaged"));

@@ -60,6 +60,36 @@ TEST(Validation, Names) {
     EXPECT_EQ(verdict(Schema::create({ClassInfo{}})), "class \"\": the name is empty");
 }
 
+TEST(Validation, SeatsAndNearestOwnershipNeedAPosition) {
+    EXPECT_EQ(verdict([](auto& c) { c.seats(seats_max).ownership(Ownership::nearest).position(); }),
+              "legal");
+    EXPECT_THAT(verdict([](auto& c) { c.seats(seats_max + 1).position(); }),
+                class_fault("it has 33 seats; the limit is 32"));
+    EXPECT_THAT(verdict([](auto& c) { c.seats(1); }), class_fault("seats need a position"));
+    EXPECT_THAT(verdict([](auto& c) { c.ownership(Ownership::nearest); }),
+                class_fault("ownership by the nearest player needs a position"));
+    for (const EntityType type : {EntityType{4}, EntityType{8}, EntityType{10}})
+        EXPECT_THAT(verdict([&](auto& c) { c.type(type); }),
+                    class_fault("there is no such entity"));
+}
+
+TEST(Validation, AVirtualClassIsPlacedAndOnlyTheServers) {
+    const auto placed = [](const std::function<void(ClassBuilder&)>& declare) {
+        return verdict([&](ClassBuilder& c) {
+            c.type(EntityType::virtual_entity).position();
+            declare(c);
+        });
+    };
+    EXPECT_EQ(placed([](auto& c) { c.boolean("f"); }), "legal");
+    EXPECT_THAT(placed([](auto& c) { c.boolean("f", {.authority = Authority::client_owned}); }),
+                field_fault("a virtual entity's fields cannot be client-owned"));
+    EXPECT_THAT(placed([](auto& c) { c.seats(1); }), class_fault("a virtual entity cannot have"));
+    EXPECT_THAT(placed([](auto& c) { c.ownership(Ownership::manual); }),
+                class_fault("a virtual entity's ownership must be"));
+    EXPECT_THAT(verdict([](auto& c) { c.type(EntityType::virtual_entity); }),
+                class_fault("a virtual entity needs a position"));
+}
+
 TEST(Validation, IntRanges) {
     EXPECT_EQ(verdict([](auto& c) { c.integer("f", 3, 3); }), "legal");
     EXPECT_EQ(verdict([](auto& c) { c.integer("f", int64_min, int64_max); }), "legal");
