@@ -19,6 +19,8 @@ inline constexpr auto authority_words =
 inline constexpr auto condition_words =
     std::to_array<std::string_view>({"none", "ownerOnly", "skipOwner", "initialOnly",
                                      "simulatedOnly", "autonomousOnly", "custom", "never"});
+/// Its spelling in `schema.toml`, such as "virtualEntity"; "unknown" for any other number.
+std::string_view name_of(EntityType type);
 
 /// Everything that a server's folder says.
 struct ServerSettings {

@@ -119,6 +119,8 @@ public:
         for (const FieldInfo& field : after_.info.fields) check_new_field(field);
         check_role("position", before_.info.position, after_.info.position);
         check_role("rotation", before_.info.rotation, after_.info.rotation);
+        check_entity_type();
+        check_ownerless_writes();
     }
 
 private:
@@ -189,6 +191,25 @@ private:
         if (old_name != new_name)
             add(fmt::format("the {} was {} and is now {}", role, old_name, new_name),
                 "change it back");
+    }
+
+    void check_entity_type() {
+        const std::string_view was = name_of(before_.info.entity_type());
+        const std::string_view now = name_of(after_.info.entity_type());
+        if (was != now)
+            add(fmt::format("type was {} and is now {}", was, now),
+                fmt::format("set type = {:?}", was));
+    }
+
+    void check_ownerless_writes() {
+        const bool took = before_.info.takes_ownerless_writes();
+        if (took == after_.info.takes_ownerless_writes()) return;
+        if (took) {
+            add("it no longer takes ownerless writes",
+                R"(set ownership = "nearest" and ownerlessWrites = true)");
+        } else {
+            add("it now takes ownerless writes", "set ownerlessWrites = false");
+        }
     }
 
     const Side& before_;

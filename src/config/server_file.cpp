@@ -47,7 +47,14 @@ void for_each_setting(ServerFile& file, const Visit& visit) {
     visit("streamingDistance", file.server.streaming_distance);
     visit("streamingMargin", file.server.streaming_margin);
     visit("maxStreamedEntities", file.server.max_streamed_entities);
+    visit("maxStreamingPlayers", file.server.max_streaming_players);
+    visit("maxStreamingVehicles", file.server.max_streaming_vehicles);
+    visit("maxStreamingPeds", file.server.max_streaming_peds);
+    visit("maxStreamingObjects", file.server.max_streaming_objects);
     visit("streamingTickRate", file.server.streaming_interval_ms);
+    visit("migrationDistance", file.server.migration_distance);
+    visit("migrationTickRate", file.server.migration_interval_ms);
+    visit("colShapeTickRate", file.server.colshape_interval_ms);
     visit("upAxis", file.server.up_axis);
     visit("playerClass", file.server.player_class);
     visit("spawnX", file.server.spawn.x);
@@ -56,12 +63,22 @@ void for_each_setting(ServerFile& file, const Visit& visit) {
     visit("spawnSpread", file.spawn_spread);
     visit("clientBytesPerSecond", file.server.client_bytes_per_second);
     visit("clientTimeout", file.server.client_timeout_ms);
+    visit("connectionQueue", file.server.connection_queue);
+    visit("connectionQueueTimeout", file.server.connection_queue_timeout_ms);
+    visit("maxClientScriptEventSize", file.server.client_event_bytes_max);
+    visit("maxServerScriptEventSize", file.server.server_event_bytes_max);
+    visit("clientEventsPerSecond", file.server.client_events_per_second);
+    visit("maxPendingCalls", file.server.pending_calls_max);
+    visit("clientStreamSyncedMeta", file.server.client_stream_synced_meta);
 }
 
 void read(const Entry& entry, bool& setting) { setting = entry.boolean(); }
 void read(const Entry& entry, float& setting) { setting = entry.real(); }
 void read(const Entry& entry, std::uint16_t& setting) { setting = entry.whole<std::uint16_t>(); }
 void read(const Entry& entry, std::uint32_t& setting) { setting = entry.whole<std::uint32_t>(); }
+void read(const Entry& entry, std::optional<std::uint32_t>& setting) {
+    setting = entry.whole<std::uint32_t>();
+}
 void read(const Entry& entry, std::string& setting) { setting = entry.text(); }
 void read(const Entry& entry, std::vector<std::string>& setting) { setting = entry.texts(); }
 void read(const Entry& entry, UpAxis& setting) {
@@ -133,6 +150,8 @@ void check_player_class(const fs::path& path, const TableReader& table, const st
     }
     if (!schema.info(*id).position)
         fail_at(path, table, "playerClass", setting + ", but that class has no position");
+    if (schema.info(*id).is_virtual())
+        fail_at(path, table, "playerClass", setting + ", but that class is for virtual entities");
 }
 
 ServerSettings read_settings(const fs::path& dir) {

@@ -54,8 +54,8 @@ public:
     /// The place of the value among `words`.
     std::size_t choice(std::span<const std::string_view> words) const;
     template <std::integral T>
-    T whole() const {
-        return static_cast<T>(whole(std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
+    T whole(T max = std::numeric_limits<T>::max()) const {
+        return static_cast<T>(whole(std::numeric_limits<T>::min(), max));
     }
 
     [[noreturn]] void fail(const std::string& cause, Errc code = Errc::bad_config) const;

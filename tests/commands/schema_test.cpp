@@ -117,6 +117,22 @@ TEST_F(SchemaCommand, CheckSeesWhatOnlyTheCodecDigestCovers) {
                 exits(1, R"(the rotation was none and is now "yaw")"));
 }
 
+TEST_F(SchemaCommand, CheckKnowsWhichClassSettingsClientsDependOn) {
+    const auto vehicle = [](const std::string& keys) {
+        return car("base = 'vehicle'\n" + keys, "");
+    };
+    EXPECT_THAT(check(vehicle(""), vehicle("seats = 2")), StartsWith("0 legal: "));
+    EXPECT_THAT(check(vehicle("ownership = 'manual'"), vehicle("ownerlessWrites = false")),
+                StartsWith("0 legal: "));
+    EXPECT_THAT(check(vehicle(""), vehicle("type = 'ped'")),
+                exits(1, "type was vehicle and is now ped\n  To mend it, set type = \"vehicle\"."));
+    EXPECT_THAT(check(vehicle(""), vehicle("ownership = 'manual'")),
+                exits(1, "it no longer takes ownerless writes"));
+    EXPECT_THAT(
+        check(vehicle("ownership = 'manual'"), vehicle("")),
+        exits(1, "it now takes ownerless writes\n  To mend it, set ownerlessWrites = false"));
+}
+
 TEST_F(SchemaCommand, UnusableInputExitsWithTwo) {
     const std::string good = file("good.toml", old_car);
     EXPECT_THAT(check(old_car, car("", "lit = 'boool'")), exits(2, "new.toml:4: "));
@@ -154,6 +170,9 @@ TEST(GeneratedCode, EmbedsTheSchemaOfTheFile) {
     EXPECT_EQ(loaded.info(my::game::class_::error_no_).name, R"(*/ #error "no" \)");
     EXPECT_EQ(loaded.info(my::game::class_::xe4xbdx93xe5x8ax9b).name, "体力");
     EXPECT_EQ(loaded.info(my::game::schema_::class_id).name, "schema");
+    EXPECT_EQ(loaded.info(my::game::bus::velocity).name, "velocity");
+    EXPECT_EQ(my::game::schema().info(my::game::bus::class_id).seats, 12);
+    EXPECT_TRUE(my::game::schema().info(my::game::virtualEntity::class_id).is_virtual());
 }
 
 TEST(GeneratedCode, HandlesWorkOnAServer) {

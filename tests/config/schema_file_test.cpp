@@ -180,6 +180,73 @@ TEST_F(SchemaFile, AWrongShapeIsExplained) {
                 StartsWith("schema.toml:3: "));
 }
 
+TEST_F(SchemaFile, ABaseIsTheBuildersReadyMadeClass) {
+    const auto loaded = load(R"([class]
+        player.base = "player"
+        vehicle.base = "vehicle"
+        ped.base = "ped"
+        object.base = "object"
+        virtualEntity.base = "virtualEntity")");
+    SchemaBuilder builder;
+    builder.add_player();
+    builder.add_vehicle();
+    builder.add_ped();
+    builder.add_object();
+    builder.add_virtual_entity();
+    EXPECT_EQ(loaded.value().descriptor(), builder.build().value().descriptor());
+}
+
+TEST_F(SchemaFile, KeysOverrideABaseAndFieldsExtendOrReplaceIt) {
+    const auto loaded = load(R"([class.bike]
+        seats = 2
+        ownerlessWrites = false
+        base = "vehicle"
+        type = "object"
+        [class.bike.fields]
+        bell = "bool"
+        pos = { type = "position", authority = "clientOwned", maxSpeed = 20 }
+        [class.boat]
+        type = "vehicle"
+        ownership = "nearest"
+        fields.pos = "position")");
+    SchemaBuilder builder;
+    ReadyMadeVehicle bike = builder.add_vehicle("bike", 20);
+    bike.seats(2).ownerless_writes(false).type(EntityType::object).boolean("bell");
+    builder.add_class("boat").type(EntityType::vehicle).ownership(Ownership::nearest).position();
+    EXPECT_EQ(loaded.value().descriptor(), builder.build().value().descriptor());
+
+    const Schema moved = load(R"([class.c]
+        base = "ped"
+        position = "at"
+        rotation = "yaw"
+        fields = { at = "position", yaw = "angle" })")
+                             .value();
+    EXPECT_EQ(moved.classes()[0].position, 3);
+    EXPECT_EQ(moved.classes()[0].rotation, 4);
+}
+
+TEST_F(SchemaFile, AMistakeInAClassWithABaseNamesItsOwnLine) {
+    const auto car = [&](const std::string& rest, Errc code = Errc::bad_schema) {
+        return outcome(load("[class.car]\nbase = 'object'\n" + rest), code);
+    };
+    EXPECT_THAT(car("fields.a = 'bool'\nfields.b = { type = 'angle', bits = 1 }"),
+                StartsWith(R"(schema.toml:4: class "car", field "b": an angle has)"));
+    EXPECT_THAT(car("fields.a = 'bool'\nfields.rot = 'bool'"),
+                StartsWith(R"(schema.toml:4: class "car", field "rot": the rotation must be)"));
+    for (const std::string fields : {"", "fields.a = 'bool'"}) {
+        EXPECT_THAT(car("type = 'virtualEntity'\nownership = 'server'\n" + fields),
+                    StartsWith(R"(schema.toml:2: class "car", field "pos": a virtual entity's)"));
+    }
+    EXPECT_THAT(car("fields.at = 'position'", Errc::bad_config),
+                StartsWith(R"(schema.toml:3: class "car": the position is already "pos")"));
+    EXPECT_EQ(car("seats = 300", Errc::bad_config),
+              R"(schema.toml:3: class "car": seats must be at most 32, not 300)");
+    EXPECT_EQ(outcome(load("[class.car]\n\nseats = 4"), Errc::bad_schema),
+              R"(schema.toml:3: class "car": seats need a position)");
+    EXPECT_THAT(outcome(load("[class.car]\nbase = 'vehicel'")),
+                AllOf(StartsWith("schema.toml:2: "), EndsWith(R"(the nearest is "vehicle")")));
+}
+
 TEST_F(SchemaFile, RecordsCollectionsAndOptionsMatchTheBuilder) {
     const auto loaded = load_schema(write("schema.toml", R"([class.ped]
         layoutVersion = 3

@@ -9,11 +9,14 @@
 namespace ambit {
 namespace {
 
+using testing::FieldsAre;
 using testing::StartsWith;
 
 struct ServerFile : test::ScratchFolder {
     Result<ServerSettings> load(std::string_view text) {
-        write("schema.toml", "[class.player.fields]\npos = 'position'\n[class.weather]");
+        write("schema.toml",
+              "[class.player.fields]\npos = 'position'\n[class.weather]\n"
+              "[class.zone]\nbase = 'virtualEntity'");
         write("server.toml", text);
         return load_server_settings(folder);
     }
@@ -55,14 +58,41 @@ TEST_F(ServerFile, EveryKeyReachesItsSettingHoweverTheFileWasSaved) {
         spawnSpread = 400
         clientBytesPerSecond = 50_000
         clientTimeout = 5000
+        maxStreamingPlayers = 0
+        maxStreamingVehicles = 11
+        maxStreamingPeds = 12
+        maxStreamingObjects = 13
+        migrationDistance = 80
+        migrationTickRate = 125
+        colShapeTickRate = 175
+        connectionQueue = true
+        connectionQueueTimeout = 9000
+        maxClientScriptEventSize = 300
+        maxServerScriptEventSize = 400
+        clientEventsPerSecond = 14
+        maxPendingCalls = 15
+        clientStreamSyncedMeta = true
 )";
     for (const std::string& saved : {text, test::as_windows_saves(text)}) {
         const auto [server, listen, schema, spawn_spread] = load(saved).value();
-        EXPECT_THAT(listen, testing::FieldsAre("::", 9000, true, "https://play.example.com",
-                                               folder / ".ambit", folder / "tls/chain.pem",
-                                               "/keys/key.pem", 7789, testing::IsEmpty(), false));
-        EXPECT_THAT(server, testing::FieldsAre(60, 10, 1000, 150, 7.5, 64, 200, UpAxis::y, "hero",
-                                               Vec3{1, -2.5F, 3}, 50'000, 5000));
+        EXPECT_THAT(listen, FieldsAre("::", 9000, true, "https://play.example.com",
+                                      folder / ".ambit", folder / "tls/chain.pem", "/keys/key.pem",
+                                      7789, testing::IsEmpty(), false));
+        const ServerConfig& s = server;
+        EXPECT_THAT(std::tie(s.tick_rate, s.max_players, s.max_entities, s.up_axis, s.player_class,
+                             s.spawn, s.client_bytes_per_second, s.client_timeout_ms),
+                    FieldsAre(60, 10, 1000, UpAxis::y, "hero", Vec3{1, -2.5F, 3}, 50'000, 5000));
+        EXPECT_THAT(
+            std::tie(s.streaming_distance, s.streaming_margin, s.max_streamed_entities,
+                     s.streaming_interval_ms, s.max_streaming_players, s.max_streaming_vehicles,
+                     s.max_streaming_peds, s.max_streaming_objects, s.migration_distance,
+                     s.migration_interval_ms, s.colshape_interval_ms),
+            FieldsAre(150, 7.5, 64, 200, 0, 11, 12, 13, 80, 125, 175));
+        EXPECT_THAT(
+            std::tie(s.connection_queue, s.connection_queue_timeout_ms, s.client_event_bytes_max,
+                     s.server_event_bytes_max, s.client_events_per_second, s.pending_calls_max,
+                     s.client_stream_synced_meta),
+            FieldsAre(true, 9000, 300, 400, 14, 15, true));
         EXPECT_TRUE(schema.find_class("hero"));
         EXPECT_EQ(spawn_spread, 400);
     }
@@ -102,6 +132,8 @@ TEST_F(ServerFile, ABadValueIsNamedAtItsLine) {
             {"keyFile = 'k'", "certificateFile and keyFile go together; give both or neither"},
             {"playerClass = 'playr'",
              R"(playerClass is "playr", but the schema has no such class; the nearest is "player")"},
+            {"playerClass = 'zone'",
+             R"(playerClass is "zone", but that class is for virtual entities)"},
             {"playerClass = 'weather'",
              R"(playerClass is "weather", but that class has no position)"}}) {
         EXPECT_EQ(outcome(load("# a comment\n" + line)), "server.toml:2: " + cause);
@@ -109,10 +141,27 @@ TEST_F(ServerFile, ABadValueIsNamedAtItsLine) {
 }
 
 TEST_F(ServerFile, ASettingOutOfRangeIsReportedAtItsLine) {
-    for (const std::string line :
-         {"tickRate = 0", "maxPlayers = 70000", "maxEntities = 0", "streamingDistance = 0.5",
-          "streamingMargin = -1", "maxStreamedEntities = 0", "streamingTickRate = 60001",
-          "clientBytesPerSecond = 1", "clientTimeout = 5"}) {
+    for (const std::string line : {"tickRate = 0",
+                                   "maxPlayers = 70000",
+                                   "maxEntities = 0",
+                                   "streamingDistance = 0.5",
+                                   "streamingMargin = -1",
+                                   "maxStreamedEntities = 0",
+                                   "streamingTickRate = 60001",
+                                   "clientBytesPerSecond = 1",
+                                   "clientTimeout = 5",
+                                   "maxStreamingPlayers = 16385",
+                                   "maxStreamingVehicles = 16385",
+                                   "maxStreamingPeds = 16385",
+                                   "maxStreamingObjects = 16385",
+                                   "migrationDistance = 0",
+                                   "migrationTickRate = 60001",
+                                   "colShapeTickRate = 60001",
+                                   "connectionQueueTimeout = 999",
+                                   "maxClientScriptEventSize = 255",
+                                   "maxServerScriptEventSize = 4194305",
+                                   "clientEventsPerSecond = 0",
+                                   "maxPendingCalls = 65537"}) {
         EXPECT_THAT(outcome(load("port = 1\n" + line)),
                     StartsWith("server.toml:2: " + line.substr(0, line.find(' '))));
     }
