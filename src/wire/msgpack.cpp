@@ -55,55 +55,58 @@ void pack_entity(msgpack_packer& packer, EntityId entity) {
 // What the parser calls. It would build a tree of `Node`s; these fill in one token instead.
 
 struct Node {};
+struct Target {
+    Token& token;
+};
 /// The parser gives 1 for a whole value, and hands back any negative result of a callback.
 constexpr int whole_value = 1, refused = -1, stopped_at_header = -100;
 
 template <class Int>
-int on_integer(Token* token, Int value, Node* /*node*/) {
+int on_integer(Target* to, Int value, Node* /*node*/) {
     if (!std::in_range<std::int64_t>(value)) return refused;
-    token->kind = Kind::integer;
-    token->number = static_cast<std::int64_t>(+value);
+    to->token.kind = Kind::integer;
+    to->token.number = static_cast<std::int64_t>(+value);
     return 0;
 }
 
-int on_double(Token* token, double value, Node* /*node*/) {
-    token->kind = Kind::real;
-    token->real = value;
+int on_double(Target* to, double value, Node* /*node*/) {
+    to->token.kind = Kind::real;
+    to->token.real = value;
     return 0;
 }
 
 template <Kind kind, int number>
-int on_constant(Token* token, Node* /*node*/) {
-    token->kind = kind;
-    token->number = number;
+int on_constant(Target* to, Node* /*node*/) {
+    to->token.kind = kind;
+    to->token.number = number;
     return 0;
 }
 
 template <Kind kind>
-int on_body(Token* token, const char* /*start*/, const char* body, unsigned size, Node* /*node*/) {
-    token->kind = kind;
-    token->body = {body, size};
+int on_body(Target* to, const char* /*start*/, const char* body, unsigned size, Node* /*node*/) {
+    to->token.kind = kind;
+    to->token.body = {body, size};
     return 0;
 }
 
 template <Kind kind>
-int on_header(Token* token, unsigned count, Node* /*node*/) {
-    token->kind = kind;
-    token->number = count;
+int on_header(Target* to, unsigned count, Node* /*node*/) {
+    to->token.kind = kind;
+    to->token.number = count;
     return stopped_at_header;
 }
 
-int on_ext(Token* token, const char* /*start*/, const char* body, unsigned size, Node* /*node*/) {
+int on_ext(Target* to, const char* /*start*/, const char* body, unsigned size, Node* /*node*/) {
     if (size != 1 + entity_bytes || body[0] != entity_extension) return refused;
     std::uint64_t id = 0;
     for (const char byte : std::string_view(body + 1, entity_bytes))
         id = id << 8U | static_cast<std::uint8_t>(byte);
-    token->entity = {static_cast<std::uint32_t>(id >> 32U), static_cast<std::uint32_t>(id)};
-    token->kind = token->entity ? Kind::entity : Kind::null;
+    to->token.entity = {static_cast<std::uint32_t>(id >> 32U), static_cast<std::uint32_t>(id)};
+    to->token.kind = to->token.entity ? Kind::entity : Kind::null;
     return 0;
 }
 
-constexpr auto on_root = [](Token* /*token*/) { return Node{}; };
+constexpr auto on_root = [](Target* /*to*/) { return Node{}; };
 constexpr auto on_nil = on_constant<Kind::null, 0>;
 constexpr auto on_false = on_constant<Kind::boolean, 0>;
 constexpr auto on_true = on_constant<Kind::boolean, 1>;
@@ -124,7 +127,7 @@ constexpr auto on_map_item = on_array_item;
 #define msgpack_unpack_func(result, name) [[maybe_unused]] result parser##name
 #define msgpack_unpack_callback(name) on##name
 #define msgpack_unpack_object Node
-#define msgpack_unpack_user Token
+#define msgpack_unpack_user Target
 // NOLINTEND(readability-identifier-naming)
 #include <msgpack/unpack_template.h>
 
@@ -154,19 +157,23 @@ bool may_hold_entity(std::string_view packed) {
 }
 
 Token TokenReader::next() {
-    parser_context parser{};
+    // Filled in where the caller wants it: copying it just after would stall on the stores.
+    Token token;
+    parser_context parser{{token}, 0, 0, 0, {}};
     parser_init(&parser);
     std::size_t used = 0;
     const int result =
         rest_.empty() ? refused : parser_execute(&parser, rest_.data(), rest_.size(), &used);
-    if (result != whole_value && result != stopped_at_header) {
+    if (result == whole_value) {
+        rest_.remove_prefix(used);
+    } else if (result == stopped_at_header) {
+        // A stopped parser is left on the header's last byte.
+        rest_.remove_prefix(used + 1);
+    } else {
         ok_ = false;
         rest_ = {};
-        return {};
     }
-    // A stopped parser is left on the header's last byte.
-    rest_.remove_prefix(result == whole_value ? used : used + 1);
-    return parser.user;
+    return token;
 }
 
 std::string_view TokenReader::next_value() {
