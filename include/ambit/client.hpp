@@ -171,7 +171,7 @@ public:
     /// bytes of small ones.
     Result<Tick> tick_of(EntityId entity, FieldId field) const;
 
-    // ---- Known entities: those streamed, those with synced metadata, and about 1,024 virtual
+    // ---- Known entities: those streamed, those with synced metadata, and up to 1,280 virtual
     // entities that were streamed lately. The last two have no fields to read. ----
 
     bool knows(EntityId entity) const;

@@ -69,6 +69,8 @@ struct ServerConfig {
     /// `clientStreamSyncedMeta`: a client may write its player's stream-synced keys that start
     /// with "client:", up to 32 keys and 4 KiB.
     bool client_stream_synced_meta = false;
+
+    bool operator==(const ServerConfig&) const = default;
 };
 
 /// Fails with `bad_config`. The message starts with the key that is out of range.

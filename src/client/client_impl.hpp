@@ -6,6 +6,8 @@
 #include "ambit/client.hpp"
 #include "client/clock.hpp"
 #include "client/frame_reader.hpp"
+#include "client/hand_overs.hpp"
+#include "client/post.hpp"
 #include "client/replica.hpp"
 #include "client/uploader.hpp"
 #include "protocol/handshake.hpp"
@@ -23,6 +25,7 @@ struct Client::Impl {
         client::FrameReader frames;
         client::Uploader uploader;
         client::Clock clock;
+        client::HandOvers hand_overs;
     };
 
     /// A field of a streamed entity.
@@ -31,11 +34,14 @@ struct Client::Impl {
         const store::FieldLayout* field;
     };
 
-    Impl(Schema classes, const ClientConfig& settings);
+    Impl(Schema classes, ClientConfig settings);
 
     Result<Target> find(EntityId entity, FieldId field, store::Wanted wanted) const;
     Result<Target> find_writable(EntityId entity, FieldId field, store::Wanted wanted) const;
+    /// As its owner.
     bool may_write(const Target& target) const;
+    /// Because it has none.
+    static bool may_offer(const Target& target);
     /// The client's own row, if it has written the field and may.
     std::optional<store::ConstRow> own_row(const Target& target) const;
     Value newest_value(const Target& target) const;
@@ -44,8 +50,17 @@ struct Client::Impl {
     std::vector<Value> resolved(std::vector<Value> values) const;
     Result<ItemId> edit(EntityId entity, FieldId field, store::ItemChange change, Values values);
 
+    Result<store::Dictionary*> find_keys(EntityId entity, Meta kind);
+    Result<store::Dictionary*> find_global_keys(Meta kind);
+    /// A null value deletes. Gives whether the key was there.
+    Result<bool> write_meta(const Result<store::Dictionary*>& keys, EntityId entity, Meta kind,
+                            std::string_view key, const Data* value);
+    Status check_open() const;
+
     Status receive_datagram(Stream& current, Bytes bytes, Time now);
     Status receive_reliable(Bytes bytes);
+    /// False if it does not decode.
+    bool receive_message(const Stream& current, const protocol::Message& message);
     bool upload_due(const Stream& current, Time now) const;
 
     Schema schema;
@@ -55,6 +70,9 @@ struct Client::Impl {
     Error close_reason;
     ClientStats stats;
     client::Replica replica;
+    client::Post post;
+    /// Stays empty.
+    store::Dictionary no_keys;
     std::unique_ptr<Stream> stream;
 
     protocol::Inbox inbox;

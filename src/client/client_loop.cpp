@@ -22,15 +22,18 @@ Client::Impl::Stream::Stream(const Impl& client, const protocol::Welcome& welcom
       uploader(classes),
       clock(client.config, welcome.tick_rate) {}
 
-Client::Impl::Impl(Schema classes, const ClientConfig& settings)
+Client::Impl::Impl(Schema classes, ClientConfig settings)
     : schema(std::move(classes)),
-      config(settings),
+      config(std::move(settings)),
       layouts(store::lay_out(schema)),
-      replica(config, stats) {
-    protocol::put_hello(outbox, schema);
-}
+      replica(config, stats),
+      post(replica) {}
 
 Status Client::Impl::receive_datagram(Stream& current, Bytes bytes, Time now) {
+    if (protocol::carries_notes(bytes)) {
+        if (post.receive_datagram(bytes)) return {};
+        return Error{Errc::malformed, "the server's unreliable events do not decode"};
+    }
     const Tick newest = current.frames.newest_tick();
     const auto read = current.frames.read(bytes, replica);
     if (!read) return read.error();
@@ -49,6 +52,11 @@ Status Client::Impl::receive_datagram(Stream& current, Bytes bytes, Time now) {
             current.clock.note_round_trip(*round_trip);
         }
     }
+    for (const EntityId lost : replica.take_lost()) {
+        if (const client::Entity* entity = replica.find(lost))
+            current.hand_overs.begin(*entity, current.uploader, current.clock);
+    }
+    post.release();
     return {};
 }
 
@@ -65,15 +73,43 @@ Status Client::Impl::receive_reliable(Bytes bytes) {
             stream = std::make_unique<Stream>(*this, *welcome);
             state = ClientState::connected;
             replica.start(welcome->player, welcome->tick_rate);
-        } else if (stream && message->kind == protocol::MessageKind::large_fields) {
-            const auto fields = protocol::get_large_fields(message->body, stream->classes);
-            if (!fields || !replica.apply(*fields)) {
-                return Error{Errc::malformed, "large fields from the server do not decode"};
-            }
-        } else {
-            return Error{Errc::malformed, "the server sent a message of an unexpected kind"};
+            post.set_limits(welcome->limits);
+        } else if (!stream || !receive_message(*stream, *message)) {
+            return Error{Errc::malformed, "a message of kind " +
+                                              std::to_string(static_cast<int>(message->kind)) +
+                                              " from the server is unexpected, or does not decode"};
         }
+        post.release();
     }
+}
+
+bool Client::Impl::receive_message(const Stream& current, const protocol::Message& message) {
+    using protocol::MessageKind;
+    protocol::BodyReader in(message.body);
+    switch (message.kind) {
+        case MessageKind::large_fields: {
+            const auto fields = protocol::get_large_fields(message.body, current.classes);
+            return fields && replica.apply(*fields);
+        }
+        case MessageKind::note: return post.receive(message.body);
+        case MessageKind::meta_entry: {
+            const protocol::MetaEntry entry = get_meta_entry(in, current.classes.size());
+            return in.finished() &&
+                   replica.known().apply(entry, *current.classes[entry.class_number]);
+        }
+        // A failure in the rest closes the client, so it does not matter what they have applied.
+        case MessageKind::release:
+            while (in.more()) {
+                const protocol::Slot slot = in.number_up_to(protocol::slots_max - 1);
+                replica.end_visit(slot, in.number_up_to(protocol::word_max));
+            }
+            break;
+        case MessageKind::group: replica.known().apply(get_group_entry(in)); break;
+        case MessageKind::new_match: replica.known().leave_match(); break;
+        case MessageKind::forget: replica.known().apply(get_forgetting(in)); break;
+        default: return false;
+    }
+    return in.finished();
 }
 
 // Answering each frame as it comes keeps uploads in step with the server's tick, and lets the
@@ -87,7 +123,17 @@ bool Client::Impl::upload_due(const Stream& current, Time now) const {
 }
 
 Client::Client(Schema schema, ClientConfig config)
-    : impl_(std::make_unique<Impl>(std::move(schema), config)) {}
+    : impl_(std::make_unique<Impl>(std::move(schema), std::move(config))) {
+    const std::string& payload = impl_->config.payload;
+    if (payload.size() <= payload_bytes_max) {
+        protocol::put_hello(impl_->outbox, impl_->schema, wire::bytes_of(payload));
+    } else {
+        disconnect({Errc::out_of_range, "the payload has " + std::to_string(payload.size()) +
+                                            " bytes; the limit is " +
+                                            std::to_string(payload_bytes_max)});
+    }
+}
+
 Client::Client(Client&&) noexcept = default;
 Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
@@ -111,14 +157,18 @@ std::span<const Outgoing> Client::update(Time now) {
     Impl& self = *impl_;
     self.outgoing.clear();
     if (self.state == ClientState::closed) return {};
+    self.post.advance(now);
+    self.replica.drop_excess_events();
     if (Impl::Stream* stream = self.stream.get()) {
         stream->clock.advance(now);
+        stream->hand_overs.end_finished(stream->clock);
         if (self.upload_due(*stream, now)) {
             stream->uploader.flush(self.replica, stream->frames.ledger(), now, self.outbox,
                                    self.outgoing);
             self.last_upload = now;
             self.last_upload_answered = std::exchange(self.ack_owed, false);
         }
+        self.post.flush(self.outbox, self.outgoing);
     }
     if (!self.outbox.empty()) {
         self.outgoing.push_back({{}, Channel::reliable, self.outbox.items()});
@@ -133,6 +183,7 @@ void Client::disconnect(Error reason) {
     impl_->state = ClientState::closed;
     reason.message = wire::printable(reason.message, 1024);
     impl_->close_reason = std::move(reason);
+    impl_->post.stop(impl_->close_reason);
     impl_->replica.stop();
 }
 

@@ -26,20 +26,31 @@ Result<Client::Impl::Target> Client::Impl::find(EntityId entity, FieldId field,
 Result<Client::Impl::Target> Client::Impl::find_writable(EntityId entity, FieldId field,
                                                          Wanted wanted) const {
     auto target = find(entity, field, wanted);
-    if (!target || may_write(*target)) return target;
+    if (!target || may_write(*target) || may_offer(*target)) return target;
     if (target->entity->standing().owner == replica.player()) {
+        if (target->field->client_owned)
+            return follows_parent(*target->entity->layout, *target->field);
         return server_only(*target->entity->layout, *target->field);
     }
     return Error{Errc::not_owner, "this client does not own " + store::name_of(entity)};
 }
 
 bool Client::Impl::may_write(const Target& target) const {
-    return target.field->client_owned && target.entity->standing().owner == replica.player();
+    if (!target.field->client_owned) return false;
+    const store::Standing standing = target.entity->standing();
+    return standing.owner == replica.player() && !(target.field->is_position && standing.parent);
+}
+
+bool Client::Impl::may_offer(const Target& target) {
+    if (!target.entity->layout->takes_ownerless(*target.field)) return false;
+    const store::Standing standing = target.entity->standing();
+    return !standing.owner && !(target.field->is_position && standing.parent);
 }
 
 std::optional<store::ConstRow> Client::Impl::own_row(const Target& target) const {
-    return may_write(target) ? stream->uploader.own_row(*target.entity, *target.field)
-                             : std::nullopt;
+    return may_write(target) || may_offer(target)
+               ? stream->uploader.own_row(*target.entity, *target.field)
+               : std::nullopt;
 }
 
 Value Client::Impl::newest_value(const Target& target) const {
@@ -81,6 +92,7 @@ MatchId Client::match() const {
 
 Result<ClassId> Client::class_of(EntityId entity) const {
     if (const client::Entity* found = impl_->replica.find(entity)) return found->layout->id;
+    if (const auto* record = impl_->replica.known().find(entity)) return record->layout->id;
     return unknown(entity);
 }
 
@@ -100,6 +112,53 @@ bool Client::owns(EntityId entity) const {
     return found != nullptr && found->standing().owner == player();
 }
 
+Result<EntityId> Client::parent(EntityId child) const {
+    const client::Entity* found = impl_->replica.find(child);
+    if (found == nullptr) return unknown(child);
+    return contains(found->standing().parent) ? found->standing().parent : EntityId{};
+}
+
+Result<Seat> Client::seat(EntityId occupant) const {
+    if (const client::Entity* found = impl_->replica.find(occupant))
+        return static_cast<Seat>(found->standing().seat);
+    return unknown(occupant);
+}
+
+Result<EntityId> Client::occupant(EntityId vehicle, Seat seat) const {
+    if (!contains(vehicle)) return unknown(vehicle);
+    // Two can seem to have it while the news of one of them is late.
+    const client::Entity* newest = nullptr;
+    for (const EntityId id : entities()) {
+        const client::Entity& entity = *impl_->replica.find(id);
+        const store::Standing standing = entity.standing();
+        if (seat != on_foot && standing.parent == vehicle && standing.seat == seat &&
+            (newest == nullptr || entity.tick > newest->tick))
+            newest = &entity;
+    }
+    return newest == nullptr ? EntityId{} : newest->id;
+}
+
+Status Client::attach_handle(EntityId entity, Handle handle) {
+    client::Entity* found = impl_->replica.find(entity);
+    if (found == nullptr) return unknown(entity);
+    if (found->layout->is_virtual || found->handle) {
+        return Error{
+            Errc::not_allowed,
+            store::name_of(entity) +
+                (found->handle ? " has a handle already" : " is virtual, and so takes no handle")};
+    }
+    found->handle = handle;
+    impl_->replica.events().add(
+        {.kind = ClientEvent::Kind::game_entity_create, .entity = entity, .handle = handle},
+        found->layout);
+    return {};
+}
+
+std::optional<Handle> Client::handle(EntityId entity) const {
+    const client::Entity* found = impl_->replica.find(entity);
+    return found == nullptr ? std::nullopt : found->handle;
+}
+
 Result<Value> Client::get_value(EntityId entity, FieldId field) const {
     const auto target = impl_->find(entity, field, Wanted::value);
     if (!target) return target.error();
@@ -110,13 +169,15 @@ Result<Value> Client::interpolated_value(EntityId entity, FieldId field) const {
     const auto target = impl_->find(entity, field, Wanted::value);
     if (!target) return target.error();
     if (!target->field->is_real() || target->field->storage != store::Storage::tracked ||
-        impl_->may_write(*target)) {
+        impl_->may_write(*target) || impl_->own_row(*target)) {
         return impl_->newest_value(*target);
     }
     const client::Clock& clock = impl_->stream->clock;
-    return interpolate(*target->field, target->entity->track,
-                       {clock.ticks_in(clock.render_time()), impl_->replica.settled_tick(),
-                        clock.ticks_in(impl_->config.extrapolation_max)});
+    const Value value =
+        interpolate(*target->field, target->entity->track,
+                    {clock.ticks_in(clock.render_time()), impl_->replica.settled_tick(),
+                     clock.ticks_in(impl_->config.extrapolation_max)});
+    return impl_->stream->hand_overs.ease(*target->entity, *target->field, value, clock);
 }
 
 Result<Value> Client::confirmed_value(EntityId entity, FieldId field) const {

@@ -12,6 +12,7 @@ class Clock {
 public:
     Clock(const ClientConfig& config, std::uint32_t tick_rate);
 
+    Time time_of(Tick tick) const { return Time(tick * 1'000'000 / tick_rate_); }
     Time tick_interval() const { return time_of(1); }
     double ticks_in(Time time) const {
         return static_cast<double>(time.count()) * tick_rate_ / 1e6;
@@ -39,8 +40,6 @@ private:
         std::array<Time, size> samples_{};
         std::size_t count_ = 0;
     };
-
-    Time time_of(Tick tick) const { return Time(tick * 1'000'000 / tick_rate_); }
 
     std::uint32_t tick_rate_;
     Time delay_max_, overrun_max_;

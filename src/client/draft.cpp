@@ -18,13 +18,14 @@ Draft::Draft(const Entity& entity)
       writes_(layout_->fields.size()),
       edits_(layout_->collections) {}
 
-Status Draft::write(const store::FieldLayout& field, Values values, std::uint64_t number) {
+Status Draft::write(const store::FieldLayout& field, Values values, std::uint64_t number,
+                    bool always) {
     std::vector<std::string> texts(field.storage == store::Storage::large ? texts_.size() : 0);
     Status staged = write_values(*layout_, field, field, {staged_.data(), texts.data()}, values);
     if (!staged) return staged;
     const store::Written written =
         copy_field(field, {staged_.data(), texts.data()}, {row_.data(), texts_.data()});
-    if (written == store::Written::new_code || writes_[field.index] == 0)
+    if (always || written == store::Written::new_code || writes_[field.index] == 0)
         writes_[field.index] = number;
     return {};
 }

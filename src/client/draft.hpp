@@ -25,8 +25,9 @@ public:
     /// The number of the field's last write; 0 for none, which leaves the server's value.
     std::uint64_t last_write(const store::FieldLayout& field) const { return writes_[field.index]; }
 
-    /// `number` must be above that of every earlier write.
-    Status write(const store::FieldLayout& field, Values values, std::uint64_t number);
+    /// `number` must be above that of every earlier write. Without `always`, the same value again
+    /// does not count as one.
+    Status write(const store::FieldLayout& field, Values values, std::uint64_t number, bool always);
     /// `items` is the replica's collection, which must have this epoch's state. It gives an added
     /// item its id.
     Result<ItemId> edit(const store::FieldLayout& field, store::Collection& items,

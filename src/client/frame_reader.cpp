@@ -53,9 +53,7 @@ void FrameReader::read_record(wire::BitReader& in, Slot slot, Tick tick, Replica
     const RecordKind kind = protocol::get_record_kind(in, established);
     if (kind == RecordKind::leave) {
         notices_.push_back({slot, true});
-        const bool destroyed = in.get_bit();
-        replica.remove(slot,
-                       destroyed ? StreamOutReason::destroyed : StreamOutReason::out_of_range);
+        replica.remove(slot, protocol::get_leave(in));
         return;
     }
 

@@ -29,7 +29,8 @@ Quat slerp(Quat from, Quat to, double amount) {
             static_cast<float>(z / length), static_cast<float>(w / length)};
 }
 
-// An amount above 1 extrapolates.
+}  // namespace
+
 Value blend(const store::FieldLayout& field, const Word* from, const Word* to, double amount) {
     from += field.first;
     to += field.first;
@@ -55,8 +56,6 @@ Value blend(const store::FieldLayout& field, const Word* from, const Word* to, d
     if (field.type == FieldType::scalar) return axis(0);
     return Vec3{axis(0), axis(1), axis(2)};
 }
-
-}  // namespace
 
 Value interpolate(const store::FieldLayout& field, const Track& track, const Moment& moment) {
     const auto held = [&](std::size_t age) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocol/body.hpp"
 #include "protocol/item_list.hpp"
 
 namespace ambit::client {
@@ -58,9 +59,32 @@ private:
     std::vector<LargeState::Change>& changes_;
 };
 
+bool apply_meta(const protocol::LargeFields& message, store::Dictionary& meta,
+                std::vector<store::Dictionary::Change>& changes) {
+    const auto put = [&](std::string_view key, const Data* value) {
+        if (auto change = meta.put(key, value)) changes.push_back(std::move(*change));
+    };
+    const std::vector<std::string> held =
+        message.meta_is_whole ? meta.keys() : std::vector<std::string>();
+    std::vector<std::string_view> listed;
+    protocol::BodyReader in(wire::bytes_of(message.meta));
+    while (in.more()) {
+        const std::string_view key = in.text();
+        const std::optional<Data> value = in.data();
+        if (!in.ok() || !store::check_entry(key, value ? &*value : nullptr)) return false;
+        put(key, value ? &*value : nullptr);
+        if (!held.empty()) listed.push_back(key);
+    }
+    std::ranges::sort(listed);
+    for (const std::string_view key : held) {
+        if (!std::ranges::binary_search(listed, key)) put(key, nullptr);
+    }
+    return true;
+}
+
 }  // namespace
 
-bool LargeState::apply(const protocol::LargeFields& message, std::vector<Change>& changes) {
+bool LargeState::apply(const protocol::LargeFields& message, Changes& changes) {
     if (!is_for(message.layout, message.visit)) {
         // The entity's leave has overtaken these changes, and taken what they build on.
         if (!message.first) return true;
@@ -68,18 +92,22 @@ bool LargeState::apply(const protocol::LargeFields& message, std::vector<Change>
                  std::vector<store::Collection>(message.layout->collections),
                  std::vector<Tick>(message.layout->fields.size(), message.tick)};
     }
+    tick = message.tick;
     epoch = message.epoch;
+    group = message.group;
+    radius = message.radius;
     for (const auto& [field, bytes] : message.values) {
         ticks[field->index] = message.tick;
         if (field->is_collection()) {
-            if (!ItemApplier(*field, collections[field->place], changes).apply(bytes)) return false;
+            if (!ItemApplier(*field, collections[field->place], changes.fields).apply(bytes))
+                return false;
         } else if (texts[field->place] != bytes) {
             texts[field->place] = bytes;
             if (!legal(*field, {nullptr, texts.data()})) return false;
-            changes.push_back({field->index, std::nullopt});
+            changes.fields.push_back({field->index, std::nullopt});
         }
     }
-    return true;
+    return apply_meta(message, meta, changes.keys);
 }
 
 }  // namespace ambit::client

@@ -10,24 +10,23 @@ namespace {
 
 using Kind = ClientEvent::Kind;
 
-// A game that never reads its events does not run out of memory.
-constexpr std::size_t events_max = 65'536;
 constexpr std::size_t track_depth_max = 1024;
 
 }  // namespace
 
 void Replica::start(EntityId player, std::uint32_t tick_rate) {
     player_ = player;
-    teleport_step_ = config_.teleport_speed / static_cast<double>(tick_rate);
-    const auto delay_ticks = config_.interpolation_delay_max * tick_rate / std::chrono::seconds(1);
+    teleport_step_ = config_->teleport_speed / static_cast<double>(tick_rate);
+    const auto delay_ticks = config_->interpolation_delay_max * tick_rate / std::chrono::seconds(1);
     track_depth_ = std::bit_ceil(static_cast<std::size_t>(
         std::clamp<std::int64_t>(delay_ticks + 4, store::history_depth, track_depth_max)));
-    enqueue({{.kind = Kind::connected, .entity = player}});
+    events_.add(Kind::connected, player);
 }
 
 void Replica::stop() {
     for (Slot slot = 0; slot < slots_.size(); ++slot) remove(slot, StreamOutReason::disconnected);
-    enqueue({{.kind = Kind::disconnected, .entity = player_}});
+    known_.leave_match();
+    events_.add(Kind::disconnected, player_);
 }
 
 const Entity* Replica::find(EntityId id) const {
@@ -65,29 +64,49 @@ void Replica::introduce(Slot slot, const store::ClassLayout& layout,
     entity.id = identity.entity;
     entity.layout = &layout;
     entity.visit = identity.visit;
+    entity.awaits_large = identity.awaits_large;
     entity.tick = tick;
     entity.row.assign(row, row + layout.coded_words);
     entity.track.restart(layout.tracked_words, track_depth_, tick, row);
-    list_if_complete(entity);
+    list_if_complete(slot);
 }
 
-void Replica::list_if_complete(Entity& entity) {
-    if (!entity.id || entity.listed) return;
-    const bool has_large = entity.large.is_for(entity.layout, entity.visit);
-    if (!entity.layout->large_fields.empty() && !has_large) return;
-    entity.listed = static_cast<std::uint32_t>(listed_.size());
-    listed_.push_back(entity.id);
-    report(Kind::stream_in, entity);
-    if (entity.standing().owner == player_ && entity.id != player_)
-        report(Kind::owner_change, entity);
+void Replica::await_parent(Slot slot, store::EntityIndex parent) {
+    const store::EntityIndex old = std::exchange(slots_[slot].awaited_parent, parent);
+    if (old != 0) orphans_.erase({old, slot});
+    if (parent != 0) orphans_.emplace(parent, slot);
+}
+
+bool Replica::is_complete(Slot slot) {
+    const Entity& entity = slots_[slot];
+    if ((entity.awaits_large || entity.layout->is_virtual) && !entity.has_large()) return false;
+    const EntityId parent = entity.standing().parent;
+    const bool waits = parent && entity.id != player_ && find(parent) == nullptr;
+    await_parent(slot, waits ? parent.index : 0);
+    return !waits;
+}
+
+void Replica::list_if_complete(Slot slot) {
+    to_list_.assign(1, slot);
+    while (!to_list_.empty()) {
+        slot = to_list_.back();
+        to_list_.pop_back();
+        Entity& entity = slots_[slot];
+        if (!entity.id || entity.listed || !is_complete(slot)) continue;
+        entity.listed = static_cast<std::uint32_t>(listed_.size());
+        listed_.push_back(entity.id);
+        report_arrival(entity);
+        if (entity.layout->is_virtual)
+            known_.describe(entity.id, entity.large.group, entity.large.radius);
+        if (entity.id == player_ || entity.id == told_.awaited_vehicle) report_own_standing();
+        for (auto child = orphans_.lower_bound({entity.id.index, 0});
+             child != orphans_.end() && child->first == entity.id.index; ++child)
+            to_list_.push_back(child->second);
+    }
 }
 
 bool Replica::jumped(const Entity& entity, Tick tick, const Word* row) const {
-    const store::Standing before = entity.standing();
-    const store::Standing after = entity.layout->standing(row);
-    if (after.teleports != before.teleports || after.dimension != before.dimension ||
-        after.match != before.match)
-        return true;
+    if (is_jump(entity.standing(), entity.layout->standing(row))) return true;
     const store::FieldLayout* position = entity.layout->position();
     return position != nullptr && position->storage == store::Storage::tracked &&
            distance_between(*position, &entity.row[position->first], row + position->first) >
@@ -98,31 +117,18 @@ void Replica::update(Slot slot, Tick tick, const Word* row) {
     Entity& entity = slots_[slot];
     const store::ClassLayout& layout = *entity.layout;
     entity.track.add(tick, row, settled_tick_, jumped(entity, tick, row));
-    if (entity.listed) {
-        const store::Standing before = entity.standing();
-        const store::Standing after = layout.standing(row);
-        if ((before.owner == player_) != (after.owner == player_)) {
-            report(Kind::owner_change, entity);
-        } else if (after.owner == player_ && after.epoch != before.epoch) {
-            report(Kind::corrected, entity);
-        }
-        for (const store::FieldLayout& field : layout.fields) {
-            Word difference = 0;
-            for (std::size_t i = field.first; i < field.first + field.words; ++i) {
-                difference |= row[i] ^ entity.row[i];
-            }
-            if (difference != 0) note_change(slot, field.index);
-        }
-    }
+    if (entity.listed) report_changes(slot, row);
     std::copy_n(row, layout.coded_words, entity.row.begin());
     entity.tick = tick;
+    if (!entity.listed) list_if_complete(slot);
+    if (entity.id == player_) report_own_standing();
 }
 
 void Replica::remove(Slot slot, StreamOutReason reason) {
     if (at(slot) == nullptr) return;
     Entity& entity = slots_[slot];
     if (entity.listed) {
-        report(Kind::stream_out, entity, reason);
+        report_departure(entity, reason);
         listed_[*entity.listed] = listed_.back();
         slots_[slot_of_[listed_.back().index]].listed = entity.listed;
         listed_.pop_back();
@@ -132,84 +138,53 @@ void Replica::remove(Slot slot, StreamOutReason reason) {
     entity.listed.reset();
     entity.unread = {};
     entity.change_event = 0;
+    entity.handle.reset();
     entity.large = {};
+    await_parent(slot, 0);
+}
+
+void Replica::end_visit(Slot slot, std::uint32_t visit) {
+    Entity& entity = slot_at(slot);
+    if (!entity.id) entity.visit = std::max(entity.visit, visit);
+}
+
+bool Replica::satisfies(const protocol::Wait& wait) const {
+    if (wait.slot >= slots_.size()) return false;
+    const Entity& entity = slots_[wait.slot];
+    if (!entity.id || entity.visit != wait.visit) return entity.visit >= wait.visit;
+    return entity.listed && tick_of(entity) >= wait.tick &&
+           (entity.has_large() ? entity.large.tick : 0) >= wait.large_tick;
 }
 
 bool Replica::apply(const protocol::LargeFields& message) {
     Entity& entity = slot_at(message.slot);
-    // What comes for an entity that has left may find another in the slot, one with no large
-    // fields.
-    const bool current = entity.listed && !entity.layout->large_fields.empty();
-    if (current && !entity.large.is_for(message.layout, message.visit)) return false;
-    large_changes_.clear();
+    // The entity has left, and another has taken its slot.
+    if (entity.id && entity.visit > message.visit) return true;
+    if (entity.listed && (entity.visit != message.visit || entity.layout != message.layout))
+        return false;
+    large_changes_.fields.clear();
+    large_changes_.keys.clear();
     if (!entity.large.apply(message, large_changes_)) return false;
-    if (!current) large_changes_.clear();
-    for (const auto& [field, item] : large_changes_) {
+    if (!entity.listed) {
+        list_if_complete(message.slot);
+        return true;
+    }
+    for (const auto& [field, item] : large_changes_.fields) {
         if (!item) {
             note_change(message.slot, field);
             continue;
         }
         static constexpr std::array kinds{Kind::item_add, Kind::item_change, Kind::item_remove};
-        const ClassId class_id = entity.layout->id;
-        enqueue({{kinds[static_cast<std::size_t>(item->kind)],
-                  entity.id,
-                  class_id,
-                  {class_id, field},
-                  item->id}});
+        events_.push({.kind = kinds[static_cast<std::size_t>(item->kind)],
+                      .entity = entity.id,
+                      .layout = entity.layout,
+                      .item = item->id,
+                      .field = field});
     }
-    list_if_complete(entity);
+    for (auto& change : large_changes_.keys)
+        known_.report(entity.id, Meta::stream_synced, std::move(change));
+    if (entity.layout->is_virtual) known_.describe(entity.id, message.group, message.radius);
     return true;
-}
-
-void Replica::note_change(Slot slot, std::uint16_t field) {
-    Entity& entity = slots_[slot];
-    entity.unread[field / word_bits] |= bit_of(field);
-    if (entity.change_event != 0) return;
-    enqueue(
-        {{.kind = Kind::field_change, .entity = entity.id, .class_id = entity.layout->id}, slot});
-    entity.change_event = queued_count_;
-}
-
-void Replica::report(Kind kind, const Entity& entity, StreamOutReason reason) {
-    enqueue({{.kind = kind, .entity = entity.id, .class_id = entity.layout->id, .reason = reason}});
-}
-
-void Replica::enqueue(const Queued& queued) {
-    if (events_.size() == events_max) {
-        if (Entity* entity = changed_entity(events_.front())) entity->change_event = 0;
-        events_.pop();
-        ++stats_->events_dropped;
-    }
-    events_.push(queued);
-    ++queued_count_;
-}
-
-// The entity whose changes the oldest event stands for, unless it has streamed out since.
-Entity* Replica::changed_entity(const Queued& oldest) {
-    if (oldest.event.kind != Kind::field_change) return nullptr;
-    Entity& entity = slots_[oldest.slot];
-    return entity.change_event == queued_count_ - events_.size() + 1 ? &entity : nullptr;
-}
-
-std::optional<ClientEvent> Replica::next_event() {
-    for (; !events_.empty(); events_.pop()) {
-        ClientEvent event = events_.front().event;
-        if (event.kind != Kind::field_change) {
-            events_.pop();
-            return event;
-        }
-        Entity* entity = changed_entity(events_.front());
-        if (entity == nullptr) continue;
-        for (std::size_t word = 0; word < entity->unread.size(); ++word) {
-            std::uint64_t& unread = entity->unread[word];
-            if (unread == 0) continue;
-            event.field = {event.class_id, static_cast<std::uint16_t>(*SetBits(unread, word))};
-            unread &= unread - 1;
-            return event;
-        }
-        entity->change_event = 0;
-    }
-    return std::nullopt;
 }
 
 }  // namespace ambit::client

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -11,16 +12,23 @@
 #include <vector>
 
 #include "ambit/client.hpp"
-#include "base/fifo.hpp"
+#include "client/known.hpp"
 #include "client/large_state.hpp"
 #include "client/track.hpp"
 #include "protocol/large_fields.hpp"
+#include "protocol/notes.hpp"
 #include "protocol/record.hpp"
 #include "store/row.hpp"
 
 namespace ambit::client {
 
 using protocol::Slot;
+
+/// Whether an entity was put somewhere between the two, and did not travel.
+inline bool is_jump(const store::Standing& before, const store::Standing& after) {
+    return after.teleports != before.teleports || after.dimension != before.dimension ||
+           after.match != before.match;
+}
 
 /// What a slot holds.
 struct Entity {
@@ -38,17 +46,29 @@ struct Entity {
     /// Which event stands for them, counting all that were ever queued; 0 for none.
     std::uint64_t change_event = 0;
 
-    /// The entity is complete when its keyframe and its large fields are of the same visit.
+    /// It outlasts the entity: in an empty slot, every visit up to this one is over.
     std::uint32_t visit = 0;
+    /// It is not complete until it `has_large`.
+    bool awaits_large = false;
+    /// The parent that it is not complete without; 0 for none.
+    store::EntityIndex awaited_parent = 0;
+    std::optional<Handle> handle;
     LargeState large;
 
+    bool has_large() const { return large.is_for(layout, visit); }
     store::Standing standing() const { return layout->standing(row.data()); }
     store::ConstRow values() const { return {row.data(), large.texts.data()}; }
 };
 
 class Replica {
 public:
-    Replica(const ClientConfig& config, ClientStats& stats) : config_(config), stats_(&stats) {}
+    /// Both must outlive this.
+    Replica(const ClientConfig& config, ClientStats& stats) : config_(&config), stats_(&stats) {}
+    Replica(const Replica&) = delete;
+    Replica& operator=(const Replica&) = delete;
+
+    EventQueue& events() { return events_; }
+    Known& known() { return known_; }
 
     void start(EntityId player, std::uint32_t tick_rate);
     /// Streams everything out, and reports the end.
@@ -76,25 +96,47 @@ public:
     void settle(Tick tick) { settled_tick_ = tick; }
     /// False if the message is not legal.
     bool apply(const protocol::LargeFields& message);
+    /// The server has ended a visit whose keyframe may never come.
+    void end_visit(Slot slot, std::uint32_t visit);
+    /// Whether the entity is as the wait asks, or has left.
+    bool satisfies(const protocol::Wait& wait) const;
+    /// The entities that the player has lost to another or to nobody since the last call.
+    std::vector<EntityId> take_lost() { return std::exchange(lost_, {}); }
 
     std::optional<ClientEvent> next_event();
+    /// Drops the excess of what the game has had since the last call to read.
+    void drop_excess_events();
 
 private:
-    struct Queued {
-        ClientEvent event;
-        /// A field change stands for all the unread ones of the entity in this slot.
-        Slot slot = 0;
+    /// What the game has been told of its own player.
+    struct Told {
+        Dimension dimension = 0;
+        EntityId vehicle{};
+        const store::ClassLayout* vehicle_layout = nullptr;
+        Seat seat = on_foot;
+        /// It sits in this, which has yet to stream in.
+        EntityId awaited_vehicle{};
     };
 
     Entity& slot_at(Slot slot);
     bool jumped(const Entity& entity, Tick tick, const Word* row) const;
-    void list_if_complete(Entity& entity);
-    void note_change(Slot slot, std::uint16_t field);
-    void report(ClientEvent::Kind kind, const Entity& entity, StreamOutReason reason = {});
-    void enqueue(const Queued& queued);
-    Entity* changed_entity(const Queued& oldest);
+    /// Lists it, and then the children that have waited for it.
+    void list_if_complete(Slot slot);
+    bool is_complete(Slot slot);
+    void await_parent(Slot slot, store::EntityIndex parent);
 
-    ClientConfig config_;
+    void report(ClientEvent::Kind kind, const Entity& entity, StreamOutReason reason = {});
+    void report_owner(const Entity& entity, EntityId owner, EntityId old_owner);
+    void report_arrival(const Entity& entity);
+    void report_departure(const Entity& entity, StreamOutReason reason);
+    /// Call before the entity takes on `row`.
+    void report_changes(Slot slot, const Word* row);
+    void report_own_standing();
+    void note_change(Slot slot, std::uint16_t field);
+    Entity* changed_entity();
+    std::optional<std::uint16_t> take_changed_field();
+
+    const ClientConfig* config_;
     ClientStats* stats_;
     EntityId player_;
     double teleport_step_ = 0;
@@ -103,9 +145,14 @@ private:
     std::vector<Entity> slots_;
     std::unordered_map<store::EntityIndex, Slot> slot_of_;
     std::vector<EntityId> listed_;
-    std::vector<LargeState::Change> large_changes_;
-    Fifo<Queued> events_;
-    std::uint64_t queued_count_ = 0;
+    /// Each awaited parent, with its child's slot.
+    std::set<std::pair<store::EntityIndex, Slot>> orphans_;
+    std::vector<Slot> to_list_;
+    LargeState::Changes large_changes_;
+    std::vector<EntityId> lost_;
+    Told told_;
+    EventQueue events_;
+    Known known_{events_};
 };
 
 }  // namespace ambit::client

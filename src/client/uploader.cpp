@@ -39,7 +39,8 @@ void Uploader::queue_large(EntityId entity, Draft& draft, const store::FieldLayo
 
 Status Uploader::write(const Entity& entity, const store::FieldLayout& field, Values values) {
     Draft& draft = draft_of(entity);
-    Status written = draft.write(field, values, ++write_count_);
+    // Others write to an ownerless entity too, so even the same value again is news.
+    Status written = draft.write(field, values, ++write_count_, !entity.standing().owner);
     if (draft.last_write(field) == write_count_) queue_large(entity.id, draft, field);
     return written;
 }
@@ -62,8 +63,18 @@ std::optional<store::ConstRow> Uploader::own_row(const Entity& entity,
     const auto found = drafts_.find(entity.id);
     if (found == drafts_.end()) return std::nullopt;
     const Draft& draft = found->second;
-    if (!draft.holds_for(entity) || draft.last_write(field) == 0) return std::nullopt;
+    const std::uint64_t lapsed = entity.standing().owner ? 0 : draft.received;
+    if (!draft.holds_for(entity) || draft.last_write(field) <= lapsed) return std::nullopt;
     return draft.row();
+}
+
+void Uploader::copy_last_writes(const Entity& entity, Word* row) const {
+    const auto found = drafts_.find(entity.id);
+    if (found == drafts_.end() || &found->second.layout() != entity.layout) return;
+    for (const store::FieldLayout& field : entity.layout->fields) {
+        if (field.storage == store::Storage::tracked && found->second.last_write(field) != 0)
+            std::copy_n(found->second.row().words + field.first, field.words, row + field.first);
+    }
 }
 
 std::optional<Time> Uploader::apply(const protocol::Receipt& receipt, Time now) {

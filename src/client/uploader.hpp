@@ -18,13 +18,17 @@ public:
     /// The classes must outlive the uploader.
     explicit Uploader(protocol::Classes classes) : classes_(classes) {}
 
-    /// For these two the client must own the entity, and the field must be client-owned.
+    /// For these two the client must be allowed to write the field.
     Status write(const Entity& entity, const store::FieldLayout& field, Values values);
     Result<ItemId> edit(Entity& entity, const store::FieldLayout& field, store::ItemChange change,
                         Values values);
-    /// The row with what the client has written to the field in the present epoch, if it has.
+    /// The row with what the client has written to the field in the present epoch, if it has. For
+    /// an ownerless entity, only until the server has seen it.
     std::optional<store::ConstRow> own_row(const Entity& entity,
                                            const store::FieldLayout& field) const;
+
+    /// Puts into `row` what the client last wrote to the tracked fields, in whatever epoch.
+    void copy_last_writes(const Entity& entity, Word* row) const;
 
     /// Returns the round trip that the receipt shows, if the datagram is still remembered.
     std::optional<Time> apply(const protocol::Receipt& receipt, Time now);

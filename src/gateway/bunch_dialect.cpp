@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "ambit/client.hpp"
+
 namespace ambit::gateway {
 namespace {
 
@@ -43,29 +45,39 @@ Status BunchDialect::receive(server::Peer& peer, Channel channel, Bytes bytes) {
         }
         // A frame that is split across messages is discarded.
         if (!frame) return {};
-        if (peer.session() == nullptr) {
-            if (Status admission = admit(peer, *frame); !admission) return admission;
+        if (!std::exchange(has_asked_, true)) {
+            if (Status admission = ask_admission(peer, *frame); !admission) return admission;
         }
-        take(peer, *frame);
+        // While it waits in the connection queue it has nothing to write to.
+        if (peer.session() != nullptr) take(peer, *frame);
     }
 }
 
-Status BunchDialect::admit(server::Peer& peer, const bunch::Envelope& first) {
-    const bool asks = first.kind == bunch::kind_auth;
-    if (asks && !first.body.empty()) {
+Status BunchDialect::ask_admission(server::Peer& peer, const bunch::Envelope& first) {
+    sent_auth_ = first.kind == bunch::kind_auth;
+    const Bytes token = sent_auth_ ? Bytes(first.body) : Bytes();
+    if (!token.empty() && !peer.realm().config.connection_queue) {
         refusal_ = bunch::AuthRefusal::bad_token;
         return Error{Errc::not_allowed,
                      "the client sent a token, but the server admits only guests"};
     }
-    const Result<server::Session*> session = peer.admit();
-    if (!session) return session.error();
-    if (asks) {
+    if (token.size() > payload_bytes_max) {
+        refusal_ = bunch::AuthRefusal::bad_token;
+        return Error{Errc::out_of_range,
+                     "a token may have at most " + std::to_string(payload_bytes_max) + " bytes"};
+    }
+    return peer.ask_admission(token);
+}
+
+void BunchDialect::welcome(server::Realm& realm, server::Session& session) {
+    // The format has no way to tell a client that it has become an owner.
+    session.owner.passed_over = true;
+    if (sent_auth_) {
         greeting_.push_back(frame_of(bunch::kind_auth_result,
                                      {static_cast<std::uint8_t>(bunch::AuthResult::guest)}));
     }
-    greeting_.push_back(own_object_frame(commons_->ids.id_of((*session)->player())));
-    greeting_.push_back(table_frame(peer.realm().schema));
-    return {};
+    greeting_.push_back(own_object_frame(commons_->ids.id_of(session.player())));
+    greeting_.push_back(table_frame(realm.schema));
 }
 
 void BunchDialect::take(server::Peer& peer, const bunch::Envelope& frame) {
@@ -99,10 +111,11 @@ void BunchDialect::write(server::Session& session, const server::TickContext& co
     sender_.send(session, room, context.tick, workspace.dispatch);
 }
 
-Buffer BunchDialect::farewell(const Error& /*reason*/) const {
-    if (!refusal_) return {};
-    return frame_of(bunch::kind_auth_result, {static_cast<std::uint8_t>(bunch::AuthResult::refused),
-                                              static_cast<std::uint8_t>(*refusal_)});
+Buffer BunchDialect::farewell(const Error& reason) const {
+    if (!refusal_ && reason.code != Errc::declined) return {};
+    return frame_of(bunch::kind_auth_result,
+                    {static_cast<std::uint8_t>(bunch::AuthResult::refused),
+                     static_cast<std::uint8_t>(refusal_.value_or(bunch::AuthRefusal::bad_token))});
 }
 
 }  // namespace ambit::gateway

@@ -17,6 +17,7 @@ public:
     BunchDialect(std::shared_ptr<Commons> commons, const Schema& schema);
 
     Status receive(server::Peer& peer, Channel channel, Bytes bytes) override;
+    void welcome(server::Realm& realm, server::Session& session) override;
     void write(server::Session& session, const server::TickContext& context,
                server::Workspace& workspace) override;
 
@@ -25,7 +26,7 @@ public:
     bunch::Buffer farewell(const Error& reason) const override;
 
 private:
-    Status admit(server::Peer& peer, const bunch::Envelope& first);
+    Status ask_admission(server::Peer& peer, const bunch::Envelope& first);
     void take(server::Peer& peer, const bunch::Envelope& frame);
 
     std::shared_ptr<Commons> commons_;
@@ -34,6 +35,8 @@ private:
     /// Frames that go before any bunch.
     std::vector<bunch::Buffer> greeting_;
     std::optional<bunch::AuthRefusal> refusal_;
+    /// It has sent its first frame, and that was one which expects an answer.
+    bool has_asked_ = false, sent_auth_ = false;
 };
 
 }  // namespace ambit::gateway

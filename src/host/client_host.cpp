@@ -80,7 +80,7 @@ Result<ClientHost> ClientHost::connect(Schema schema, const ConnectConfig& serve
                                        ClientConfig config) {
     const auto trust = trust_for(server);
     if (!trust) return trust.error();
-    auto receiver = std::make_unique<Receiver>(Client(std::move(schema), config));
+    auto receiver = std::make_unique<Receiver>(Client(std::move(schema), std::move(config)));
     auto quic = net::QuicClient::connect(server.host, server.port, *trust, *receiver);
     if (!quic) return quic.error();
     return ClientHost(std::make_unique<Impl>(std::move(receiver), std::move(*quic)));

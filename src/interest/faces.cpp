@@ -55,6 +55,11 @@ void Faces::set_autonomous(EntityIndex entity, bool autonomous) {
     if (subject_of(entity).autonomous != autonomous) unsettle(entity).autonomous = autonomous;
 }
 
+void Faces::set_passer_by(EntityIndex entity, bool passer_by) {
+    if (!classes_[entities().layout_of(entity).id.index].hides) return;
+    if (subject_of(entity).passer_by != passer_by) unsettle(entity).passer_by = passer_by;
+}
+
 void Faces::set_visible(EntityIndex entity, std::uint16_t field, bool visible) {
     if (subject_of(entity).switched_on[field] != visible)
         unsettle(entity).switched_on[field] = visible;
@@ -139,13 +144,14 @@ void Faces::reconcile(Subject& subject, EntityIndex entity) {
 
 void Faces::decide(const Subject& subject, Face& face) const {
     const bool owner = face.role.owner;
+    const bool trusted = owner && !subject.passer_by;
     const bool predicts = owner && subject.autonomous;
     const FieldMask custom =
         (subject.switched_on | face.role.exceptions.shown) & ~face.role.exceptions.hidden;
     for (const store::FieldLayout& field : layouts_[face.role.layout].fields) {
         const bool skipped = (field.condition == Condition::skip_owner && owner) ||
                              (field.condition == Condition::simulated_only && predicts);
-        const bool withheld = (field.condition == Condition::owner_only && !owner) ||
+        const bool withheld = (field.condition == Condition::owner_only && !trusted) ||
                               (field.condition == Condition::autonomous_only && !predicts) ||
                               (field.condition == Condition::custom && !custom[field.index]) ||
                               field.condition == Condition::never;
@@ -162,7 +168,9 @@ void Faces::copy(const Face& face, EntityIndex entity, bool everything) {
     if (everything) {
         store::Standing standing = real.layout->standing(real.row);
         // Both of these count writes, which may be to hidden fields.
-        if (!face.role.owner) standing.epoch = 0;
+        const bool writes =
+            face.role.owner || (!standing.owner && layout.info->takes_ownerless_writes());
+        if (!writes) standing.epoch = 0;
         if (layout.position() != nullptr && !face.visible[layout.position()->index])
             standing.teleports = 0;
         const store::Standing before = copies_.standing(face.copy);

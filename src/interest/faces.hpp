@@ -47,6 +47,8 @@ public:
     LayoutIndex use_layout(ClassId class_id, std::size_t field_count);
 
     void set_autonomous(EntityIndex entity, bool autonomous);
+    /// Its owner has it only by being near, and so gets no owner-only field.
+    void set_passer_by(EntityIndex entity, bool passer_by);
     void set_visible(EntityIndex entity, std::uint16_t field, bool visible);
     void set_visible_to(EntityIndex entity, std::uint16_t field, EntityId player,
                         std::optional<bool> visible);
@@ -58,6 +60,7 @@ public:
     void end_tick() { copies_.recycle(); }
 
     Shown shown_to(EntityId player, EntityIndex entity, LayoutIndex layout) const;
+    const world::World& world() const { return *world_; }
     const store::Store& entities() const { return world_->store(); }
     const store::Store& store_of(Source source) const {
         return source < face_bit ? entities() : copies_;
@@ -91,7 +94,7 @@ private:
         FieldMask unechoed;
     };
     struct Subject {
-        bool autonomous = false;
+        bool autonomous = false, passer_by = false;
         /// The faces or their masks may be out of date.
         bool stale = true;
         FieldMask switched_on;

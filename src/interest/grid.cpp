@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "base/headroom.hpp"
-
 namespace ambit::interest {
 namespace {
 
@@ -51,8 +49,7 @@ std::uint64_t Grid::locality(const world::Place& eye) const {
            low(key.row);
 }
 
-void Grid::update(world::World& world) {
-    const auto moved = world.settle();
+void Grid::update(const world::World& world, std::span<const EntityIndex> moved) {
     const auto places = world.places();
     seats_.resize(places.size());
     for (const EntityIndex entity : moved) {
@@ -71,12 +68,9 @@ void Grid::update(world::World& world) {
         const std::uint32_t lane = seat.index % Chunk::size;
         chunk.x[lane] = place.at.x;
         chunk.y[lane] = place.at.y;
-        chunk.bound[lane] = Chunk::bound_for(place.reach());
+        const bool unseen = place.reach() == 0 && world.traits()[entity].unseen;
+        chunk.bound[lane] = unseen ? Chunk::unused : Chunk::bound_for(place.reach());
     }
-    for (const std::uint32_t cell : outgrown_) {
-        if (cells_[cell].size > Chunk::size) leave_headroom(cells_[cell].chunks);
-    }
-    outgrown_.clear();
 }
 
 void Grid::insert(EntityIndex entity, const Key& key) {
@@ -93,7 +87,9 @@ void Grid::insert(EntityIndex entity, const Key& key) {
     }
     Cell& cell = cells_[found->second];
     if (cell.size % Chunk::size == 0) {
-        if (cell.chunks.size() == cell.chunks.capacity()) outgrown_.push_back(found->second);
+        // By a quarter, where doubling would waste much of a world that is mostly at rest.
+        const std::size_t chunks = cell.chunks.size();
+        if (chunks == cell.chunks.capacity()) cell.chunks.reserve(chunks + 1 + chunks / 4);
         cell.chunks.emplace_back();
     }
     cell.chunks.back().entity[cell.size % Chunk::size] = entity;
@@ -115,6 +111,7 @@ void Grid::remove(EntityIndex entity) {
     last.bound[from] = Chunk::unused;
     seats_[hole.entity[to]].index = seat.index;
     seats_[entity] = {};
+    last.entity[from] = 0;
 
     if (from == 0) cell.chunks.pop_back();
     if (cell.chunks.capacity() > spare_chunks_max + 4 * cell.chunks.size())
@@ -134,23 +131,51 @@ void Grid::count(const Key& key, int change) {
     if (cells != 0) levels_in_use_[kind] |= 1U << key.level;
 }
 
-void Grid::cells_near(const world::Place& eye, std::vector<std::span<const Chunk>>& cells) const {
+void Grid::list_cells(const Key& first, const Key& last,
+                      std::vector<std::span<const Chunk>>& cells) const {
+    Key key = first;
+    for (; key.row <= last.row; ++key.row) {
+        for (key.column = first.column; key.column <= last.column; ++key.column) {
+            const auto found = index_.find(key);
+            if (found != index_.end()) cells.emplace_back(cells_[found->second].chunks);
+        }
+    }
+}
+
+void Grid::cells_near(world::Space space, world::Point eye,
+                      std::vector<std::span<const Chunk>>& cells) const {
     cells.clear();
     for (std::size_t kind = 0; kind < 2; ++kind) {
         for (const std::uint32_t level : SetBits(levels_in_use_[kind])) {
-            const Key centre =
-                key_at(eye.at, kind == 0 ? eye.space : matches_->global_of(eye.space), level);
+            const Key centre = key_at(eye, kind == 0 ? space : matches_->global_of(space), level);
             const std::int32_t radius = level == top_level ? 0 : 1;
-            Key key = centre;
-            for (key.row = centre.row - radius; key.row <= centre.row + radius; ++key.row) {
-                for (key.column = centre.column - radius; key.column <= centre.column + radius;
-                     ++key.column) {
-                    const auto found = index_.find(key);
-                    if (found != index_.end()) cells.emplace_back(cells_[found->second].chunks);
-                }
-            }
+            list_cells({centre.column - radius, centre.row - radius, centre.space, centre.level,
+                        centre.kind},
+                       {.column = centre.column + radius, .row = centre.row + radius}, cells);
         }
     }
+}
+
+bool Grid::cells_around(world::Space space, world::Point centre, std::uint32_t range,
+                        std::size_t& lookups, std::vector<std::span<const Chunk>>& cells) const {
+    const auto corner = [&](std::int64_t offset) {
+        const auto shift = [&](std::int32_t at) {
+            constexpr auto extent = static_cast<std::int64_t>(world::GroundPlane::extent);
+            return static_cast<std::int32_t>(std::clamp(at + offset, -extent, extent));
+        };
+        return world::Point{shift(centre.x), shift(centre.y)};
+    };
+    for (const std::uint32_t level :
+         SetBits(levels_in_use_[matches_->global_of(space) == space ? 1 : 0])) {
+        const Key first = key_at(corner(-std::int64_t{range}), space, level);
+        const Key last = key_at(corner(range), space, level);
+        const auto count = static_cast<std::uint64_t>(std::int64_t{last.column - first.column + 1} *
+                                                      (last.row - first.row + 1));
+        if (count > lookups) return false;
+        lookups -= count;
+        list_cells(first, last, cells);
+    }
+    return true;
 }
 
 }  // namespace ambit::interest

@@ -19,10 +19,16 @@ public:
     Grid(const world::Matches& matches, std::uint32_t cell_size);
 
     /// Catches up with the world's moves, births and deaths.
-    void update(world::World& world);
+    void update(const world::World& world, std::span<const EntityIndex> moved);
+    std::uint32_t cell_size() const { return cell_size_; }
 
     /// Replaces `cells` with those that may hold something seen from `eye`.
-    void cells_near(const world::Place& eye, std::vector<std::span<const Chunk>>& cells) const;
+    void cells_near(world::Space space, world::Point eye,
+                    std::vector<std::span<const Chunk>>& cells) const;
+    /// Adds those of that very space that may hold something within `range`, seen or not. It takes
+    /// the cells that it looks up from `lookups`, and is false if those run out.
+    bool cells_around(world::Space space, world::Point centre, std::uint32_t range,
+                      std::size_t& lookups, std::vector<std::span<const Chunk>>& cells) const;
 
     /// Sorting by this brings together eyes that see the same cells.
     std::uint64_t locality(const world::Place& eye) const;
@@ -54,6 +60,8 @@ private:
 
     Key key_at(world::Point at, world::Space space, std::uint32_t level) const;
     Key key_of(const world::Place& place) const;
+    void list_cells(const Key& first, const Key& last,
+                    std::vector<std::span<const Chunk>>& cells) const;
     void insert(EntityIndex entity, const Key& key);
     void remove(EntityIndex entity);
     void count(const Key& key, int change);
@@ -62,7 +70,7 @@ private:
     std::uint32_t cell_size_;
     absl::flat_hash_map<Key, std::uint32_t, KeyHash> index_;
     std::vector<Cell> cells_;
-    std::vector<std::uint32_t> free_cells_, outgrown_;
+    std::vector<std::uint32_t> free_cells_;
     std::vector<Seat> seats_;
     /// Cells on each level, first in ordinary dimensions and then in the global one.
     std::array<std::array<std::uint32_t, top_level + 1>, 2> cell_counts_{};

@@ -15,7 +15,8 @@ using store::EntityIndex;
 /// Eight entities of a grid cell, in columns.
 struct alignas(64) Chunk {
     static constexpr std::uint32_t size = 8;
-    /// The `bound` of an unused lane, which nothing is within.
+    /// The `bound` that nothing is within: of an unseen entity, or of a free lane, whose entity is
+    /// 0.
     static constexpr float unused = -1;
 
     /// A little more than the square of `reach`, to cover rounding.

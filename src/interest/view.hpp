@@ -6,28 +6,18 @@
 #include <span>
 #include <vector>
 
+#include "interest/caps.hpp"
 #include "interest/grid.hpp"
 
 namespace ambit::interest {
 
-struct Rules {
-    std::uint32_t margin = 0;  ///< In units of the ground plane.
-    std::uint32_t cap = 0;
-    std::uint32_t slots_max = 0;
-};
-
 /// Memory that one thread reuses for every view.
 struct Scratch {
-    struct Candidate {
-        std::uint64_t rank;  ///< Lower is nearer.
-        EntityIndex entity;
-        std::uint32_t slot;
-    };
-
     std::vector<std::span<const Chunk>> cells;
-    std::vector<EntityIndex> found;
-    std::vector<Candidate> candidates;
-    /// By entity: `mark` if the view at hand has it.
+    std::vector<EntityIndex> found, kept, roots;
+    std::vector<Candidate> newcomers;
+    Caps caps;
+    /// By entity: `mark` if the view at hand has it or is considering it.
     std::vector<std::uint32_t> marks;
     std::uint32_t mark = 0;
 };
@@ -39,6 +29,20 @@ struct Surroundings {
     Scratch& scratch;
 };
 
+/// One more place to see from: where `followed` is, or without one a fixed point.
+struct Lookout {
+    EntityId followed;
+    world::Point at;
+};
+
+/// An entity has entered or left a view.
+struct Transition {
+    EntityId entity;
+    std::uint32_t slot = 0;
+    ClassId class_id;
+    bool entered = false;
+};
+
 class View {
 public:
     /// 64 slots.
@@ -46,10 +50,10 @@ public:
         std::uint64_t live = 0;
         /// Set and cleared by the view's reader: slots that must not be reused yet, live or not.
         std::uint64_t held = 0;
-        /// Taken by a new entity since the reader last cleared this.
+        /// Taken by a new entity in this tick.
         std::uint64_t entered = 0;
-        /// For a slot that is no longer live: its entity was destroyed.
-        std::uint64_t destroyed = 0;
+        /// For a slot that is no longer live: its entity was destroyed, or was virtual and hidden.
+        std::uint64_t destroyed = 0, hidden = 0;
         /// Live, and changed in the tick of the last refresh.
         std::uint64_t changed = 0;
         /// 0 where the slot is not live.
@@ -64,31 +68,75 @@ public:
     EntityIndex entity(std::uint32_t slot) const {
         return blocks_[slot / word_bits].entities[slot % word_bits];
     }
-    bool contains(EntityIndex entity) const;
+    /// `Candidate::no_slot` if the view lacks it.
+    std::uint32_t slot_of(EntityIndex entity) const;
+    bool contains(EntityIndex entity) const { return slot_of(entity) != Candidate::no_slot; }
+    /// Calls `visit(slot, entity)` for every live slot.
+    template <class Visit>
+    void each(const Visit& visit) const {
+        for (std::size_t word = 0; word < blocks_.size(); ++word) {
+            for (const std::uint32_t slot : SetBits(blocks_[word].live, word))
+                visit(slot, entity(slot));
+        }
+    }
+    /// From the nearest place that it saw from at the last refresh.
+    std::uint64_t distance_squared_to(world::Point point) const {
+        std::uint64_t nearest = distance_squared(point, eye_);
+        for (const world::Point eye : other_eyes_)
+            nearest = std::min(nearest, distance_squared(point, eye));
+        return nearest;
+    }
 
+    void set_lookouts(std::vector<Lookout> lookouts) { lookouts_ = std::move(lookouts); }
     /// Drops what the player may no longer see and, if `search` is set, adds what it now may.
-    /// `owned` is everything that the player owns, which is kept whatever the range and the cap.
+    /// `owned` is everything that the player owns, which is kept with its families whatever the
+    /// range and the caps.
     void refresh(const Surroundings& around, std::span<const EntityIndex> owned, bool search);
-    /// Call when the player has gained something, which no search would find if it is far away.
-    void note_new_owned() { must_compare_ = true; }
+    /// Call when the player has gained or lost something, or the rules have changed: counting what
+    /// is in range would show neither.
+    void unsettle() { must_compare_ = true; }
+
+    /// This tick's, in order.
+    std::span<const Transition> transitions() const { return transitions_; }
+    /// Those of them that no earlier call gave.
+    std::span<const Transition> take_transitions() {
+        return transitions().subspan(std::exchange(transitions_taken_, transitions_.size()));
+    }
+    /// Its readers have seen what entered and left.
+    void end_tick();
 
 private:
     enum class Claim : std::uint8_t { none, margin, in_range };
 
+    void open_eyes(const world::World& world);
+    bool within(const world::Place& place, std::uint64_t extra) const;
+    std::uint64_t rank_of(const world::Place& place) const;
     std::size_t drop_unseen(const Surroundings& around);
     Claim claim_of(const Surroundings& around, EntityIndex entity) const;
-    bool owns(const world::World& world, EntityIndex entity) const;
+    bool keeps(const world::World& world, EntityIndex entity) const;
+    bool has_as_many_as_are_near(const Surroundings& around, std::size_t in_range) const;
+
     void compare(const Surroundings& around, std::span<const EntityIndex> owned);
-    void keep_nearest(const Surroundings& around, std::span<const EntityIndex> owned);
+    std::span<const EntityIndex> list_near(const Surroundings& around) const;
+    void list_kept(const Surroundings& around, std::span<const EntityIndex> owned) const;
+    void consider_relatives(const Surroundings& around) const;
+    void consider_within_caps(const Surroundings& around, std::span<const EntityIndex> near);
     void add(const Surroundings& around, EntityIndex entity);
-    void drop(std::uint32_t slot, bool destroyed);
+    void drop(const world::World& world, std::uint32_t slot);
 
     EntityIndex player_;
     std::uint32_t size_ = 0;
     /// No block before this one has a free slot. It holds for one `compare`.
     std::uint32_t first_open_block_ = 0;
     bool must_compare_ = true;
+    /// A cap left something out at the last `compare`.
+    bool capped_ = false;
+    world::Point eye_;
     std::vector<Block> blocks_;
+    std::vector<Transition> transitions_;
+    std::size_t transitions_taken_ = 0;
+    std::vector<Lookout> lookouts_;
+    std::vector<world::Point> other_eyes_;
 };
 
 }  // namespace ambit::interest

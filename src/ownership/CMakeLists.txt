@@ -1,1 +1,1 @@
-ambit_library(ownership CORE SOURCES owners.cpp USES ambit::interest)
+ambit_library(ownership CORE SOURCES migration.cpp owners.cpp USES ambit::interest)

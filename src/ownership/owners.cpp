@@ -7,38 +7,99 @@ Tenure* Owners::tenure(EntityIndex entity) {
     return found == tenures_.end() ? nullptr : &found->second;
 }
 
-void Owners::assign(EntityIndex entity, Owner* owner, Time now) {
-    const Tenure* old = tenure(entity);
-    if (owner == (old == nullptr ? nullptr : old->owner)) return;
-    if (old != nullptr) {
-        std::vector<EntityIndex>& list = old->owner->entities;
-        list[old->place_in_list] = list.back();
-        tenure(list.back())->place_in_list = old->place_in_list;
-        list.pop_back();
-        tenures_.erase(entity);
+Stray& Owners::stray(EntityIndex entity, Time now) {
+    // It has been at rest, so it starts with the credit that an idle owner would have.
+    return strays_
+        .try_emplace(entity, Stray{.pace = {.credited_at = now - std::chrono::seconds(1)}})
+        .first->second;
+}
+
+bool Owners::may_migrate(EntityIndex entity) {
+    if (!world_->traits()[entity].migrates || world_->is_withheld(entity)) return false;
+    const Tenure* held = tenure(entity);
+    return held == nullptr ? !pinned_to_nobody_.contains(entity) : held->grip != Grip::pinned;
+}
+
+Owner* Owners::driver_of(EntityIndex vehicle) {
+    if (!world_->traits()[vehicle].linked) return nullptr;
+    const EntityIndex driver = world_->families().occupant(vehicle, driver_seat);
+    const Tenure* held = tenure(driver);
+    return held != nullptr && held->owner->player.index == driver ? held->owner : nullptr;
+}
+
+void Owners::end_tenure(EntityIndex entity, const Tenure& ending) {
+    std::vector<EntityIndex>& list = ending.owner->entities;
+    list[ending.place_in_list] = list.back();
+    tenure(list.back())->place_in_list = ending.place_in_list;
+    list.pop_back();
+    ending.owner->view.unsettle();
+    tenures_.erase(entity);
+}
+
+void Owners::assign(EntityIndex entity, Owner* owner, Grip grip, Time now) {
+    const bool migrates = world_->traits()[entity].migrates;
+    if (migrates) {
+        faces_->set_passer_by(
+            entity, owner != nullptr && grip != Grip::pinned && owner != driver_of(entity));
+        pinned_to_nobody_.erase(entity);
+        if (owner == nullptr && grip == Grip::pinned) pinned_to_nobody_.insert(entity);
     }
+    Tenure* old = tenure(entity);
+    if (owner == (old == nullptr ? nullptr : old->owner)) {
+        if (old != nullptr) old->grip = grip;
+        return;
+    }
+    const EntityId old_player = old == nullptr ? EntityId{} : old->owner->player;
+    const EntityId player = owner == nullptr ? EntityId{} : owner->player;
+    if (old != nullptr) end_tenure(entity, *old);
     if (owner != nullptr) {
-        tenures_[entity] = {owner, static_cast<std::uint32_t>(owner->entities.size()), 0, now, {}};
+        strays_.erase(entity);
+        tenures_[entity] = {
+            owner, static_cast<std::uint32_t>(owner->entities.size()), grip, {.credited_at = now}};
         owner->entities.push_back(entity);
-        owner->view.note_new_owned();
+        owner->view.unsettle();
     }
-    world_->set_owner(entity, owner == nullptr ? EntityId{} : owner->player);
+    world_->set_owner(entity, player);
+    if (player.index != entity) listener_(entity, player, old_player);
+}
+
+void Owners::contest(EntityIndex entity, Time now) {
+    const Tenure* held = tenure(entity);
+    assign(entity, held == nullptr ? nullptr : held->owner, Grip::contested, now);
+}
+
+void Owners::release_if_unseen(EntityIndex entity, const Owner& owner) {
+    if (entity == owner.player.index) return;
+    if (!world_->share_space(entity, owner.player.index) || world_->is_withheld(entity)) {
+        assign(entity, nullptr, Grip::usual, {});
+    }
+}
+
+void Owners::review(EntityIndex entity, Time now) {
+    if (const Tenure* held = tenure(entity)) {
+        Owner& owner = *held->owner;
+        if (entity == owner.player.index) {
+            // Backwards, since a release moves the last one into its place.
+            for (std::size_t i = owner.entities.size(); i-- > 0;)
+                release_if_unseen(owner.entities[i], owner);
+            return;
+        }
+        release_if_unseen(entity, owner);
+    }
+    if (!may_migrate(entity)) return;
+    if (Owner* driver = driver_of(entity)) return assign(entity, driver, Grip::usual, now);
+    // Its owner may have just left the driver's seat.
+    if (const Tenure* held = tenure(entity)) assign(entity, held->owner, held->grip, now);
 }
 
 void Owners::release_all(Owner& owner) {
-    while (!owner.entities.empty()) assign(owner.entities.back(), nullptr, {});
+    while (!owner.entities.empty()) assign(owner.entities.back(), nullptr, Grip::usual, {});
 }
 
-void Owners::release_unseen(EntityIndex entity) {
-    const Tenure* held = tenure(entity);
-    if (held == nullptr) return;
-    Owner& owner = *held->owner;
-    const auto release_if_unseen = [&](EntityIndex owned) {
-        if (!world_->share_space(owned, owner.player.index)) assign(owned, nullptr, {});
-    };
-    if (entity != owner.player.index) return release_if_unseen(entity);
-    // Backwards, since a release moves the last one into its place.
-    for (std::size_t i = owner.entities.size(); i-- > 0;) release_if_unseen(owner.entities[i]);
+void Owners::forget(EntityIndex entity) {
+    if (const Tenure* held = tenure(entity)) end_tenure(entity, *held);
+    strays_.erase(entity);
+    pinned_to_nobody_.erase(entity);
 }
 
 }  // namespace ambit::ownership

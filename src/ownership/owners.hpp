@@ -2,12 +2,14 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
+#include "interest/faces.hpp"
 #include "interest/view.hpp"
-#include "world/world.hpp"
 
 namespace ambit::ownership {
 
@@ -20,36 +22,83 @@ struct Owner {
     EntityId player;
     std::vector<EntityIndex> entities;
     interest::View view;
+    /// Being near wins it nothing.
+    bool passed_over = false;
+};
+
+/// How fast clients have lately been changing one entity.
+struct Pace {
+    /// How far it may be moved, as of `credited_at`.
+    double distance_credit = 0;
+    Time credited_at{};
+    /// By field: when it may next change. Empty until a field with a cooldown changes.
+    std::vector<Time> cool_at{};
+};
+
+/// How firmly an entity is held against migration.
+enum class Grip : std::uint8_t {
+    contested,  ///< The next pass gives its owner no head start.
+    usual,
+    pinned,
 };
 
 /// One owned entity's side.
 struct Tenure {
     Owner* owner = nullptr;
     std::uint32_t place_in_list = 0;
-    /// How far the owner may move it, as of `credited_at`.
-    double distance_credit = 0;
-    Time credited_at{};
-    /// By field: when the owner may next change it. Empty until a field with a cooldown changes.
-    std::vector<Time> cool_at;
+    Grip grip = Grip::usual;
+    Pace pace{};
+};
+
+/// An ownerless entity that clients have written to.
+struct Stray {
+    /// Who wrote to it last, and before which tick.
+    EntityId sender{};
+    Tick tick = 0;
+    Pace pace{};
 };
 
 class Owners {
 public:
-    explicit Owners(world::World& world) : world_(&world) {}
+    /// Hears of each change but those to a player's own character, and must change nothing.
+    using Listener = std::function<void(EntityIndex entity, EntityId owner, EntityId old_owner)>;
+
+    /// The first two must outlive this.
+    Owners(world::World& world, interest::Faces& faces, Listener listener)
+        : world_(&world), faces_(&faces), listener_(std::move(listener)) {}
 
     /// Null if nobody owns the entity.
     Tenure* tenure(EntityIndex entity);
+    /// For an entity that nobody owns.
+    Stray& stray(EntityIndex entity, Time now);
+    /// Whether migration may give the entity to someone.
+    bool may_migrate(EntityIndex entity);
+    /// The player in its driver's seat, or null.
+    Owner* driver_of(EntityIndex vehicle);
 
     /// Hands the entity over, or takes it back if `owner` is null. A change starts a new epoch.
-    void assign(EntityIndex entity, Owner* owner, Time now);
+    /// Pinned to nobody, it stays ownerless until the next call.
+    void assign(EntityIndex entity, Owner* owner, Grip grip, Time now);
+    /// Unpins a `nearest` entity, and leaves its owner to the next pass.
+    void contest(EntityIndex entity, Time now);
+    /// Call after the entity's dimension, match, driver or withholding has changed. If it is a
+    /// player, what it owns is checked too.
+    void review(EntityIndex entity, Time now);
+    /// Call after `forget` for its own character.
     void release_all(Owner& owner);
-    /// Call after the entity has changed dimension or match. If it is a player, what it owns is
-    /// checked too.
-    void release_unseen(EntityIndex entity);
+    /// Call before the entity is destroyed.
+    void forget(EntityIndex entity);
 
 private:
+    void end_tenure(EntityIndex entity, const Tenure& ending);
+    void release_if_unseen(EntityIndex entity, const Owner& owner);
+
     world::World* world_;
+    interest::Faces* faces_;
+    Listener listener_;
     absl::flat_hash_map<EntityIndex, Tenure> tenures_;
+    absl::flat_hash_map<EntityIndex, Stray> strays_;
+    absl::flat_hash_set<EntityIndex> pinned_to_nobody_;
 };
 
 }  // namespace ambit::ownership

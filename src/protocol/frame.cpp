@@ -40,6 +40,7 @@ std::uint64_t expected_in(const Ledger& ledger, std::size_t word, SlotRange rang
 
 void put_frame_header(BitWriter& out, const FrameHeader& header, Tick horizon_tick) {
     const Sequence datagrams = header.sequence - header.horizon;
+    out.put_bit(false);
     out.put(header.sequence & low_bits(sequence_bits), sequence_bits);
     out.put_golomb(datagrams - 1, horizon_order);
     out.put_golomb(wire::zigzag(static_cast<std::int64_t>(header.tick - horizon_tick - datagrams)));
@@ -68,6 +69,7 @@ std::size_t frame_header_bits(const FrameHeader& header, Tick horizon_tick) {
 }
 
 std::optional<Sequence> get_frame_sequence(BitReader& in, Sequence newest) {
+    if (in.get_bit()) in.fail();
     const auto ahead = static_cast<std::int16_t>(in.get(sequence_bits) - newest);
     if (ahead <= 0) return std::nullopt;
     return newest + static_cast<Sequence>(ahead);

@@ -1,5 +1,6 @@
 // A datagram from the server. One tick's datagrams make a frame.
 //
+//   kind      a 0 bit; see `notes.hpp` for the other
 //   sequence  16 bits
 //   horizon   how many datagrams lie between the newest acknowledged one and this
 //   tick      as a difference from one tick for each datagram since the horizon

@@ -11,12 +11,7 @@ namespace ambit::protocol {
 namespace {
 
 constexpr unsigned count_bits = 16;
-constexpr std::size_t welcome_bytes_max = 64 + 2 * classes_max;
-
-void put_message(Outbox& outbox, MessageKind kind, const BitWriter& body) {
-    begin_message(outbox, kind, body.bytes().size());
-    outbox.append(body.bytes());
-}
+constexpr std::size_t welcome_bytes_max = 96 + 2 * classes_max;
 
 Error update_needed(const std::string& cause) {
     return {Errc::update_needed, "update needed: " + cause};
@@ -24,7 +19,7 @@ Error update_needed(const std::string& cause) {
 
 }  // namespace
 
-void put_hello(Outbox& outbox, const Schema& schema) {
+void put_hello(Outbox& outbox, const Schema& schema, Bytes payload) {
     std::vector<std::uint8_t> buffer(hello_bytes_max + BitWriter::slack_bytes);
     BitWriter out(buffer);
     out.put(protocol_version, count_bits);
@@ -36,7 +31,9 @@ void put_hello(Outbox& outbox, const Schema& schema) {
         out.put_bytes(schema.schema_hash(id));
         out.put_bytes(schema.codec_digest(id));
     }
-    put_message(outbox, MessageKind::hello, out);
+    out.put(payload.size(), count_bits);
+    out.put_bytes(payload);
+    put_message(outbox, MessageKind::hello, out.bytes());
 }
 
 Result<Agreement> match_hello(Bytes body, const Schema& schema) {
@@ -58,9 +55,11 @@ Result<Agreement> match_hello(Bytes body, const Schema& schema) {
         offer.hash = in.get_aligned_bytes(sizeof(Digest));
         offer.digest = in.get_aligned_bytes(sizeof(Digest));
     }
-    if (!in.finished()) return Error{Errc::malformed, "the hello does not decode"};
-
     Agreement agreement;
+    agreement.payload = in.get_aligned_bytes(in.get(count_bits));
+    if (!in.finished() || agreement.payload.size() > payload_bytes_max)
+        return Error{Errc::malformed, "the hello does not decode"};
+
     for (ClassId id; id.index < schema.classes().size(); ++id.index) {
         const std::string& name = schema.info(id).name;
         const auto offer = std::ranges::find(offers, name, &Offer::name);
@@ -92,7 +91,11 @@ void put_welcome(Outbox& outbox, const Welcome& welcome) {
     put_entity(out, welcome.player);
     out.put(welcome.client_classes.size(), count_bits);
     for (const ClassId id : welcome.client_classes) out.put(id.index, count_bits);
-    put_message(outbox, MessageKind::welcome, out);
+    out.put_golomb(welcome.limits.bytes_max);
+    out.put_golomb(welcome.limits.per_second);
+    out.put_golomb(welcome.limits.pending_calls_max);
+    out.put_bit(welcome.limits.meta_writes);
+    put_message(outbox, MessageKind::welcome, out.bytes());
 }
 
 Result<Welcome> get_welcome(Bytes body, const Schema& schema) {
@@ -107,6 +110,8 @@ Result<Welcome> get_welcome(Bytes body, const Schema& schema) {
         id.index = static_cast<std::uint16_t>(in.get(count_bits));
         if (id.index >= schema.classes().size()) in.fail();
     }
+    welcome.limits = {in.get_golomb_up_to(note_bytes_max), in.get_golomb_up_to(word_max),
+                      in.get_golomb_up_to(word_max), in.get_bit()};
     if (!in.finished() || count == 0 || welcome.tick_rate == 0 ||
         welcome.tick_rate > tick_rate_max) {
         return Error{Errc::malformed, "the welcome does not decode"};

@@ -1,6 +1,7 @@
 #include "protocol/large_fields.hpp"
 
 #include <array>
+#include <bit>
 
 #include "protocol/item_list.hpp"
 #include "wire/text.hpp"
@@ -15,8 +16,8 @@ constexpr unsigned length_order = 6;
 using HeaderBuffer = std::array<std::uint8_t, large_header_bytes_max + BitWriter::slack_bytes>;
 
 void put_values(Outbox& outbox, MessageKind kind, BitWriter& header,
-                std::span<const LargeValue> values) {
-    std::size_t bytes = 0;
+                std::span<const LargeValue> values, std::string_view tail = {}) {
+    std::size_t bytes = tail.size();
     header.put_golomb(values.size());
     for (const LargeValue& value : values) {
         header.put_golomb(value.field->index);
@@ -26,13 +27,10 @@ void put_values(Outbox& outbox, MessageKind kind, BitWriter& header,
     begin_message(outbox, kind, header.bytes().size() + bytes);
     outbox.append(header.bytes());
     for (const LargeValue& value : values) outbox.append(wire::bytes_of(value.bytes));
+    outbox.append(wire::bytes_of(tail));
 }
 
 std::vector<LargeValue> get_values(BitReader& in, const store::ClassLayout* layout) {
-    if (layout == nullptr || layout->large_fields.empty()) {
-        in.fail();
-        return {};
-    }
     std::vector<LargeValue> values(in.get_golomb_up_to(layout->large_fields.size()));
     std::array<std::uint32_t, fields_max> lengths{};
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -61,7 +59,14 @@ void put_large_fields(Outbox& outbox, const LargeFields& message, std::size_t cl
     put_class(out, message.layout->id.index, class_count);
     out.put_golomb(message.tick, tick_order);
     out.put_golomb(message.epoch);
-    put_values(outbox, MessageKind::large_fields, out, message.values);
+    if (message.layout->is_virtual) {
+        out.put_golomb(message.group.number);
+        out.put_bit(message.radius.has_value());
+        if (message.radius) out.put(std::bit_cast<std::uint32_t>(*message.radius), 32);
+    }
+    out.put_bit(message.meta_is_whole);
+    out.put_golomb(message.meta.size());
+    put_values(outbox, MessageKind::large_fields, out, message.values, message.meta);
 }
 
 std::optional<LargeFields> get_large_fields(Bytes body, Classes classes) {
@@ -73,7 +78,16 @@ std::optional<LargeFields> get_large_fields(Bytes body, Classes classes) {
     message.layout = get_class(in, classes);
     message.tick = in.get_golomb(tick_order);
     message.epoch = in.get_golomb_up_to(word_max);
+    if (message.layout == nullptr) return std::nullopt;
+    if (message.layout->is_virtual) {
+        message.group.number = in.get_golomb_up_to(word_max);
+        if (in.get_bit())
+            message.radius = std::bit_cast<float>(static_cast<std::uint32_t>(in.get(32)));
+    }
+    message.meta_is_whole = in.get_bit();
+    const std::uint32_t meta_bytes = in.get_golomb_up_to(word_max);
     message.values = get_values(in, message.layout);
+    message.meta = wire::text_of(in.get_aligned_bytes(meta_bytes));
     if (!in.finished()) return std::nullopt;
     return message;
 }

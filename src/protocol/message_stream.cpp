@@ -17,6 +17,11 @@ void begin_message(Outbox& outbox, MessageKind kind, std::size_t body_bytes) {
     outbox.push(static_cast<std::uint8_t>(kind));
 }
 
+void put_message(Outbox& outbox, MessageKind kind, Bytes body) {
+    begin_message(outbox, kind, body.size());
+    outbox.append(body);
+}
+
 Result<std::optional<Message>> Inbox::next(std::size_t bytes_max) {
     const Bytes bytes = bytes_.items();
     std::size_t length = 0;

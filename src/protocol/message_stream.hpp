@@ -15,7 +15,13 @@ enum class MessageKind : std::uint8_t {
     hello = 1,
     welcome = 2,
     large_fields = 3,
-    large_update = 4
+    large_update = 4,
+    note = 5,
+    release = 6,
+    meta_entry = 7,
+    group = 8,
+    new_match = 9,
+    forget = 10,
 };
 
 struct Message {
@@ -27,6 +33,7 @@ using Outbox = Fifo<std::uint8_t>;
 
 /// Starts a message. The caller appends exactly `body_bytes` next.
 void begin_message(Outbox& outbox, MessageKind kind, std::size_t body_bytes);
+void put_message(Outbox& outbox, MessageKind kind, Bytes body);
 
 class Inbox {
 public:

@@ -13,6 +13,8 @@ using store::Storage;
 
 // A lane that starts to move usually does so by a few steps a tick.
 constexpr unsigned surprise_order = 3;
+constexpr unsigned visit_order = 2;
+constexpr unsigned seat_bits = 6;
 
 bool is_still(const BaselineRows& rows, std::size_t lane) {
     return ((rows[0][lane] ^ rows[1][lane]) | (rows[1][lane] ^ rows[2][lane])) == 0;
@@ -30,6 +32,10 @@ void put_standing(BitWriter& out, const store::Standing& standing) {
     out.put_golomb(standing.teleports);
     out.put_golomb(wire::zigzag(standing.dimension));
     out.put_golomb(standing.match.number);
+    out.put_bit(static_cast<bool>(standing.parent));
+    if (!standing.parent) return;
+    put_entity(out, standing.parent);
+    out.put(standing.seat, seat_bits);
 }
 
 store::Standing get_standing(BitReader& in) {
@@ -39,6 +45,10 @@ store::Standing get_standing(BitReader& in) {
     standing.teleports = in.get_golomb_up_to(word_max);
     standing.dimension = static_cast<Dimension>(wire::unzigzag(in.get_golomb_up_to(word_max)));
     standing.match.number = in.get_golomb_up_to(word_max);
+    if (!in.get_bit()) return standing;
+    standing.parent = get_entity(in);
+    standing.seat = static_cast<std::uint32_t>(in.get(seat_bits));
+    if (standing.seat > seats_max) in.fail();
     return standing;
 }
 
@@ -185,22 +195,29 @@ void get_absolute(BitReader& in, const ClassLayout& layout, Word* row) {
     if (in.get_bit()) get_changes(in, layout, nullptr, row);
 }
 
-void put_leave(BitWriter& out, bool established, bool destroyed) {
+void put_leave(BitWriter& out, bool established, StreamOutReason reason) {
     out.put(established ? 0b111 : 0b11, established ? 3 : 2);
-    out.put_bit(destroyed);
+    out.put_bit(reason != StreamOutReason::out_of_range);
+    if (reason != StreamOutReason::out_of_range) out.put_bit(reason == StreamOutReason::hidden);
 }
 
-void put_keyframe(BitWriter& out, const Snapshot& now, EntityId entity, std::uint32_t visit,
+StreamOutReason get_leave(BitReader& in) {
+    if (!in.get_bit()) return StreamOutReason::out_of_range;
+    return in.get_bit() ? StreamOutReason::hidden : StreamOutReason::destroyed;
+}
+
+void put_keyframe(BitWriter& out, const Snapshot& now, const Identity& identity,
                   std::size_t class_count) {
     const ClassLayout& layout = *now.layout;
     out.put_bit(false);
     put_class(out, layout.id.index, class_count);
-    put_entity(out, entity);
+    put_entity(out, identity.entity);
     put_standing(out, layout.standing(now.row));
     for (const FieldLayout& field : layout.fields) {
         if (field.storage != Storage::large) put_unless_initial(out, now, field);
     }
-    if (!layout.large_fields.empty()) out.put_golomb(visit);
+    out.put_golomb(identity.visit, visit_order);
+    if (layout.large_fields.empty()) out.put_bit(identity.awaits_large);
 }
 
 Identity get_keyframe(BitReader& in, const ClassLayout& layout, Word* row) {
@@ -209,7 +226,8 @@ Identity get_keyframe(BitReader& in, const ClassLayout& layout, Word* row) {
     for (const FieldLayout& field : layout.fields) {
         if (field.storage != Storage::large) get_unless_initial(in, layout, field, row);
     }
-    if (!layout.large_fields.empty()) identity.visit = in.get_golomb_up_to(word_max);
+    identity.visit = in.get_golomb_up_to(word_max, visit_order);
+    identity.awaits_large = !layout.large_fields.empty() || in.get_bit();
     return identity;
 }
 

@@ -4,8 +4,9 @@
 //   established  0    delta     a residual for each tracked lane that differs among the baselines
 //                10   delta     the same, then a list of the other lanes and fields that changed
 //                110  absolute  every tracked field whole; a bit, and if set a list of plain ones
-//                111  leave     a bit: destroyed
-//   not yet      0    keyframe  class, id, standing, every small field whole, and perhaps the visit
+//                111  leave     0 out of range, 10 destroyed, 11 hidden
+//   not yet      0    keyframe  class, id, standing, every small field whole, the visit; unless the
+//                               class has large fields, a bit: a message of them is to be awaited
 //                10   absolute  class, then as above
 //                11   leave     as above
 //
@@ -16,6 +17,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "ambit/client_event.hpp"
 #include "protocol/field_codes.hpp"
 #include "protocol/prediction.hpp"
 #include "store/store.hpp"
@@ -39,9 +41,16 @@ void put_delta(BitWriter& out, const store::Snapshot& now, const BaselineRows& r
 /// Without `since` every plain field is sent, but for the initial-only ones.
 void put_absolute(BitWriter& out, const store::Snapshot& now, std::optional<Tick> since,
                   bool established, std::size_t class_count);
-void put_leave(BitWriter& out, bool established, bool destroyed);
-/// `visit` counts the entities that have used the slot, to pair the keyframe with its large fields.
-void put_keyframe(BitWriter& out, const store::Snapshot& now, EntityId entity, std::uint32_t visit,
+void put_leave(BitWriter& out, bool established, StreamOutReason reason);
+
+struct Identity {
+    EntityId entity;
+    /// Counts the entities that have used the slot, to pair the keyframe with reliable messages.
+    std::uint32_t visit = 0;
+    /// The entity is not complete without the visit's first `large_fields`.
+    bool awaits_large = false;
+};
+void put_keyframe(BitWriter& out, const store::Snapshot& now, const Identity& identity,
                   std::size_t class_count);
 
 inline RecordKind get_record_kind(BitReader& in, bool established) {
@@ -57,10 +66,7 @@ void get_delta(BitReader& in, const store::ClassLayout& layout, RecordKind kind,
                const BaselineRows& rows, const Predictor& predictor, Word* row);
 void get_absolute(BitReader& in, const store::ClassLayout& layout, Word* row);
 
-struct Identity {
-    EntityId entity;
-    std::uint32_t visit = 0;
-};
+StreamOutReason get_leave(BitReader& in);
 Identity get_keyframe(BitReader& in, const store::ClassLayout& layout, Word* row);
 
 }  // namespace ambit::protocol

@@ -25,6 +25,7 @@ void Ack::describe(const Ledger& ledger) {
 
 void put_upload_header(BitWriter& out, const UploadHeader& header) {
     const Ack& ack = header.ack;
+    out.put_bit(false);
     out.put(header.sequence, sequence_bits);
     out.put(ack.newest & low_bits(sequence_bits), sequence_bits);
     out.put_golomb(ack.gaps.size());
@@ -38,6 +39,7 @@ void put_upload_header(BitWriter& out, const UploadHeader& header) {
 
 void get_upload_header(BitReader& in, Sequence sent, UploadHeader& header) {
     Ack& ack = header.ack;
+    if (in.get_bit()) in.fail();
     header.sequence = static_cast<std::uint32_t>(in.get(sequence_bits));
     const Sequence behind = (sent - in.get(sequence_bits)) & low_bits(sequence_bits);
     ack.newest = behind <= sent ? sent - behind : in.fail();

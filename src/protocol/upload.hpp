@@ -1,5 +1,6 @@
 // A datagram from the client.
 //
+//   kind      a 0 bit; see `notes.hpp` for the other
 //   sequence  32 bits
 //   ack       the newest frame datagram decoded (32 bits), then the gaps before it, oldest first
 //   receipt   a bit: one is wanted

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "protocol/notes.hpp"
 #include "protocol/proposal.hpp"
 #include "server/limits.hpp"
 #include "server/realm.hpp"
@@ -28,10 +29,12 @@ public:
     virtual ~Peer() = default;
 
     virtual Realm& realm() = 0;
-    /// Null before `admit`.
+    /// Null until it is admitted.
     virtual Session* session() = 0;
-    /// Gives the connection a player in match 0, and a session. Fails with `full`.
-    virtual Result<Session*> admit() = 0;
+    /// Admits the connection, now or when the game accepts it. Call it once. Fails with `full`.
+    virtual Status ask_admission(Bytes payload) = 0;
+    /// Passes on an event, a call, an answer or a write to metadata, and reports a refusal.
+    virtual void deliver(protocol::Note note) = 0;
     /// Passes the proposal to the validator, which also counts and reports a refusal.
     virtual Verdict submit(const protocol::Proposal& proposal) = 0;
     /// The same report for an update that could not be made into a proposal. `entity` may be null.
@@ -44,6 +47,8 @@ public:
 
     /// A failure closes the connection, for that reason.
     virtual Status receive(Peer& peer, Channel channel, Bytes bytes) = 0;
+    /// The connection has been given a player in match 0, and this session.
+    virtual void welcome(Realm& realm, Session& session) = 0;
     /// Called once a tick after admission. It must call `Session::look`, and may then send through
     /// `workspace.dispatch`, within the session's budget and link.
     virtual void write(Session& session, const TickContext& context, Workspace& workspace) = 0;

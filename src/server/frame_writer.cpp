@@ -15,14 +15,13 @@ using protocol::presence_bits;
 // range. What the player owns does so again, and a leave counts as near.
 constexpr float near_weight = 8;
 
-float weight_of(const world::World& world, EntityIndex entity, EntityIndex player) {
+float weight_of(const world::World& world, EntityIndex entity, const interest::View& view) {
     if (entity == 0) return near_weight;
     const world::Place& place = world.places()[entity];
-    const auto distance =
-        std::sqrt(static_cast<float>(distance_squared(place.at, world.places()[player].at)));
+    const auto distance = std::sqrt(static_cast<float>(view.distance_squared_to(place.at)));
     const float remoteness = std::min(1.0F, distance / (static_cast<float>(place.reach()) + 1));
     const store::Snapshot now = world.store().snapshot(entity);
-    const bool owned = now.layout->standing(now.row).owner.index == player;
+    const bool owned = now.layout->standing(now.row).owner.index == view.player();
     const float nearness =
         owned ? near_weight * near_weight : near_weight / (1 + (near_weight - 1) * remoteness);
     return nearness * now.layout->info->priority;
@@ -75,7 +74,7 @@ public:
         for (std::size_t word = 0; word < words_; ++word) {
             for (const Slot slot : SetBits(view.blocks()[word].entered, word)) priorities[slot] = 0;
             for (const Slot slot : SetBits(stream_.due(word), word)) {
-                priorities[slot] += weight_of(world, view.entity(slot), view.player());
+                priorities[slot] += weight_of(world, view.entity(slot), view);
                 waiting.push_back({priorities[slot], slot});
             }
             size.surprises += count_bits(expected(word));

@@ -60,57 +60,101 @@ bool LargeSender::has_news(Slot slot, const interest::Sight& sight) const {
            });
 }
 
-void LargeSender::note_changes(const interest::Sight& sight, Tick now) {
-    const store::Store& store = sight.faces().entities();
-    const auto seen = sight.view().blocks();
+void LargeSender::owe(Slot slot) {
+    Block& block = blocks_[slot / word_bits];
+    if ((block.started & bit_of(slot)) == 0) {
+        grow_to(sent_, blocks_.size() * word_bits);
+        sent_[slot] = {};
+    }
+    block.started |= bit_of(slot);
+    block.owed |= bit_of(slot);
+}
+
+void LargeSender::note_changes(const interest::Sight& sight, const IndexSet& new_metadata,
+                               Tick now) {
+    const world::World& world = sight.faces().world();
+    const interest::View& view = sight.view();
+    const auto seen = view.blocks();
     grow_to(blocks_, seen.size());
     for (std::size_t word = 0; word < seen.size(); ++word) {
         Block& block = blocks_[word];
-        block.has_large &= seen[word].live & ~seen[word].entered;
-        block.owed &= block.has_large;
+        block.started &= seen[word].live & ~seen[word].entered;
+        block.has_large &= block.started;
+        block.owed &= block.started;
         for (const Slot slot : SetBits(block.has_large & seen[word].changed, word)) {
-            if (store.last_upheaval(sight.view().entity(slot)) != now) continue;
+            if (world.store().last_upheaval(view.entity(slot)) != now) continue;
             sent_[slot].lapsed |= sent_[slot].visible & ~sight.visible(slot);
-            if (has_news(slot, sight)) block.owed |= bit_of(slot);
+            if (has_news(slot, sight)) owe(slot);
         }
         for (const Slot slot : SetBits(seen[word].entered, word)) {
-            if (sight.layout(slot).large_fields.empty()) continue;
-            block.has_large |= bit_of(slot);
-            block.owed |= bit_of(slot);
-            grow_to(sent_, seen.size() * word_bits);
-            sent_[slot] = {};
+            const bool has_large = !sight.layout(slot).large_fields.empty();
+            if (has_large) block.has_large |= bit_of(slot);
+            if (has_large || world.traits()[view.entity(slot)].has_extras()) owe(slot);
         }
     }
+    if (new_metadata.empty()) return;
+    view.each([&](Slot slot, EntityIndex entity) {
+        if (new_metadata.contains(entity)) owe(slot);
+    });
 }
 
 bool LargeSender::owes_any() const {
     return std::ranges::any_of(blocks_, [](const Block& block) { return block.owed != 0; });
 }
 
-void LargeSender::fill(protocol::Outbox& outbox, std::size_t bytes, const StreamState& stream,
-                       Tick now, Workspace& workspace) {
-    const interest::Sight& sight = stream.sight();
-    protocol::LargeFields& message = workspace.large_fields;
+Tick LargeSender::current_at(Slot slot, Tick now) const {
+    if (slot / word_bits >= blocks_.size()) return 0;
+    const Block& block = blocks_[slot / word_bits];
+    if ((block.owed & bit_of(slot)) != 0) return now;
+    return (block.started & bit_of(slot)) != 0 ? sent_[slot].tick : 0;
+}
+
+void LargeSender::fill(protocol::Outbox& outbox, std::size_t bytes, const Sources& sources,
+                       Workspace& workspace) {
+    const interest::View& view = sources.stream.view();
+    const auto traits = sources.stream.sight().faces().world().traits();
     for (const protocol::SlotRange range : {protocol::SlotRange{next_}, {0, next_}}) {
         for (std::size_t word = 0; word < blocks_.size(); ++word) {
             // The keyframe goes first, so that these follow the same priorities.
-            const std::uint64_t ready = blocks_[word].owed & sight.view().blocks()[word].held &
+            const std::uint64_t ready = blocks_[word].owed & view.blocks()[word].held &
                                         bits_within(word, range.first, range.end);
             for (const Slot slot : SetBits(ready, word)) {
                 if (outbox.size() >= bytes) return;
-                message.slot = slot;
-                message.visit = stream.visit(slot);
-                message.first = sent_[slot].tick == 0;
-                message.tick = now;
-                message.epoch = editing_epoch(slot, sight);
-                describe(slot, sight, workspace);
-                protocol::put_large_fields(outbox, message, sight.faces().entities().class_count());
-                sent_[slot] = {now, message.epoch, sight.visible(slot), {}};
-                blocks_[word].owed &= ~bit_of(slot);
-                next_ = slot + 1;
+                if (sources.has_bulletins || sent_[slot].tick != 0 ||
+                    !traits[view.entity(slot)].has_extras())
+                    send(slot, outbox, sources, workspace);
             }
         }
     }
+}
+
+void LargeSender::send(Slot slot, protocol::Outbox& outbox, const Sources& sources,
+                       Workspace& workspace) {
+    const interest::Sight& sight = sources.stream.sight();
+    const world::World& world = sight.faces().world();
+    const EntityIndex entity = sight.view().entity(slot);
+    protocol::LargeFields& message = workspace.large_fields;
+    message.slot = slot;
+    message.visit = sources.stream.visit(slot);
+    message.first = sent_[slot].tick == 0;
+    message.tick = sources.now;
+    message.epoch = editing_epoch(slot, sight);
+    describe(slot, sight, workspace);
+    if (const world::Traits traits = world.traits()[entity]; traits.is_virtual()) {
+        const world::Groups::Entry& group = world.groups().at(traits.bucket);
+        message.group = group.id;
+        message.radius = traits.distance == group.settings.max_streaming_distance
+                             ? std::nullopt
+                             : std::optional(traits.distance);
+    }
+    workspace.body.clear();
+    message.meta_is_whole = sources.metadata.list_stream_synced(entity, sent_[slot].tick,
+                                                                workspace.body, workspace.keys);
+    message.meta = workspace.body;
+    protocol::put_large_fields(outbox, message, world.store().class_count());
+    sent_[slot] = {sources.now, message.epoch, sight.visible(slot), {}};
+    blocks_[slot / word_bits].owed &= ~bit_of(slot);
+    next_ = slot + 1;
 }
 
 // Puts the slot's due fields in the workspace's message. One that has become hidden is sent empty.

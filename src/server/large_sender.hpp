@@ -1,11 +1,13 @@
-// Sends one client the large fields of what it streams. A value is read only when the outbox has
-// room, so one that changes faster than the link can carry is skipped and never queued.
+// Sends one client the large fields and stream-synced metadata of what it streams. A value is read
+// only when the outbox has room, so one that changes faster than the link can carry is skipped and
+// never queued.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "protocol/message_stream.hpp"
+#include "server/metadata.hpp"
 #include "server/stream_state.hpp"
 #include "server/workspace.hpp"
 
@@ -13,16 +15,29 @@ namespace ambit::server {
 
 class LargeSender {
 public:
+    struct Sources {
+        const StreamState& stream;
+        const Metadata& metadata;
+        Tick now;
+        /// The client has all groups and synced keys, without which no entity that may have one is
+        /// complete.
+        bool has_bulletins;
+    };
+
     /// Call once a tick, after the sight's refresh.
-    void note_changes(const interest::Sight& sight, Tick now);
+    void note_changes(const interest::Sight& sight, const IndexSet& new_metadata, Tick now);
     bool owes_any() const;
+    /// The tick from which on a message has the slot as it is now; 0 if it needs none.
+    Tick current_at(Slot slot, Tick now) const;
 
     /// Adds messages until the outbox holds `bytes` or nothing is owed. Slots take turns.
-    void fill(protocol::Outbox& outbox, std::size_t bytes, const StreamState& stream, Tick now,
+    void fill(protocol::Outbox& outbox, std::size_t bytes, const Sources& sources,
               Workspace& workspace);
 
 private:
     struct Block {
+        /// Its `Sent` is of this visit.
+        std::uint64_t started = 0;
         std::uint64_t has_large = 0, owed = 0;
     };
     /// The last message of a slot's visit.
@@ -38,6 +53,8 @@ private:
     static bool is_due(const store::FieldLayout& field, const Sent& sent,
                        const store::FieldMask& visible, const store::Snapshot& entity);
     bool has_news(Slot slot, const interest::Sight& sight) const;
+    void owe(Slot slot);
+    void send(Slot slot, protocol::Outbox& outbox, const Sources& sources, Workspace& workspace);
     void describe(Slot slot, const interest::Sight& sight, Workspace& workspace);
 
     std::vector<Block> blocks_;

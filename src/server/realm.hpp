@@ -4,14 +4,14 @@
 #include <memory>
 #include <vector>
 
+#include "colshapes/colshapes.hpp"
 #include "interest/faces.hpp"
 #include "ownership/owners.hpp"
 #include "server/event_queue.hpp"
+#include "server/metadata.hpp"
 #include "world/world.hpp"
 
 namespace ambit::server {
-
-using store::EntityIndex;
 
 /// The state that both the game and its clients act on.
 struct Realm {
@@ -26,8 +26,22 @@ struct Realm {
     Realm(const Realm&) = delete;
     Realm& operator=(const Realm&) = delete;
 
-    Result<EntityId> spawn(ClassId class_id, MatchId match);
+    /// `group` is the bucket of a virtual entity's.
+    Result<EntityId> spawn(ClassId class_id, MatchId match,
+                           std::optional<world::Bucket> group = std::nullopt);
+    /// Ends an entity's links, its stay in colshapes and its tenure, ahead of its end.
+    void isolate(EntityIndex entity, bool is_player);
     void destroy(EntityIndex entity);
+    /// Brings children, places and the grid up to date.
+    void settle();
+
+    /// Gives the child another seat or parent, or none, with all that follows from that.
+    void link(EntityIndex child, const world::Link& link);
+    /// Reviews the owners of the entity and all below it.
+    void review_owners(EntityIndex top);
+    /// As `Metadata::put`, with its event. `entity` is null for a global key.
+    bool put_meta(EntityId entity, Meta kind, std::string_view key, const Data* value,
+                  EntityId asker = {});
 
     /// Calls `visit` with each change source that is still alive. It may add more.
     template <class Visit>
@@ -43,8 +57,11 @@ struct Realm {
     /// By `interest::LayoutIndex`.
     std::vector<store::ClassLayout> layouts;
     world::World world;
+    interest::Grid grid;
     interest::Faces faces;
     ownership::Owners owners;
+    colshapes::Colshapes colshapes;
+    Metadata metadata;
     EventQueue events;
     /// The veto hook, or null.
     std::shared_ptr<std::function<bool(const ProposedChange&)>> allow;
@@ -53,6 +70,10 @@ struct Realm {
     Tick last_tick = 0;
     /// The latest time that the server has been told.
     Time now{};
+
+private:
+    void report_seats(EntityIndex occupant, const world::Link& old, const world::Link& link);
+    void relink(EntityIndex child, const world::Link& link);
 };
 
 }  // namespace ambit::server

@@ -92,10 +92,11 @@ Encoded RecordCache::encode_delta(const Miss& miss) {
 }
 
 Encoded RecordCache::keyframe(Source source, EntityIndex entity, std::uint32_t visit) {
-    const store::Snapshot now = snapshot(source);
-    const std::uint32_t sent_visit = now.layout->large_fields.empty() ? 0 : visit;
-    return shared(source, sent_visit, keyframe_gaps, [&](wire::BitWriter& out) {
-        protocol::put_keyframe(out, now, faces_->entities().id_of(entity), visit, class_count());
+    return shared(source, visit, keyframe_gaps, [&](wire::BitWriter& out) {
+        protocol::put_keyframe(out, snapshot(source),
+                               {faces_->entities().id_of(entity), visit,
+                                faces_->world().traits()[entity].has_extras()},
+                               class_count());
     });
 }
 
@@ -107,8 +108,8 @@ Encoded RecordCache::absolute(Source source, std::optional<Tick> since, bool est
                   });
 }
 
-Encoded RecordCache::leave(bool established, bool destroyed) {
-    return encode([&](wire::BitWriter& out) { protocol::put_leave(out, established, destroyed); });
+Encoded RecordCache::leave(bool established, StreamOutReason reason) {
+    return encode([&](wire::BitWriter& out) { protocol::put_leave(out, established, reason); });
 }
 
 std::size_t RecordCache::put_all(wire::BitWriter out, std::span<const Encoded> records) const {

@@ -71,7 +71,7 @@ public:
     Encoded keyframe(Source source, EntityIndex entity, std::uint32_t visit);
     /// With the plain fields that changed after `since`, or with all of them.
     Encoded absolute(Source source, std::optional<Tick> since, bool established);
-    Encoded leave(bool established, bool destroyed);
+    Encoded leave(bool established, StreamOutReason reason);
 
     /// Appends the records to what `out` has, and returns the bytes of the whole.
     std::size_t put_all(wire::BitWriter out, std::span<const Encoded> records) const;

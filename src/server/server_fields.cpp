@@ -29,15 +29,29 @@ Result<Server::Impl::Target> Server::Impl::find(EntityId entity, FieldId field,
 }
 
 void Server::Impl::overrule(EntityId entity, const store::FieldLayout& field) {
-    if (!field.client_owned || !realm.world.store().standing(entity.index).owner) return;
-    realm.world.start_epoch(entity.index);
-    if (field.is_position) realm.world.note_teleport(entity.index);
+    if (!field.client_owned) return;
+    const store::Store& store = realm.world.store();
+    const bool owned = static_cast<bool>(store.standing(entity.index).owner);
+    if (owned || store.layout_of(entity.index).takes_ownerless(field))
+        realm.world.start_epoch(entity.index);
+    if (owned && field.is_position) realm.world.note_teleport(entity.index);
+}
+
+Status Server::Impl::check_position(const store::ClassLayout& layout, Vec3 position) {
+    if (layout.position() == nullptr)
+        return Error{Errc::unknown_field, "class " + layout.info->name + " has no position"};
+    staged.words.assign(layout.initial_row.size(), 0);
+    const Value value = position;
+    return write_values(layout, *layout.position(), *layout.position(),
+                        {staged.words.data(), nullptr}, {&value, 1});
 }
 
 [[gnu::flatten]] Status Server::set_value(EntityId entity, FieldId field, const Value& value) {
     const auto target = impl_->find(entity, field, Wanted::value);
     if (!target) return target.error();
     const auto [layout, found] = *target;
+    if (found->is_position && impl_->realm.world.has_parent(entity.index)) [[unlikely]]
+        return follows_parent(*layout, *found);
     if (impl_->realm.world.write(entity.index, *found, value) == store::Written::refused)
         [[unlikely]] {
         return explain_refusal(name_of(*layout, *found), *found, value);
@@ -77,9 +91,8 @@ Result<std::vector<Value>> Server::get_values(EntityId entity, FieldId field) co
 Status Server::teleport(EntityId entity, Vec3 position) {
     if (!exists(entity)) return no_such_entity(entity);
     const store::ClassLayout& layout = impl_->realm.world.store().layout_of(entity.index);
-    if (layout.position() == nullptr) {
-        return Error{Errc::unknown_field, "class " + layout.info->name + " has no position"};
-    }
+    if (Status checked = impl_->check_position(layout, position); !checked) return checked;
+    impl_->realm.link(entity.index, {});
     Status written = set_value(entity, {layout.id, layout.position()->index}, position);
     if (written) impl_->realm.world.note_teleport(entity.index);
     return written;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "ambit/server.hpp"
+#include "ownership/migration.hpp"
 #include "server/realm.hpp"
 #include "server/sessions.hpp"
 #include "server/stream_dialect.hpp"
@@ -27,14 +28,27 @@ struct Server::Impl {
 
     Result<Target> find(EntityId entity, FieldId field, store::Wanted wanted) const;
     Result<server::Session*> find_session(EntityId player) const;
+    /// One that can be sent events.
+    Result<server::Session*> find_listener(EntityId player) const;
+    Result<const store::Dictionary*> find_keys(EntityId entity, Meta kind) const;
+    Result<const store::Dictionary*> find_global_keys(Meta kind) const;
+    std::vector<EntityId> ids_of(std::span<const store::EntityIndex> entities) const;
+    Status check_ownable(EntityId entity) const;
+    /// Whether an entity of the class could be put there.
+    Status check_position(const store::ClassLayout& layout, Vec3 position);
+    Status reply(protocol::Note note);
     Result<ItemId> edit(EntityId entity, FieldId field, store::ItemChange change, Values values);
     /// Call after the game has written the field: if its owner may write it too, the game wins.
     void overrule(EntityId entity, const store::FieldLayout& field);
-    /// A player's stream is recomputed at once, and owners lose what they can no longer see.
+    /// With all that is below it. Players' streams are recomputed at once, and owners lose what
+    /// they can no longer see.
     void move(EntityId entity, MatchId match, Dimension dimension);
 
     void advance_clock(Time now) { realm.now = std::max(realm.now, now); }
+    /// Derives the rules and intervals from the realm's config.
+    void apply_config();
     void collect_changes(Server& server);
+    void run_passes(Tick tick);
     /// Sessions near each other read the same entities, so they take their turns together.
     void order_turns();
     void take_turns(const server::TickContext& context, std::uint32_t worker);
@@ -42,9 +56,12 @@ struct Server::Impl {
     server::Realm realm;
     server::StreamDialect::Scratch receiving;
     server::Sessions sessions;
-    interest::Grid grid;
     interest::Rules rules;
-    std::uint32_t search_interval;
+    /// In ticks.
+    std::uint32_t search_interval = 1, migration_interval = 1, colshape_interval = 1;
+    ownership::Migration migration;
+    bool any_class_migrates, migration_wanted = false;
+    std::vector<ownership::Owner*> owners;
 
     /// Those that can run side by side, and those that cannot.
     std::vector<Turn> turns, lone_turns;
@@ -63,6 +80,9 @@ struct Server::Impl {
 namespace server {
 
 Error no_such_entity(EntityId entity);
+Error no_such_match(MatchId match);
+/// A virtual entity's is clamped, and so only has to be a number.
+Status check_distance(std::optional<float> distance, bool is_virtual);
 
 }  // namespace server
 

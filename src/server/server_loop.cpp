@@ -1,5 +1,7 @@
 // The part of `Server` that a host calls: creation, connections and the tick.
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "server/server_impl.hpp"
 
@@ -9,20 +11,55 @@ namespace {
 template <class Turn>
 void take_turn(const Turn& turn, const server::TickContext& context, server::Workspace& workspace) {
     turn.dialect->write(*turn.session, context, workspace);
-    for (interest::View::Block& block : turn.session->owner.view.blocks()) block.entered = 0;
+    interest::View& view = turn.session->owner.view;
+    for (const interest::Transition& change : view.take_transitions())
+        workspace.transitions.emplace_back(turn.session->player(), change);
+    view.end_tick();
 }
+
+Error not_queued() { return {Errc::unknown_id, "the connection is not waiting to be accepted"}; }
 
 }  // namespace
 
 Server::Impl::Impl(Schema schema, ServerConfig config, ClassId player_class)
     : realm(std::move(schema), std::move(config), player_class),
       sessions(realm),
-      grid(realm.world.matches(), realm.world.plane().length(realm.config.streaming_distance)),
-      rules{realm.world.plane().length(realm.config.streaming_margin),
-            realm.config.max_streamed_entities, protocol::slots_max},
-      search_interval(
-          std::max(1U, realm.config.streaming_interval_ms * realm.config.tick_rate / 1000)),
-      workspaces(1) {}
+      migration(realm.world, realm.owners),
+      any_class_migrates(std::ranges::count(realm.schema.classes(), Ownership::nearest,
+                                            &ClassInfo::ownership) != 0),
+      workspaces(1) {
+    apply_config();
+}
+
+void Server::Impl::apply_config() {
+    const ServerConfig& config = realm.config;
+    const std::array type_caps{config.max_streaming_players, config.max_streaming_vehicles,
+                               config.max_streaming_peds, config.max_streaming_objects};
+    rules = {.margin = realm.world.plane().length(config.streaming_margin),
+             .cap = config.max_streamed_entities,
+             .slots_max = protocol::slots_max};
+    for (std::size_t type = 0; type < type_caps.size(); ++type) {
+        rules.type_caps[type] = type_caps[type].value_or(interest::Rules::uncapped);
+        rules.has_type_caps = rules.has_type_caps || type_caps[type];
+    }
+    const auto in_ticks = [&](std::uint32_t milliseconds) {
+        return std::max(1U, milliseconds * config.tick_rate / 1000);
+    };
+    search_interval = in_ticks(config.streaming_interval_ms);
+    migration_interval = in_ticks(config.migration_interval_ms);
+    colshape_interval = in_ticks(config.colshape_interval_ms);
+    realm.world.set_usual_distance(config.streaming_distance);
+    for (const auto& session : sessions.all()) session->owner.view.unsettle();
+}
+
+void Server::Impl::run_passes(Tick tick) {
+    if (any_class_migrates &&
+        (std::exchange(migration_wanted, false) || tick % migration_interval == 0)) {
+        migration.run(owners, realm.world.plane().length(realm.config.migration_distance),
+                      realm.now);
+    }
+    if (tick % colshape_interval == 0) realm.colshapes.check();
+}
 
 void Server::Impl::collect_changes(Server& server) {
     std::erase_if(realm.sources, [](const auto& source) { return source.expired(); });
@@ -39,12 +76,16 @@ void Server::Impl::order_turns() {
     lone_turns.clear();
     for (const auto& session : sessions.all()) {
         (session->dialect->shares_state() ? lone_turns : turns)
-            .push_back({grid.locality(realm.world.places()[session->player().index]), session.get(),
-                        session->dialect});
+            .push_back({realm.grid.locality(realm.world.places()[session->player().index]),
+                        session.get(), session->dialect});
     }
     std::ranges::sort(turns, [](const Turn& a, const Turn& b) {
         return a.rank != b.rank ? a.rank < b.rank : a.session->player() < b.session->player();
     });
+    owners.clear();
+    for (const std::vector<Turn>* some : {&turns, &lone_turns}) {
+        for (const Turn& turn : *some) owners.push_back(&turn.session->owner);
+    }
 }
 
 void Server::Impl::take_turns(const server::TickContext& context, std::uint32_t worker) {
@@ -74,6 +115,9 @@ Result<Server> Server::create(Schema schema, ServerConfig config) {
         return Error{Errc::bad_config,
                      "playerClass: class " + player.info->name + " has no position"};
     }
+    if (player.is_virtual)
+        return Error{Errc::bad_config,
+                     "playerClass: class " + player.info->name + " is one of virtual entities"};
     std::vector<store::Word> row = player.initial_row;
     if (write_value(*position, {row.data(), nullptr}, config.spawn) == store::Written::refused) {
         return Error{Errc::bad_config,
@@ -92,6 +136,25 @@ const ServerConfig& Server::config() const { return impl_->realm.config; }
 Tick Server::last_tick() const { return impl_->realm.last_tick; }
 std::optional<ServerEvent> Server::next_event() { return impl_->realm.events.next(); }
 
+Status Server::reconfigure(const ServerConfig& config) {
+    if (Status valid = validate(config); !valid) return valid;
+    ServerConfig allowed = impl_->realm.config;
+    const auto take = [&](auto... settings) { ((allowed.*settings = config.*settings), ...); };
+    using C = ServerConfig;
+    take(&C::streaming_distance, &C::streaming_margin, &C::migration_distance,
+         &C::max_streamed_entities, &C::max_streaming_players, &C::max_streaming_vehicles,
+         &C::max_streaming_peds, &C::max_streaming_objects, &C::streaming_interval_ms,
+         &C::migration_interval_ms, &C::colshape_interval_ms);
+    if (allowed != config) {
+        return Error{Errc::bad_config,
+                     "only the distances, the caps and the intervals between passes can change "
+                     "while the server runs"};
+    }
+    impl_->realm.config = allowed;
+    impl_->apply_config();
+    return {};
+}
+
 void Server::set_executor(Executor executor) {
     if (!executor.run || executor.workers == 0) executor = {};
     impl_->executor = std::move(executor);
@@ -102,15 +165,23 @@ Server::Output Server::tick(Time now) {
     server::Realm& realm = self.realm;
     self.advance_clock(now);
     self.sessions.close_overdue();
+    self.sessions.post().expire();
     self.collect_changes(*this);
-    self.grid.update(realm.world);
-    realm.faces.update(++realm.last_tick);
+    realm.settle();
+    self.order_turns();
+    self.run_passes(++realm.last_tick);
+    realm.faces.update(realm.last_tick);
     realm.world.commit(realm.last_tick);
 
-    const server::TickContext context{realm.world,     self.grid, self.rules,
-                                      realm.last_tick, realm.now, self.search_interval};
+    const server::TickContext context{realm.world,
+                                      realm.grid,
+                                      self.rules,
+                                      realm.metadata,
+                                      self.sessions.post().stream_letters(),
+                                      realm.last_tick,
+                                      realm.now,
+                                      self.search_interval};
     self.workspaces.resize(self.executor.workers);
-    self.order_turns();
     const auto work = [&](std::uint32_t worker) { self.take_turns(context, worker); };
     if (self.executor.workers == 1) {
         work(0);
@@ -120,12 +191,19 @@ Server::Output Server::tick(Time now) {
     server::Workspace& last = self.workspaces.back();
     for (const Impl::Turn& turn : self.lone_turns) take_turn(turn, context, last);
     const auto closings = self.sessions.take_closings(last.dispatch);
+    self.sessions.post().end_tick();
+    realm.metadata.end_tick(realm.last_tick);
     realm.faces.end_tick();
     realm.world.end_tick();
 
     self.messages.clear();
-    for (const server::Workspace& workspace : self.workspaces)
+    for (server::Workspace& workspace : self.workspaces) {
         workspace.dispatch.list(self.messages);
+        for (const auto& [player, change] : workspace.transitions)
+            realm.events.push(player, change);
+        clear_and_trim(workspace.transitions);
+    }
+    realm.events.end_tick();
     return {self.messages, closings};
 }
 
@@ -144,6 +222,17 @@ void Server::receive(ConnectionId connection, Channel channel, Bytes bytes, Time
             [&](ChangeSource& source) { source.client_wrote(*this, entity, field, items); });
     }
     realm.client_writes.clear();
+}
+
+Result<EntityId> Server::accept(ConnectionId connection) {
+    if (!impl_->sessions.is_queued(connection)) return not_queued();
+    return impl_->sessions.admit(connection);
+}
+
+Status Server::decline(ConnectionId connection, std::string_view reason) {
+    if (!impl_->sessions.is_queued(connection)) return not_queued();
+    impl_->sessions.close(connection, {Errc::declined, std::string(reason)}, true);
+    return {};
 }
 
 void Server::set_link(ConnectionId connection, const LinkState& link) {

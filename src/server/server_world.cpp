@@ -1,4 +1,6 @@
-// The part of `Server` that makes entities and decides who sees and owns them.
+// The part of `Server` that makes entities and decides who sees them.
+#include <algorithm>
+#include <cmath>
 #include <string>
 
 #include "server/server_impl.hpp"
@@ -6,14 +8,18 @@
 namespace ambit {
 
 using server::no_such_entity;
+using server::no_such_match;
 
-namespace {
-
-Error no_such_match(MatchId match) {
+Error server::no_such_match(MatchId match) {
     return {Errc::unknown_match, "match " + std::to_string(match.number) + " does not exist"};
 }
 
-}  // namespace
+Status server::check_distance(std::optional<float> distance, bool is_virtual) {
+    if (!distance ||
+        (is_virtual ? !std::isnan(*distance) : *distance >= 0 && *distance <= distance_max))
+        return {};
+    return Error{Errc::out_of_range, "a streaming distance must be from 0 to 20000"};
+}
 
 Error server::no_such_entity(EntityId entity) {
     return {Errc::unknown_entity, store::name_of(entity) + " does not exist"};
@@ -24,15 +30,46 @@ Result<server::Session*> Server::Impl::find_session(EntityId player) const {
     return Error{Errc::unknown_entity, store::name_of(player) + " is not a connected player"};
 }
 
+std::vector<EntityId> Server::Impl::ids_of(std::span<const store::EntityIndex> entities) const {
+    std::vector<EntityId> ids;
+    ids.reserve(entities.size());
+    for (const store::EntityIndex entity : entities)
+        ids.push_back(realm.world.store().id_of(entity));
+    return ids;
+}
+
 void Server::Impl::move(EntityId entity, MatchId match, Dimension dimension) {
-    const store::Standing standing = realm.world.store().standing(entity.index);
-    if (standing.match == match && standing.dimension == dimension) return;
-    realm.world.move_to(entity.index, match, dimension);
-    realm.owners.release_unseen(entity.index);
-    if (server::Session* session = sessions.find(entity)) {
-        grid.update(realm.world);
-        session->owner.view.refresh({realm.world, grid, rules, workspaces.front().interest},
-                                    session->owner.entities, true);
+    using Kind = ServerEvent::Kind;
+    const store::Standing old = realm.world.store().standing(entity.index);
+    if (old.match == match && old.dimension == dimension) return;
+    realm.link(entity.index, {});
+    std::vector<server::Session*> moved_players;
+    realm.world.families().each_from(entity.index, [&](store::EntityIndex member) {
+        realm.world.move_to(member, match, dimension);
+        if (old.match != match) realm.metadata.note_move(member, old.match);
+        if (server::Session* session = sessions.find(realm.world.store().id_of(member)))
+            moved_players.push_back(session);
+    });
+    for (server::Session* session : moved_players) {
+        const EntityId player = session->player();
+        if (old.match == match) {
+            realm.events.push({.kind = Kind::dimension_change,
+                               .player = player,
+                               .dimension = dimension,
+                               .old_dimension = old.dimension});
+        } else {
+            realm.metadata.enter_match(session->reader, match);
+            realm.events.push({.kind = Kind::match_change, .player = player, .match = match});
+        }
+    }
+    realm.review_owners(entity.index);
+    for (server::Session* session : moved_players) {
+        interest::View& view = session->owner.view;
+        realm.settle();
+        view.refresh({realm.world, realm.grid, rules, workspaces.front().interest},
+                     session->owner.entities, true);
+        for (const interest::Transition& change : view.take_transitions())
+            realm.events.push(session->player(), change);
     }
 }
 
@@ -42,6 +79,10 @@ Result<EntityId> Server::spawn(ClassId class_id, MatchId match) {
                      "the schema has no class " + std::to_string(class_id.index)};
     }
     if (!impl_->realm.world.matches().contains(match)) return no_such_match(match);
+    if (schema().info(class_id).is_virtual()) {
+        return Error{Errc::not_allowed, "entities of class " + schema().info(class_id).name +
+                                            " come from create_virtual_entity"};
+    }
     return impl_->realm.spawn(class_id, match);
 }
 
@@ -83,9 +124,11 @@ Status Server::destroy_match(MatchId match) {
                 impl_->realm.destroy(entity.index);
         }
         for (const EntityId entity : *entities) {
-            if (exists(entity)) leave_match(entity).check();
+            // One that another player carries may have gone along with it.
+            if (exists(entity) && *match_of(entity) == match) leave_match(entity).check();
         }
     }
+    impl_->realm.colshapes.destroy_all_in(match);
     impl_->realm.world.destroy_match(match);
     return {};
 }
@@ -94,8 +137,11 @@ Status Server::join_match(EntityId player, MatchId match) {
     if (const auto session = impl_->find_session(player); !session) return session.error();
     server::Realm& realm = impl_->realm;
     if (!realm.world.matches().contains(match)) return no_such_match(match);
-    impl_->move(player, match, realm.world.store().standing(player.index).dimension);
-    realm.events.push({.kind = ServerEvent::Kind::match_change, .player = player, .match = match});
+    const store::Standing standing = realm.world.store().standing(player.index);
+    if (standing.match == match)
+        realm.events.push(
+            {.kind = ServerEvent::Kind::match_change, .player = player, .match = match});
+    impl_->move(player, match, standing.dimension);
     return {};
 }
 
@@ -107,17 +153,17 @@ Result<MatchId> Server::match_of(EntityId entity) const {
 Result<std::vector<EntityId>> Server::match_entities(MatchId match) const {
     const world::World& world = impl_->realm.world;
     if (!world.matches().contains(match)) return no_such_match(match);
-    std::vector<EntityId> entities;
-    for (const store::EntityIndex entity : world.matches().entities(match)) {
-        entities.push_back(world.store().id_of(entity));
-    }
-    return entities;
+    return impl_->ids_of(world.matches().entities(match));
 }
 
 Status Server::set_dimension(EntityId entity, Dimension dimension) {
     if (!exists(entity)) return no_such_entity(entity);
-    if (dimension == global_dimension && impl_->sessions.find(entity) != nullptr) {
-        return Error{Errc::not_allowed, "a player cannot enter the global dimension"};
+    const auto is_player = [&](EntityId member) { return impl_->sessions.find(member) != nullptr; };
+    if (dimension == global_dimension &&
+        std::ranges::any_of(impl_->ids_of(impl_->realm.world.families().list_from(entity.index)),
+                            is_player)) {
+        return Error{Errc::not_allowed,
+                     "a player cannot enter the global dimension, or be taken there"};
     }
     impl_->move(entity, impl_->realm.world.store().standing(entity.index).match, dimension);
     return {};
@@ -130,16 +176,27 @@ Result<Dimension> Server::dimension(EntityId entity) const {
 
 Status Server::set_streaming_distance(EntityId entity, std::optional<float> distance) {
     if (!exists(entity)) return no_such_entity(entity);
-    if (distance && !(*distance >= 0 && *distance <= distance_max)) {
-        return Error{Errc::out_of_range, "a streaming distance must be from 0 to 20000"};
-    }
-    impl_->realm.world.set_streaming_distance(entity.index, distance);
+    server::Realm& realm = impl_->realm;
+    const world::Traits before = realm.world.traits()[entity.index];
+    if (Status checked = server::check_distance(distance, before.is_virtual()); !checked)
+        return checked;
+    realm.world.set_streaming_distance(entity.index, distance);
+    if (before.is_virtual() && before.distance != realm.world.traits()[entity.index].distance)
+        realm.metadata.note_changed(entity.index);
     return {};
 }
 
 Status Server::set_always_relevant(EntityId entity, bool always) {
     if (!exists(entity)) return no_such_entity(entity);
     impl_->realm.world.set_always_relevant(entity.index, always);
+    return {};
+}
+
+Status Server::set_streamed(EntityId entity, bool streamed) {
+    if (!exists(entity)) return no_such_entity(entity);
+    if (impl_->realm.world.traits()[entity.index].withheld != streamed) return {};
+    impl_->realm.world.set_withheld(entity.index, !streamed);
+    impl_->realm.review_owners(entity.index);
     return {};
 }
 
@@ -159,36 +216,6 @@ Result<std::vector<EntityId>> Server::streamed_entities(EntityId player) const {
         }
     }
     return entities;
-}
-
-Status Server::set_net_owner(EntityId entity, EntityId player) {
-    if (!exists(entity)) return no_such_entity(entity);
-    server::Realm& realm = impl_->realm;
-    if (impl_->sessions.find(entity) != nullptr) {
-        return Error{Errc::not_allowed, "a player is always owned by its own client"};
-    }
-    const ClassInfo& info = *realm.world.store().layout_of(entity.index).info;
-    if (info.ownership != Ownership::manual) {
-        return Error{Errc::not_allowed,
-                     "class " + info.name + " needs ownership = \"manual\" to have an owner"};
-    }
-    ownership::Owner* owner = nullptr;
-    if (player) {
-        const auto session = impl_->find_session(player);
-        if (!session) return session.error();
-        if (!realm.world.share_space(entity.index, player.index)) {
-            return Error{Errc::not_allowed,
-                         store::name_of(entity) + " is not in the player's match and dimension"};
-        }
-        owner = &(*session)->owner;
-    }
-    realm.owners.assign(entity.index, owner, realm.now);
-    return {};
-}
-
-Result<EntityId> Server::net_owner(EntityId entity) const {
-    if (!exists(entity)) return no_such_entity(entity);
-    return impl_->realm.world.store().standing(entity.index).owner;
 }
 
 std::span<const EntityId> Server::players() const { return impl_->sessions.players(); }

@@ -1,5 +1,7 @@
 #include "server/session.hpp"
 
+#include "server/realm.hpp"
+
 namespace ambit::server {
 namespace {
 
@@ -8,15 +10,15 @@ constexpr Time silence_memory = std::chrono::seconds(2);
 
 }  // namespace
 
-Session::Session(ConnectionId address, Dialect& speech, EntityId player_id,
-                 const interest::Faces& faces, std::size_t budget, Time now)
+Session::Session(ConnectionId address, Dialect& speech, EntityId player_id, const Realm& realm)
     : connection(address),
       dialect(&speech),
       owner(player_id),
-      sight(player_id, owner.view, faces),
-      tick_budget(budget),
-      last_progress(now),
-      last_heard(now) {}
+      sight(player_id, owner.view, realm.faces),
+      tick_budget(realm.config.client_bytes_per_second / realm.config.tick_rate),
+      last_progress(realm.now),
+      last_heard(realm.now),
+      reader(player_id.index, realm.metadata.newest(), realm.now) {}
 
 void Session::look(const TickContext& context, interest::Scratch& scratch) {
     const bool search = context.search_interval == 1 ||

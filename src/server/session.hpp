@@ -4,19 +4,25 @@
 #include <cstdint>
 
 #include "ambit/server.hpp"
+#include "base/token_bucket.hpp"
 #include "interest/sight.hpp"
 #include "ownership/owners.hpp"
 #include "server/allowance.hpp"
+#include "server/mailbox.hpp"
+#include "server/metadata.hpp"
 
 namespace ambit::server {
 
 class Dialect;
+struct Realm;
 
 /// What all sessions read during one tick.
 struct TickContext {
     const world::World& world;
     const interest::Grid& grid;
     const interest::Rules& rules;
+    const Metadata& metadata;
+    const StreamLetters& letters;
     Tick tick;
     Time now;
     /// Each view searches on every tick that is this many after its last.
@@ -24,8 +30,7 @@ struct TickContext {
 };
 
 struct Session {
-    Session(ConnectionId address, Dialect& speech, EntityId player_id, const interest::Faces& faces,
-            std::size_t budget, Time now);
+    Session(ConnectionId address, Dialect& speech, EntityId player_id, const Realm& realm);
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
@@ -50,8 +55,13 @@ struct Session {
     Time silence{}, silence_ended{};
     /// Kicked from the veto hook: nothing more from it is applied.
     bool leaving = false;
+    /// Its dialect has events, calls and metadata.
+    bool takes_notes = false;
     TrafficStats stats;
+    Mailbox mailbox;
+    Reader reader;
     Allowance allowance;
+    TokenBucket note_rate;
 };
 
 }  // namespace ambit::server

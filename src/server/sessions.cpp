@@ -27,7 +27,12 @@ public:
 
     Realm& realm() override { return *sessions_->realm_; }
     Session* session() override { return sessions_->connections_[connection_.index].session; }
-    Result<Session*> admit() override { return sessions_->admit(connection_); }
+    Status ask_admission(Bytes payload) override {
+        return sessions_->ask_admission(connection_, payload);
+    }
+    void deliver(protocol::Note note) override {
+        sessions_->post_.receive(*session(), std::move(note));
+    }
     Verdict submit(const protocol::Proposal& proposal) override {
         return sessions_->validator_.submit(*session(), proposal);
     }
@@ -88,7 +93,25 @@ void Sessions::receive(ConnectionId connection, Channel channel, Bytes bytes) {
     if (!received) close(connection, received.error(), true);
 }
 
-Result<Session*> Sessions::admit(ConnectionId id) {
+bool Sessions::is_queued(ConnectionId connection) const {
+    return is_open(connection) && connections_[connection.index].queued;
+}
+
+Status Sessions::ask_admission(ConnectionId id, Bytes payload) {
+    if (!realm_->config.connection_queue) {
+        const Result<EntityId> player = admit(id);
+        return player ? Status() : player.error();
+    }
+    Connection& connection = connections_[id.index];
+    connection.queued = true;
+    connection.deadline =
+        realm_->now + std::chrono::milliseconds(realm_->config.connection_queue_timeout_ms);
+    realm_->events.push(
+        {.kind = ServerEvent::Kind::connection_request, .connection = id, .value = Data(payload)});
+    return {};
+}
+
+Result<EntityId> Sessions::admit(ConnectionId id) {
     Realm& realm = *realm_;
     const ServerConfig& config = realm.config;
     if (sessions_.size() >= config.max_players) {
@@ -102,22 +125,25 @@ Result<Session*> Sessions::admit(ConnectionId id) {
 
     Connection& connection = connections_[id.index];
     places_[*player] = sessions_.size();
-    sessions_.push_back(std::make_unique<Session>(id, *connection.dialect, *player, realm.faces,
-                                                  config.client_bytes_per_second / config.tick_rate,
-                                                  realm.now));
+    sessions_.push_back(std::make_unique<Session>(id, *connection.dialect, *player, realm));
     players_.push_back(*player);
     connection.session = sessions_.back().get();
-    realm.owners.assign(player->index, &connection.session->owner, realm.now);
+    connection.queued = false;
+    realm.owners.assign(player->index, &connection.session->owner, ownership::Grip::pinned,
+                        realm.now);
+    connection.dialect->welcome(realm, *connection.session);
     ++roster_;
     --handshakes_;
-    realm.events.push({.kind = ServerEvent::Kind::player_connect, .player = *player});
-    return connection.session;
+    realm.events.push(
+        {.kind = ServerEvent::Kind::player_connect, .player = *player, .connection = id});
+    return *player;
 }
 
 void Sessions::close(ConnectionId connection, Error reason, bool notify) {
     if (!is_open(connection)) return;
     if (receiving_) {
         if (Session* session = find(connection)) session->leaving = true;
+        connections_[connection.index].queued = false;
         return put_off_.push_back({connection, std::move(reason)});
     }
     reason.message = wire::printable(reason.message);
@@ -132,7 +158,11 @@ void Sessions::close(ConnectionId connection, Error reason, bool notify) {
     }
     if (closed.session != nullptr) return end(*closed.session, reason);
     --handshakes_;
-    realm_->events.push_if_room({.kind = ServerEvent::Kind::connect_denied, .reason = reason});
+    ServerEvent denial{
+        .kind = ServerEvent::Kind::connect_denied, .reason = reason, .connection = connection};
+    // The game may be at work on its request, and has to hear that it is over.
+    if (closed.queued) return realm_->events.push(std::move(denial));
+    realm_->events.push_if_room(std::move(denial));
 }
 
 void Sessions::recycle(ConnectionId id) {
@@ -141,7 +171,13 @@ void Sessions::recycle(ConnectionId id) {
 
 void Sessions::end(Session& session, const Error& reason) {
     const EntityId player = session.player();
+    realm_->isolate(player.index, true);
     realm_->owners.release_all(session.owner);
+    post_.forget(player);
+    const store::Store& store = realm_->world.store();
+    session.owner.view.each([&](std::uint32_t slot, EntityIndex entity) {
+        realm_->events.push(player, {store.id_of(entity), slot, store.layout_of(entity).id, false});
+    });
     realm_->events.push(
         {.kind = ServerEvent::Kind::player_disconnect, .player = player, .reason = reason});
     add(ended_stats_, session.stats);
@@ -157,20 +193,47 @@ void Sessions::end(Session& session, const Error& reason) {
     realm_->destroy(player.index);
 }
 
-void Sessions::close_overdue() {
+std::optional<Error> Sessions::overdue(const Connection& connection) const {
     const Time now = realm_->now;
-    const std::chrono::milliseconds timeout(realm_->config.client_timeout_ms);
+    const Session* session = connection.session;
+    if (session == nullptr) {
+        if (now <= connection.deadline) return std::nullopt;
+        return Error{Errc::timed_out,
+                     connection.queued
+                         ? "the server did not accept the connection within connectionQueueTimeout"
+                         : "the handshake took too long"};
+    }
+    if (now - session->last_progress > std::chrono::milliseconds(realm_->config.client_timeout_ms))
+        return Error{Errc::timed_out, "the client acknowledged nothing within clientTimeout"};
+    if (session->mailbox.overflowed())
+        return Error{Errc::rate_limited, "more than 32 MiB of events were waiting for the client"};
+    return std::nullopt;
+}
+
+void Sessions::close_overdue() {
     for (std::uint32_t index = 0; index < connections_.size(); ++index) {
         const Connection& connection = connections_[index];
         if (!connection.dialect) continue;
-        const ConnectionId id{index, connection.generation};
-        if (connection.session == nullptr && now > connection.deadline) {
-            close(id, {Errc::timed_out, "the handshake took too long"}, true);
-        } else if (connection.session != nullptr &&
-                   now - connection.session->last_progress > timeout) {
-            close(id, {Errc::timed_out, "the client acknowledged nothing within clientTimeout"},
-                  true);
-        }
+        if (auto reason = overdue(connection))
+            close({index, connection.generation}, std::move(*reason), true);
+    }
+    constexpr Tick ticks_per_pruning = 32;
+    if (realm_->last_tick % ticks_per_pruning == 0) prune_bulletins();
+}
+
+void Sessions::prune_bulletins() {
+    const Session* last = nullptr;
+    for (const auto& session : sessions_) {
+        if (session->takes_notes &&
+            (last == nullptr || session->reader.passed < last->reader.passed))
+            last = session.get();
+    }
+    if (last == nullptr)
+        return static_cast<void>(realm_->metadata.prune(realm_->metadata.newest()));
+    if (realm_->metadata.prune(last->reader.passed) > unread_deletions_max &&
+        realm_->now - last->reader.caught_up_at > catch_up_time) {
+        close(last->connection,
+              {Errc::rate_limited, "the client is too far behind with synced metadata"}, true);
     }
 }
 

@@ -9,14 +9,16 @@
 #include <vector>
 
 #include "server/dialect.hpp"
+#include "server/post.hpp"
 #include "server/validator.hpp"
 
 namespace ambit::server {
 
 class Sessions {
 public:
-    explicit Sessions(Realm& realm) : realm_(&realm), validator_(realm) {}
+    explicit Sessions(Realm& realm) : realm_(&realm), validator_(realm), post_(realm) {}
 
+    Post& post() { return post_; }
     std::span<const std::unique_ptr<Session>> all() const { return sessions_; }
     std::span<const EntityId> players() const { return players_; }
     /// Rises whenever a session begins or ends.
@@ -28,8 +30,13 @@ public:
 
     Result<ConnectionId> connect(std::unique_ptr<Dialect> dialect);
     void receive(ConnectionId connection, Channel channel, Bytes bytes);
+    /// Whether it waits in the connection queue.
+    bool is_queued(ConnectionId connection) const;
+    /// Gives it a player and a session. Fails with `full`.
+    Result<EntityId> admit(ConnectionId id);
     /// Ends the connection and its session. With `notify` it is listed for the transport to close.
     void close(ConnectionId connection, Error reason, bool notify);
+    /// Ends those that are out of time, or too far behind.
     void close_overdue();
     /// Those listed since the last call, valid until the next. Their farewells go to `dispatch`.
     std::span<const Closing> take_closings(Dispatch& dispatch);
@@ -43,15 +50,19 @@ private:
         std::unique_ptr<Dialect> dialect;
         Session* session = nullptr;
         Time deadline{};
+        bool queued = false;
     };
 
     bool is_open(ConnectionId id) const;
-    Result<Session*> admit(ConnectionId id);
+    Status ask_admission(ConnectionId id, Bytes payload);
+    std::optional<Error> overdue(const Connection& connection) const;
+    void prune_bulletins();
     void recycle(ConnectionId id);
     void end(Session& session, const Error& reason);
 
     Realm* realm_;
     Validator validator_;
+    Post post_;
 
     std::vector<Connection> connections_;
     std::vector<std::uint32_t> free_connections_;

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include "protocol/handshake.hpp"
-
 namespace ambit::server {
 namespace {
 
-// Large fields get what movement leaves, and at least one part in this many.
+// Large fields, metadata and events get what movement leaves, and at least one part in this many.
 constexpr std::size_t reliable_share = 8;
 
 }  // namespace
@@ -15,7 +13,24 @@ constexpr std::size_t reliable_share = 8;
 Status StreamDialect::receive(Peer& peer, Channel channel, Bytes bytes) {
     if (channel == Channel::reliable) return receive_reliable(peer, bytes);
     // A datagram that overtakes the hello counts as lost.
-    return stream_ ? receive_datagram(peer, *peer.session(), bytes) : Status();
+    if (!stream_) return {};
+    return protocol::carries_notes(bytes) ? receive_notes(peer, bytes)
+                                          : receive_datagram(peer, *peer.session(), bytes);
+}
+
+Status StreamDialect::receive_notes(Peer& peer, Bytes datagram) {
+    auto in = notes_.open(datagram);
+    if (!in) return {};
+    if (datagram.size() > datagram_bytes_max) in->fail();
+    std::vector<protocol::Note> notes;
+    while (in->more()) {
+        notes.push_back(get_note(*in));
+        if (notes.back().delivery() != Delivery::unreliable) in->fail();
+    }
+    if (!in->finished())
+        return Error{Errc::malformed, "the client's unreliable events do not decode"};
+    for (protocol::Note& note : notes) peer.deliver(std::move(note));
+    return {};
 }
 
 Status StreamDialect::receive_datagram(Peer& peer, Session& session, Bytes bytes) {
@@ -56,44 +71,63 @@ Status StreamDialect::receive_reliable(Peer& peer, Bytes bytes) {
         if (!next) return next.error();
         const std::optional<protocol::Message>& message = *next;
         if (!message) return {};
-        if (!stream_ && message->kind == protocol::MessageKind::hello) {
-            if (Status admission = admit(peer, message->body); !admission) return admission;
-        } else if (stream_ && message->kind == protocol::MessageKind::large_update) {
-            if (!protocol::get_large_update(message->body, classes_, scratch_->proposal)) {
-                return Error{Errc::malformed, "a large update does not decode"};
-            }
-            peer.submit(scratch_->proposal);
-        } else {
-            return Error{Errc::malformed, "the client sent a message of an unexpected kind"};
-        }
+        if (Status taken = receive_message(peer, *message); !taken) return taken;
     }
 }
 
-Status StreamDialect::admit(Peer& peer, Bytes hello) {
-    Realm& realm = peer.realm();
-    auto agreement = protocol::match_hello(hello, realm.schema);
-    if (!agreement) return agreement.error();
-    const Result<Session*> admitted = peer.admit();
-    if (!admitted) return admitted.error();
-    Session& session = **admitted;
+Status StreamDialect::receive_message(Peer& peer, const protocol::Message& message) {
+    if (!stream_ && !agreement_ && message.kind == protocol::MessageKind::hello) {
+        auto agreement = protocol::match_hello(message.body, peer.realm().schema);
+        if (!agreement) return agreement.error();
+        agreement_ = std::make_unique<protocol::Agreement>(std::move(*agreement));
+        return peer.ask_admission(std::exchange(agreement_->payload, {}));
+    }
+    if (stream_ && message.kind == protocol::MessageKind::large_update) {
+        if (!protocol::get_large_update(message.body, classes_, scratch_->proposal)) {
+            return Error{Errc::malformed, "a large update does not decode"};
+        }
+        peer.submit(scratch_->proposal);
+        return {};
+    }
+    if (stream_ && message.kind == protocol::MessageKind::note) {
+        protocol::BodyReader in(message.body);
+        protocol::Note note = get_note(in);
+        if (!in.finished())
+            return Error{Errc::malformed, "an event or call from the client does not decode"};
+        peer.deliver(std::move(note));
+        return {};
+    }
+    return Error{Errc::malformed, "the client sent a message of an unexpected kind"};
+}
 
+void StreamDialect::welcome(Realm& realm, Session& session) {
+    const std::unique_ptr<protocol::Agreement> agreement = std::move(agreement_);
+    const ServerConfig& config = realm.config;
+    // What a client sends before it has the limits may be refused, but is not nonsense.
+    message_bytes_max_ = std::max(config.client_event_bytes_max, protocol::NoteLimits().bytes_max);
+    bool has_large_fields = false;
     for (ClassId id; id.index < realm.schema.classes().size(); ++id.index) {
         session.sight.set_layout(id, realm.faces.use_layout(id, agreement->field_counts[id.index]));
         const store::ClassLayout& layout = realm.layouts[session.sight.layout_of(id)];
         classes_.push_back(&layout);
         for (const std::uint16_t index : layout.large_fields) {
-            if (!large_) large_.emplace();
+            has_large_fields = true;
             if (!layout.fields[index].client_owned) continue;
             message_bytes_max_ =
                 std::max(message_bytes_max_, protocol::large_value_bytes_max(layout.fields[index]));
         }
     }
-    message_bytes_max_ += protocol::large_header_bytes_max;
+    message_bytes_max_ += std::max(protocol::large_header_bytes_max, protocol::note_overhead_bytes);
+    session.takes_notes = true;
+    courier_.emplace(has_large_fields);
     stream_.emplace(session.sight, realm.last_tick);
-    protocol::put_welcome(outbox_, {realm.config.tick_rate, realm.last_tick, session.player(),
-                                    std::move(agreement->client_classes)});
+    protocol::put_welcome(outbox_, {realm.config.tick_rate,
+                                    realm.last_tick,
+                                    session.player(),
+                                    std::move(agreement->client_classes),
+                                    {config.client_event_bytes_max, config.client_events_per_second,
+                                     config.pending_calls_max, config.client_stream_synced_meta}});
     greeting_bytes_ = outbox_.size();
-    return {};
 }
 
 void StreamDialect::write(Session& session, const TickContext& context, Workspace& workspace) {
@@ -101,12 +135,13 @@ void StreamDialect::write(Session& session, const TickContext& context, Workspac
     session.stats.datagrams_lost += stream.apply(ack_, context.tick);
     session.look(context, workspace.interest);
     stream.note_changes(context.tick);
-    if (large_) large_->note_changes(session.sight, context.tick);
+    const Courier::Round round{session, stream, context, workspace};
+    const bool owed = courier_->note_changes(round);
     send_reliable(session, std::exchange(greeting_bytes_, 0), workspace);
 
     const LinkState& link = session.link;
     const std::size_t fresh = std::min(session.tick_budget, link.window_bytes);
-    const bool backlog = large_ && (!outbox_.empty() || large_->owes_any());
+    const bool backlog = owed || !outbox_.empty();
     const std::size_t reserved =
         backlog ? std::min(fresh / reliable_share, link.reliable_bytes) : 0;
     FrameOrder order{
@@ -130,8 +165,15 @@ void StreamDialect::write(Session& session, const TickContext& context, Workspac
     saved_bytes_ = saving ? std::min(unspent, datagram_bytes_max) : 0;
     if (backlog) {
         const std::size_t left = saving ? 0 : fresh - std::min(fresh, frame.bytes);
-        const std::size_t room = std::min(std::max(reserved, left), link.reliable_bytes);
-        large_->fill(outbox_, room, stream, context.tick, workspace);
+        std::size_t room = std::max(reserved, left);
+        if (!session.mailbox.unreliable.empty()) {
+            // They must not starve what has been waiting since an earlier tick.
+            room -=
+                courier_->send_unreliable(round, behind_ ? room / 2 : room, order.datagram_bytes);
+        }
+        room = std::min(room, link.reliable_bytes);
+        courier_->fill(round, outbox_, room);
+        behind_ = outbox_.size() >= room;
         send_reliable(session, std::min(room, outbox_.size()), workspace);
     }
 }

@@ -3,14 +3,16 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "protocol/handshake.hpp"
 #include "protocol/message_stream.hpp"
 #include "protocol/upload.hpp"
+#include "server/courier.hpp"
 #include "server/dialect.hpp"
 #include "server/frame_writer.hpp"
-#include "server/large_sender.hpp"
 
 namespace ambit::server {
 
@@ -26,13 +28,15 @@ public:
     explicit StreamDialect(Scratch& scratch) : scratch_(&scratch) {}
 
     Status receive(Peer& peer, Channel channel, Bytes bytes) override;
+    void welcome(Realm& realm, Session& session) override;
     void write(Session& session, const TickContext& context, Workspace& workspace) override;
     void prefetch() const override { stream_->prefetch(); }
 
 private:
     Status receive_datagram(Peer& peer, Session& session, Bytes bytes);
     Status receive_reliable(Peer& peer, Bytes bytes);
-    Status admit(Peer& peer, Bytes hello);
+    Status receive_message(Peer& peer, const protocol::Message& message);
+    Status receive_notes(Peer& peer, Bytes datagram);
     /// False if the datagram is repeated or overtaken.
     bool accept(Session& session, const protocol::UploadHeader& header, Time now);
     void send_reliable(Session& session, std::size_t bytes, Workspace& workspace);
@@ -53,8 +57,13 @@ private:
     /// The welcome goes out whole at the first tick, outside the budget.
     std::size_t greeting_bytes_ = 0;
     protocol::Outbox outbox_;
-    std::optional<LargeSender> large_;
+    /// The reliable stream took all the room that it last had.
+    bool behind_ = false;
+    std::optional<Courier> courier_;
 
+    /// From the hello, until the welcome.
+    std::unique_ptr<protocol::Agreement> agreement_;
+    protocol::NoteWindow notes_;
     protocol::Inbox inbox_;
     std::size_t message_bytes_max_ = 0;
 };

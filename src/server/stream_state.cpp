@@ -90,20 +90,22 @@ void StreamState::other_record(Slot slot, RecordCache& cache, Encoded& out) cons
     const interest::View::Block& seen = view_->blocks()[slot / word_bits];
     const protocol::Ledger::Block& known = ledger_.blocks()[slot / word_bits];
     const std::uint64_t bit = bit_of(slot);
-    const bool established = (known.established & bit) != 0;
     const Source source = sight_->source(slot);
     const protocol::Confirmed confirmed = known.confirmed[slot % word_bits];
     const Tick switched_at = sight_->switched_at(slot);
     if ((seen.live & bit) == 0) {
-        out = cache.leave(established, (seen.destroyed & bit) != 0);
+        StreamOutReason reason = StreamOutReason::out_of_range;
+        if ((seen.hidden & bit) != 0) reason = StreamOutReason::hidden;
+        if ((seen.destroyed & bit) != 0) reason = StreamOutReason::destroyed;
+        out = cache.leave(established(slot), reason);
     } else if ((seen.held & bit) == 0) {
         out = cache.keyframe(source, view_->entity(slot), visits_[slot].count);
-    } else if (established && confirmed.oldest() >= switched_at) {
+    } else if (established(slot) && confirmed.oldest() >= switched_at) {
         cache.delta(source, {confirmed, cache}, out);
     } else {
         const Tick since = known_tick(slot);
         out = cache.absolute(source, since >= switched_at ? std::optional(since) : std::nullopt,
-                             established);
+                             established(slot));
     }
 }
 

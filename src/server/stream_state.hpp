@@ -32,6 +32,11 @@ public:
     /// How many entities have had the slot, this one included.
     std::uint32_t visit(Slot slot) const { return visits_[slot].count; }
 
+    /// The client is known to have the keyframe of the slot's present visit.
+    bool established(Slot slot) const {
+        return (ledger_.blocks()[slot / word_bits].established & bit_of(slot)) != 0;
+    }
+
     void prefetch() const {
         ambit::prefetch(view().blocks());
         ambit::prefetch(std::span(blocks_));

@@ -41,19 +41,26 @@ Verdict Validator::submit(Session& sender, const protocol::Proposal& proposal) {
         ++sender.stats.updates_stale;
         return Verdict::stale;
     }
-    ownership::Tenure* tenure = realm_->owners.tenure(entity.index);
-    if (tenure == nullptr || tenure->owner != &sender.owner) {
+    const bool owned = static_cast<bool>(store.standing(entity.index).owner);
+    bool stale = false;
+    ownership::Pace* pace = authorise(sender, proposal, stale);
+    if (stale) {
+        ++sender.stats.updates_stale;
+        return Verdict::stale;
+    }
+    if (pace == nullptr) {
         refuse(sender, entity,
                {Errc::not_owner, "the sender does not own " + store::name_of(entity)});
         return Verdict::refused;
     }
-    // The new epoch makes the sender start again from the server's state.
+    // The new epoch makes an owner start again from the server's state. Anyone else does that with
+    // each receipt, and should not be able to void the others' writes.
     const auto correct = [&](Error reason) {
         refuse(sender, entity, std::move(reason));
-        realm_->world.start_epoch(entity.index);
+        if (owned) realm_->world.start_epoch(entity.index);
     };
     Status checked = stage(proposal);
-    if (checked) checked = check_pace(sender, proposal, *tenure);
+    if (checked) checked = check_pace(sender, proposal, *pace);
     if (!checked) {
         correct(checked.error());
         return Verdict::refused;
@@ -66,13 +73,43 @@ Verdict Validator::submit(Session& sender, const protocol::Proposal& proposal) {
         ++sender.stats.updates_stale;
         return Verdict::stale;
     }
-    apply(proposal, *realm_->owners.tenure(entity.index));
+    // Or moved the pace in memory.
+    if (owned) {
+        apply(proposal, realm_->allow ? realm_->owners.tenure(entity.index)->pace : *pace);
+    } else {
+        ownership::Stray& stray = realm_->owners.stray(entity.index, realm_->now);
+        apply(proposal, stray.pace);
+        if (!fields_.empty()) {
+            stray.sender = sender.player();
+            stray.tick = realm_->last_tick;
+        }
+    }
     if (!veto) {
         ++sender.stats.updates_accepted;
         return Verdict::applied;
     }
     correct(std::move(*veto));
     return Verdict::partly_vetoed;
+}
+
+ownership::Pace* Validator::authorise(const Session& sender, const protocol::Proposal& proposal,
+                                      bool& stale) {
+    const EntityIndex entity = proposal.entity.index;
+    if (ownership::Tenure* tenure = realm_->owners.tenure(entity))
+        return tenure->owner == &sender.owner ? &tenure->pace : nullptr;
+    const world::World& world = realm_->world;
+    const store::ClassLayout& layout = world.store().layout_of(entity);
+    const auto is_offered = [&](std::uint16_t index) {
+        return layout.takes_ownerless(layout.fields[index]);
+    };
+    if (layout.id != proposal.layout->id || proposal.fields.empty() ||
+        !std::ranges::all_of(proposal.fields, is_offered) || !sender.owner.view.contains(entity) ||
+        !world.share_space(entity, sender.player().index) || world.is_withheld(entity)) {
+        return nullptr;
+    }
+    ownership::Stray& stray = realm_->owners.stray(entity, realm_->now);
+    stale = stray.sender && stray.sender != sender.player() && stray.tick == realm_->last_tick;
+    return &stray.pace;
 }
 
 void Validator::refuse(Session& sender, EntityId entity, Error reason) {
@@ -86,8 +123,9 @@ Status Validator::stage(const protocol::Proposal& proposal) {
     const store::Store& store = realm_->world.store();
     const EntityIndex entity = proposal.entity.index;
     layout_ = &store.layout_of(entity);
-    const std::uint32_t epoch = store.standing(entity).epoch;
-    if (layout_->id != proposal.layout->id || proposal.epoch.value_or(epoch) != epoch) {
+    const store::Standing standing = store.standing(entity);
+    if (layout_->id != proposal.layout->id ||
+        proposal.epoch.value_or(standing.epoch) != standing.epoch) {
         return Error{Errc::malformed,
                      "wrong class or epoch for " + store::name_of(proposal.entity)};
     }
@@ -107,6 +145,7 @@ Status Validator::stage(const protocol::Proposal& proposal) {
             if (!legal(sent, proposal.row())) return illegal(*layout_, field);
             // A client repeats a value until it has a receipt, and a repeat is no change.
             if (same_codes(sent, proposal.row(), field, store.row(entity))) continue;
+            if (field.is_position && standing.parent) return follows_parent(*layout_, field);
             std::copy_n(proposal.words.begin() + sent.first, sent.words,
                         words_.begin() + field.first);
             if (field.storage == store::Storage::large)
@@ -162,7 +201,7 @@ Status Validator::check_edits(const protocol::Proposal& proposal, const FieldLay
 
 // Checks rate, cooldown and speed.
 Status Validator::check_pace(Session& sender, const protocol::Proposal& proposal,
-                             ownership::Tenure& tenure) {
+                             ownership::Pace& pace) {
     const Traffic cost{1, static_cast<double>(proposal.bytes),
                        static_cast<double>(proposal.fields.size()),
                        static_cast<double>(proposal.edits.size())};
@@ -170,21 +209,20 @@ Status Validator::check_pace(Session& sender, const protocol::Proposal& proposal
                                            burst + sender.silence, realm_->now);
     for (const FieldLayout* field : fields_) {
         if (!checked) break;
-        if (!tenure.cool_at.empty() && realm_->now < tenure.cool_at[field->index]) {
+        if (!pace.cool_at.empty() && realm_->now < pace.cool_at[field->index]) {
             return Error{Errc::cooldown, name_of(*layout_, *field) + " may change only every " +
                                              std::to_string(field->info->options.cooldown_ms) +
                                              " ms"};
         }
-        if (field->is_position)
-            checked = check_speed(sender, proposal.entity.index, *field, tenure);
+        if (field->is_position) checked = check_speed(sender, proposal.entity.index, *field, pace);
     }
     return checked;
 }
 
-// A move is charged to the tenure's credit, which grows with time and not with the number of
+// A move is charged to the entity's credit, which grows with time and not with the number of
 // updates.
 Status Validator::check_speed(const Session& sender, EntityIndex entity,
-                              const FieldLayout& position, ownership::Tenure& tenure) {
+                              const FieldLayout& position, ownership::Pace& pace) {
     distance_ = 0;
     const double max_speed = position.info->options.max_speed.value_or(unlimited_speed);
     if (std::isinf(max_speed)) return {};
@@ -195,15 +233,15 @@ Status Validator::check_speed(const Session& sender, EntityIndex entity,
     const double step_speed = tick_rate / position.info->values_per_unit;
     const double speed = max_speed * speed_tolerance +
                          std::min(0.75 * max_speed, step_speed * step_speed / max_speed);
-    tenure.distance_credit =
-        std::min(tenure.distance_credit + speed * seconds(realm_->now - tenure.credited_at),
+    pace.distance_credit =
+        std::min(pace.distance_credit + speed * seconds(realm_->now - pace.credited_at),
                  speed * seconds(burst + sender.silence));
-    tenure.credited_at = realm_->now;
+    pace.credited_at = realm_->now;
 
     const store::Word* row = realm_->world.store().row(entity).words;
     distance_ = distance_between(position, row + position.first, &words_[position.first]);
     // The credit may be overdrawn by one tick's move, which is all that a new owner starts with.
-    if (distance_ <= tenure.distance_credit + max_speed / tick_rate + diagonal) return {};
+    if (distance_ <= pace.distance_credit + max_speed / tick_rate + diagonal) return {};
     return Error{Errc::too_fast, name_of(*layout_, position) + ": a move of " +
                                      std::to_string(distance_) + " is faster than its maxSpeed"};
 }
@@ -231,7 +269,7 @@ std::optional<Error> Validator::ask_game(const Session& sender, EntityId entity)
     return veto;
 }
 
-void Validator::apply(const protocol::Proposal& proposal, ownership::Tenure& tenure) {
+void Validator::apply(const protocol::Proposal& proposal, ownership::Pace& pace) {
     const EntityIndex entity = proposal.entity.index;
     for (const FieldLayout* field : fields_) {
         std::vector<ItemId> items;
@@ -241,11 +279,11 @@ void Validator::apply(const protocol::Proposal& proposal, ownership::Tenure& ten
             items.push_back(edit.id);
         }
         if (!field->is_collection()) realm_->world.write(entity, *field, staged());
-        if (field->is_position) tenure.distance_credit -= distance_;
+        if (field->is_position) pace.distance_credit -= distance_;
         if (const std::chrono::milliseconds cooldown(field->info->options.cooldown_ms);
             cooldown.count() > 0) {
-            tenure.cool_at.resize(layout_->fields.size());
-            tenure.cool_at[field->index] = realm_->now + cooldown;
+            pace.cool_at.resize(layout_->fields.size());
+            pace.cool_at[field->index] = realm_->now + cooldown;
         }
         if (realm_->sources.empty()) continue;
         realm_->client_writes.push_back(

@@ -22,15 +22,17 @@ public:
     void refuse(Session& sender, EntityId entity, Error reason);
 
 private:
+    /// Null unless the sender may write these fields now. `stale` is set if it is not to blame.
+    ownership::Pace* authorise(const Session& sender, const protocol::Proposal& proposal,
+                               bool& stale);
     Status stage(const protocol::Proposal& proposal);
     Status check_edits(const protocol::Proposal& proposal, const store::FieldLayout& field);
-    Status check_pace(Session& sender, const protocol::Proposal& proposal,
-                      ownership::Tenure& tenure);
+    Status check_pace(Session& sender, const protocol::Proposal& proposal, ownership::Pace& pace);
     Status check_speed(const Session& sender, EntityIndex entity,
-                       const store::FieldLayout& position, ownership::Tenure& tenure);
+                       const store::FieldLayout& position, ownership::Pace& pace);
     /// Takes the vetoed fields out of those staged, and gives the first.
     std::optional<Error> ask_game(const Session& sender, EntityId entity);
-    void apply(const protocol::Proposal& proposal, ownership::Tenure& tenure);
+    void apply(const protocol::Proposal& proposal, ownership::Pace& pace);
     store::ConstRow staged() const { return {words_.data(), texts_.data()}; }
 
     Realm* realm_;

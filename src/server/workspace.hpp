@@ -10,6 +10,7 @@
 #include "interest/view.hpp"
 #include "protocol/large_fields.hpp"
 #include "protocol/ledger.hpp"
+#include "protocol/notes.hpp"
 #include "server/record_cache.hpp"
 
 namespace ambit::server {
@@ -67,6 +68,8 @@ struct Workspace {
     interest::Scratch interest;
     RecordCache records;
     Dispatch dispatch;
+    /// With the player whose view it was.
+    std::vector<std::pair<EntityId, interest::Transition>> transitions;
 
     /// The frame being written: its slots as a bit set, and their records in order.
     std::vector<std::uint64_t> chosen;
@@ -78,6 +81,9 @@ struct Workspace {
     protocol::LargeFields large_fields;
     std::vector<std::string> item_lists;
     std::vector<store::ItemChange> item_changes;
+    std::vector<std::string_view> keys;
+    std::vector<protocol::Wait> waits;
+    std::string body, datagram;
 };
 
 }  // namespace ambit::server

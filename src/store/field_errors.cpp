@@ -76,6 +76,11 @@ Error server_only(const ClassLayout& layout, const FieldLayout& field) {
     return {Errc::server_only, "only the server may write " + name_of(layout, field)};
 }
 
+Error follows_parent(const ClassLayout& layout, const FieldLayout& position) {
+    return {Errc::not_allowed,
+            name_of(layout, position) + " follows what the entity sits in or is attached to"};
+}
+
 Error no_such_item(const ClassLayout& layout, const FieldLayout& field, ItemId id) {
     return {Errc::unknown_item, name_of(layout, field) + " has no item " +
                                     std::to_string(id.index) + "#" + std::to_string(id.generation)};

@@ -29,6 +29,7 @@ Error explain_no_field(const ClassLayout& layout, FieldId id);
 /// Why `write_value` refused.
 Error explain_refusal(const std::string& name, const FieldLayout& field, const Value& value);
 Error server_only(const ClassLayout& layout, const FieldLayout& field);
+Error follows_parent(const ClassLayout& layout, const FieldLayout& position);
 Error no_such_item(const ClassLayout& layout, const FieldLayout& field, ItemId id);
 Error too_many_items(const ClassLayout& layout, const FieldLayout& field);
 

@@ -1,6 +1,7 @@
 #include "store/layout.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 #include <limits>
 
@@ -16,7 +17,7 @@ constexpr std::uint32_t class_short_text_bytes_max = 256;
 // Up to this width a whole value costs no more than a residual would.
 constexpr unsigned plain_int_bits_max = 8;
 
-constexpr std::size_t standing_words = sizeof(Standing) / sizeof(Word);
+constexpr std::size_t virtual_standing_bytes = offsetof(Standing, owner);
 
 std::vector<Lane> lanes_for(const FieldLayout& field) {
     std::vector<Lane> lanes;
@@ -122,13 +123,17 @@ void write_initial_value(const FieldLayout& field, Word* row) {
 }  // namespace
 
 ClassLayout::ClassLayout(const Schema& schema, ClassId class_id, std::size_t field_count)
-    : id(class_id), info(&schema.info(class_id)) {
+    : id(class_id),
+      info(&schema.info(class_id)),
+      type(info->entity_type()),
+      is_virtual(info->is_virtual()) {
     std::uint32_t short_text_bytes = 0;
     for (const FieldInfo& declared :
          std::span(info->fields).first(std::min(field_count, info->fields.size()))) {
         FieldLayout field = describe(declared);
         field.index = static_cast<std::uint16_t>(fields.size());
         field.is_position = info->position == field.index;
+        field.is_rotation = info->rotation == field.index;
         field.condition = declared.options.condition;
         field.client_owned = declared.options.authority == Authority::client_owned;
         // An owner has to be told what has become of its writes.
@@ -164,7 +169,8 @@ ClassLayout::ClassLayout(const Schema& schema, ClassId class_id, std::size_t fie
     for (FieldLayout& field : fields) {
         if (field.storage == Storage::plain) place_codes(field, next);
     }
-    next += standing_words;
+    standing_first = static_cast<std::uint16_t>(next);
+    next += (is_virtual ? virtual_standing_bytes : sizeof(Standing)) / sizeof(Word);
     coded_words = static_cast<std::uint16_t>(next);
     for (FieldLayout& field : fields) place_exact(field, next);
 
@@ -176,12 +182,17 @@ ClassLayout::ClassLayout(const Schema& schema, ClassId class_id, std::size_t fie
 
 Standing ClassLayout::standing(const Word* row) const {
     Standing result;
-    std::memcpy(static_cast<void*>(&result), row + coded_words - standing_words, sizeof result);
+    // Two copies of fixed sizes are inlined, where one of either size would be a call.
+    if (is_virtual) {
+        std::memcpy(static_cast<void*>(&result), row + standing_first, virtual_standing_bytes);
+    } else {
+        std::memcpy(static_cast<void*>(&result), row + standing_first, sizeof result);
+    }
     return result;
 }
 
 void ClassLayout::set_standing(Word* row, const Standing& standing) const {
-    std::memcpy(row + coded_words - standing_words, &standing, sizeof standing);
+    std::memcpy(row + standing_first, &standing, (coded_words - standing_first) * sizeof(Word));
 }
 
 std::vector<ClassLayout> lay_out(const Schema& schema) {

@@ -37,12 +37,17 @@ struct Lane {
 
 /// What an entity has whatever its class. It changes and travels like one more plain field.
 struct Standing {
-    EntityId owner;
+    Dimension dimension = 0;
+    MatchId match{};
+    std::uint32_t teleports = 0;
+
+    // A virtual entity's row has no room for the rest.
+    EntityId owner{};
     /// Rises whenever the owner must start again from the server's state.
     std::uint32_t epoch = 0;
-    std::uint32_t teleports = 0;
-    Dimension dimension = 0;
-    MatchId match;
+    /// What it sits in or is attached to.
+    EntityId parent{};
+    std::uint32_t seat = on_foot;
 
     bool operator==(const Standing&) const = default;
 };
@@ -53,7 +58,7 @@ struct FieldLayout {
     Storage storage = Storage::plain;
     Condition condition = Condition::none;
     bool client_owned = false;
-    bool is_position = false;
+    bool is_position = false, is_rotation = false;
     std::uint16_t index = 0;
     /// The field's words in the row. Short text is its length and then its bytes, zero-filled; a
     /// reference is an index and a generation; a record is its members' words.
@@ -100,11 +105,18 @@ struct ClassLayout {
     const FieldLayout* position() const {
         return info->position ? &fields[*info->position] : nullptr;
     }
+    /// Whether any client that streams an entity with no owner may write the field.
+    bool takes_ownerless(const FieldLayout& field) const {
+        return info->takes_ownerless_writes() && field.client_owned &&
+               (field.is_position || field.is_rotation);
+    }
     Standing standing(const Word* row) const;
     void set_standing(Word* row, const Standing& standing) const;
 
     ClassId id;
     const ClassInfo* info;
+    EntityType type;
+    bool is_virtual;
     std::vector<FieldLayout> fields;
     std::vector<std::uint16_t> large_fields;
     std::uint16_t texts = 0, collections = 0;
@@ -113,6 +125,8 @@ struct ClassLayout {
     std::uint16_t tracked_words = 0;
     /// The words that travel: all but the exact reals.
     std::uint16_t coded_words = 0;
+    /// Where the standing starts.
+    std::uint16_t standing_first = 0;
     /// A new entity's whole row.
     std::vector<Word> initial_row;
 };

@@ -1,6 +1,9 @@
 #include "store/store.hpp"
 
 #include <limits>
+#include <utility>
+
+#include "base/headroom.hpp"
 
 namespace ambit::store {
 namespace {
@@ -36,6 +39,9 @@ Store::Table::Table(const ClassLayout& class_layout)
       row_words(class_layout.initial_row.size()),
       mask_words(words_for(class_layout.fields.size() + 1)),
       stamps(class_layout.fields.size() + 1),
+      activities(1),
+      dirty(mask_words),
+      changed(stamps),
       history(class_layout.tracked_words) {}
 
 Store::Store(std::span<const ClassLayout> layouts)
@@ -44,10 +50,8 @@ Store::Store(std::span<const ClassLayout> layouts)
 EntityId Store::create(std::size_t table_index) {
     Table& table = tables_[table_index];
     if (table.free_rows.empty()) {
-        const std::size_t rows = table.changed.size() / table.stamps + 1;
+        const std::size_t rows = table.words.size() / table.row_words + 1;
         table.words.resize(rows * table.row_words);
-        table.dirty.resize(rows * table.mask_words);
-        table.changed.resize(rows * table.stamps);
         table.large.resize(rows * table.layout->texts);
         table.collections.resize(rows * table.layout->collections);
         table.free_rows.push_back(static_cast<std::uint32_t>(rows - 1));
@@ -67,11 +71,8 @@ EntityId Store::create(std::size_t table_index) {
               .table = static_cast<std::uint32_t>(table_index),
               .alive = true,
               .dirty = true,
-              .newborn = true,
-              .trail = {}};
+              .newborn = true};
     std::ranges::copy(table.layout->initial_row, &table.words[row * table.row_words]);
-    std::fill_n(&table.dirty[row * table.mask_words], table.mask_words, 0);
-    std::fill_n(&table.changed[row * table.stamps], table.stamps, 0);
     dirty_.push_back(index);
     ++alive_count_;
     return id_of(index);
@@ -86,7 +87,10 @@ void Store::destroy(EntityIndex entity) {
     for (std::size_t i = 0; i < table.layout->collections; ++i) {
         table.collections[record.row * table.layout->collections + i] = Collection();
     }
-    table.history.stop(record.trail);
+    if (record.activity != 0) {
+        table.history.stop(table.activities[record.activity].trail);
+        table.free_activities.push_back(std::exchange(record.activity, 0));
+    }
     table.free_rows.push_back(record.row);
     record.alive = false;
     --alive_count_;
@@ -96,7 +100,30 @@ void Store::destroy(EntityIndex entity) {
 
 void Store::recycle() {
     free_.insert(free_.end(), destroyed_.rbegin(), destroyed_.rend());
-    destroyed_.clear();
+    clear_and_trim(destroyed_);
+}
+
+std::uint32_t Store::take_activity(Table& table) {
+    if (table.free_activities.empty()) {
+        table.free_activities.push_back(static_cast<std::uint32_t>(table.activities.size()));
+        table.activities.emplace_back();
+        table.dirty.resize(table.activities.size() * table.mask_words);
+        table.changed.resize(table.activities.size() * table.stamps);
+    }
+    const std::uint32_t activity = table.free_activities.back();
+    table.free_activities.pop_back();
+    table.activities[activity] = {};
+    std::fill_n(&table.dirty[activity * table.mask_words], table.mask_words, 0);
+    std::fill_n(&table.changed[activity * table.stamps], table.stamps, 0);
+    return activity;
+}
+
+inline Store::Activity& Store::activate(EntityIndex entity) {
+    Entity& record = entities_[entity];
+    Table& table = tables_[record.table];
+    if (record.activity == 0) [[unlikely]]
+        record.activity = take_activity(table);
+    return table.activities[record.activity];
 }
 
 ConstRow Store::row(EntityIndex entity) const {
@@ -143,7 +170,8 @@ void Store::edit(EntityIndex entity, const FieldLayout& field, const ItemEdit& e
 }
 
 void Store::touch(EntityIndex entity) {
-    entities_[entity].upheaval = next_tick_;
+    if (newborn(entity)) return;
+    activate(entity).upheaval = next_tick_;
     list_as_dirty(entity);
 }
 
@@ -163,45 +191,47 @@ inline Row Store::prepare_write(EntityIndex entity, Storage storage) {
     Table& table = tables_[record.table];
     Word* words = &table.words[record.row * table.row_words];
     // Only an entity that moves after its first tick pays for a history.
-    if (record.trail.ring == Trail::none && storage == Storage::tracked && !record.newborn)
-        [[unlikely]] {
-        table.history.start(record.trail, words);
+    if (storage == Storage::tracked && !record.newborn) {
+        Trail& trail = activate(entity).trail;
+        if (trail.ring == Trail::none) [[unlikely]]
+            table.history.start(trail, words);
     }
     return {words, table.large.data() + record.row * table.layout->texts};
 }
 
 inline void Store::mark(EntityIndex entity, std::uint16_t field) {
-    Entity& record = entities_[entity];
+    const Entity& record = entities_[entity];
+    if (record.newborn) return;
+    activate(entity);
     Table& table = tables_[record.table];
-    table.dirty[record.row * table.mask_words + field / word_bits] |= bit_of(field);
+    table.dirty[record.activity * table.mask_words + field / word_bits] |= bit_of(field);
     list_as_dirty(entity);
 }
 
 void Store::commit(Tick tick) {
-    changed_.clear();
+    clear_and_trim(changed_);
     next_tick_ = tick + 1;
     for (const EntityIndex index : dirty_) {
         Entity& entity = entities_[index];
-        if (!entity.alive) continue;
+        const bool has_changes = entity.alive && !entity.newborn;
+        entity.dirty = entity.newborn = false;
+        if (!has_changes) continue;
         Table& table = tables_[entity.table];
-        const std::span dirty(&table.dirty[entity.row * table.mask_words], table.mask_words);
-        if (!entity.newborn) {
-            const Stamped kinds =
-                stamp(*table.layout, dirty, &table.changed[entity.row * table.stamps], tick);
-            if (kinds.tracked)
-                table.history.record(entity.trail, tick,
-                                     &table.words[entity.row * table.row_words]);
-            if (kinds.plain) entity.plain_changed = tick;
-            if (kinds.large_or_standing) entity.upheaval = tick;
-            changed_.push_back(index);
-        }
+        Activity& activity = table.activities[entity.activity];
+        const std::span dirty(&table.dirty[entity.activity * table.mask_words], table.mask_words);
+        const Stamped kinds =
+            stamp(*table.layout, dirty, &table.changed[entity.activity * table.stamps], tick);
+        if (kinds.tracked)
+            table.history.record(activity.trail, tick, &table.words[entity.row * table.row_words]);
+        if (kinds.plain) activity.plain_changed = tick;
+        if (kinds.large_or_standing) activity.upheaval = tick;
+        changed_.push_back(index);
         // Nearly always one word, for which a call to fill would cost more than all the above.
         for (std::uint64_t& word : dirty) {
             if (word != 0) word = 0;
         }
-        entity.dirty = entity.newborn = false;
     }
-    dirty_.clear();
+    clear_and_trim(dirty_);
 }
 
 }  // namespace ambit::store

@@ -39,11 +39,14 @@ public:
     void recycle();
 
     std::size_t class_count() const { return tables_.size(); }
+    const ClassLayout& layout_at(std::size_t table) const { return *tables_[table].layout; }
     std::size_t alive_count() const { return alive_count_; }
     /// Those alive, and those destroyed whose indices are not free yet.
     std::size_t indices_taken() const { return entities_.size() - 1 - free_.size(); }
 
     bool alive(EntityIndex entity) const { return entities_[entity].alive; }
+    /// Not committed yet, so no client can know anything of it.
+    bool newborn(EntityIndex entity) const { return entities_[entity].newborn; }
     bool contains(EntityId id) const {
         return id.index < entities_.size() && entities_[id.index].alive &&
                entities_[id.index].generation == id.generation;
@@ -71,10 +74,10 @@ public:
 
     /// The entities made, written or touched since the last commit. Some may be destroyed.
     std::span<const EntityIndex> dirty() const { return dirty_; }
-    /// One bit for each field, and then one for the standing.
+    /// One bit for each field, and then one for the standing. None is set for a newborn.
     std::span<const std::uint64_t> dirty_mask(EntityIndex entity) const {
         const Table& table = table_of(entity);
-        return {&table.dirty[entities_[entity].row * table.mask_words], table.mask_words};
+        return {&table.dirty[entities_[entity].activity * table.mask_words], table.mask_words};
     }
 
     /// Stamps everything written since the last commit with `tick`, and clears the dirty masks.
@@ -82,33 +85,38 @@ public:
     /// The entities that were written or touched before the last commit, and were not new.
     std::span<const EntityIndex> changed() const { return changed_; }
 
-    void prefetch(EntityIndex entity) const { prefetch_line(&entities_[entity]); }
+    void prefetch(EntityIndex entity) const { prefetch_line(&activity_of(entity)); }
     Snapshot snapshot(EntityIndex entity) const {
         const Entity& record = entities_[entity];
         const Table& table = table_of(entity);
         return {table.layout, &table.words[record.row * table.row_words],
-                &table.changed[record.row * table.stamps], record.plain_changed};
+                &table.changed[record.activity * table.stamps], activity_of(entity).plain_changed};
     }
     /// The tracked words as they were at `tick`, or null if they are no longer known.
     const Word* past(EntityIndex entity, Tick tick, const Snapshot& now) const {
-        return table_of(entity).history.at(entities_[entity].trail, tick, now.row);
+        return table_of(entity).history.at(activity_of(entity).trail, tick, now.row);
     }
     /// The tick of the last change to the standing or a small field.
     Tick last_change(EntityIndex entity) const {
-        return std::max(entities_[entity].plain_changed, entities_[entity].trail.newest);
+        return std::max(activity_of(entity).plain_changed, activity_of(entity).trail.newest);
     }
     /// The tick of the last change to the standing or a large field, or of the last `touch`.
-    Tick last_upheaval(EntityIndex entity) const { return entities_[entity].upheaval; }
+    Tick last_upheaval(EntityIndex entity) const { return activity_of(entity).upheaval; }
 
 private:
-    struct alignas(64) Entity {
+    struct Entity {
         std::uint32_t generation = 0;
         std::uint32_t row = 0;
-        std::uint32_t table = 0;
-        bool alive = false;
-        bool dirty = false;
-        /// Not committed yet, so no client can know an earlier value.
-        bool newborn = false;
+        /// 0, which stays blank, until it changes after its first tick. So what is at rest is
+        /// small.
+        std::uint32_t activity = 0;
+        std::uint32_t table : 24 = 0;
+        bool alive : 1 = false;
+        bool dirty : 1 = false;
+        bool newborn : 1 = false;
+    };
+
+    struct alignas(64) Activity {
         Tick plain_changed = 0, upheaval = 0;
         Trail trail;
     };
@@ -118,15 +126,24 @@ private:
 
         const ClassLayout* layout;
         std::size_t row_words, mask_words, stamps;
+        /// These three are by row.
         std::vector<Word> words;
-        std::vector<std::uint64_t> dirty;
-        std::vector<Tick> changed;
         std::vector<std::string> large;
         std::vector<Collection> collections;
-        std::vector<std::uint32_t> free_rows;
+        /// And these by activity.
+        std::vector<Activity> activities;
+        std::vector<std::uint64_t> dirty;
+        std::vector<Tick> changed;
         History history;
+        std::vector<std::uint32_t> free_rows, free_activities;
     };
 
+    const Activity& activity_of(EntityIndex entity) const {
+        return table_of(entity).activities[entities_[entity].activity];
+    }
+    /// Not for a newborn.
+    Activity& activate(EntityIndex entity);
+    static std::uint32_t take_activity(Table& table);
     const Table& table_of(EntityIndex entity) const { return tables_[entities_[entity].table]; }
     Collection& writable_collection(EntityIndex entity, const FieldLayout& field);
     Row prepare_write(EntityIndex entity, Storage storage);

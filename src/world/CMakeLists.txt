@@ -1,1 +1,4 @@
-ambit_library(world CORE SOURCES ground_plane.cpp matches.cpp world.cpp USES ambit::store)
+find_package(absl REQUIRED)
+
+ambit_library(world CORE SOURCES families.cpp following.cpp ground_plane.cpp matches.cpp world.cpp
+  USES ambit::store absl::flat_hash_map)

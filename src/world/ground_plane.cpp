@@ -41,4 +41,19 @@ GroundPlane::GroundPlane(std::span<const store::ClassLayout> layouts, UpAxis up_
     }
 }
 
+std::optional<Point> GroundPlane::locate(Vec3 point) const {
+    const Vec3 at = upright(point);
+    const bool fits = std::abs(at.x * resolution_) <= extent &&
+                      std::abs(at.y * resolution_) <= extent && std::isfinite(at.z);
+    return fits ? std::optional(nearest_to(at.x, at.y)) : std::nullopt;
+}
+
+Point GroundPlane::nearest_to(double x, double y) const {
+    const auto convert = [&](double value) {
+        return static_cast<std::int32_t>(
+            wire::round_half_up(std::clamp(value * resolution_, -extent, extent)));
+    };
+    return {convert(x), convert(y)};
+}
+
 }  // namespace ambit::world

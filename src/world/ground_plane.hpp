@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -42,8 +44,21 @@ public:
                 convert(mapping.origin_y, codes[second_axis_])};
     }
 
+    /// Nothing for a point that is not finite, or is farther out than any entity could be.
+    std::optional<Point> locate(Vec3 point) const;
+    /// The nearest point that the plane has.
+    Point nearest_to(double x, double y) const;
+
+    UpAxis up_axis() const { return second_axis_ == 1 ? UpAxis::z : UpAxis::y; }
+    /// The same point with x and y on the ground, and z up.
+    Vec3 upright(Vec3 point) const {
+        return second_axis_ == 1 ? point : Vec3{point.x, point.z, point.y};
+    }
+
+    /// For any distance that is not negative. One too long for the plane spans all of it.
     std::uint32_t length(float distance) const {
-        return static_cast<std::uint32_t>(wire::round_half_up(distance * resolution_));
+        return static_cast<std::uint32_t>(
+            wire::round_half_up(std::min(distance * resolution_, 3 * extent)));
     }
 
 private:

@@ -21,6 +21,11 @@ void Matches::destroy(MatchId match) {
     matches_.erase(match.number);
 }
 
+std::optional<Space> Matches::find_space(MatchId match, Dimension dimension) const {
+    const auto found = space_index_.find(key_of(match, dimension));
+    return found == space_index_.end() ? std::nullopt : std::optional(found->second);
+}
+
 Space Matches::enter(store::EntityIndex entity, MatchId match, Dimension dimension) {
     Match& joined = matches_[match.number];
     if (entity >= places_.size()) places_.resize(entity + 1);
@@ -48,7 +53,10 @@ Space Matches::acquire(MatchId match, Dimension dimension) {
         }
         found->second = free_spaces_.back();
         free_spaces_.pop_back();
-        spaces_[found->second] = {match, dimension};
+        std::vector<Space>& listed = matches_[match.number].spaces;
+        spaces_[found->second] = {match, dimension, 0, 0,
+                                  static_cast<std::uint32_t>(listed.size())};
+        listed.push_back(found->second);
     }
     ++spaces_[found->second].users;
     return found->second;
@@ -57,6 +65,10 @@ Space Matches::acquire(MatchId match, Dimension dimension) {
 void Matches::release(Space space) {
     SpaceInfo& info = spaces_[space];
     if (--info.users > 0) return;
+    std::vector<Space>& listed = matches_[info.match.number].spaces;
+    spaces_[listed.back()].place = info.place;
+    listed[info.place] = listed.back();
+    listed.pop_back();
     space_index_.erase(key_of(info.match, info.dimension));
     free_spaces_.push_back(space);
 }

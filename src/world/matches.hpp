@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -28,6 +29,13 @@ public:
         return matches_.find(match.number)->second.entities;
     }
 
+    /// Its dimensions that are in use, the global one included.
+    std::span<const Space> spaces(MatchId match) const {
+        return matches_.find(match.number)->second.spaces;
+    }
+    /// Nothing if that dimension is not in use.
+    std::optional<Space> find_space(MatchId match, Dimension dimension) const;
+
     Space enter(store::EntityIndex entity, MatchId match, Dimension dimension);
     void leave(store::EntityIndex entity, Space space);
 
@@ -39,12 +47,15 @@ private:
     struct Match {
         Space global = 0;
         std::vector<store::EntityIndex> entities;
+        std::vector<Space> spaces;
     };
     struct SpaceInfo {
         MatchId match;
         Dimension dimension = 0;
         Space global = 0;
         std::uint32_t users = 0;
+        /// In its match's list.
+        std::uint32_t place = 0;
     };
 
     Space acquire(MatchId match, Dimension dimension);

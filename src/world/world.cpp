@@ -7,22 +7,29 @@ World::World(std::span<const store::ClassLayout> layouts, const ServerConfig& co
       plane_(layouts, config.up_axis),
       default_reach_(plane_.length(config.streaming_distance)),
       places_(1),
-      visibility_(1) {}
+      traits_(1) {}
 
-EntityId World::spawn(ClassId class_id, MatchId match) {
+EntityId World::spawn(ClassId class_id, MatchId match, Bucket bucket) {
     const EntityId id = store_.create(class_id.index);
     if (id.index == places_.size()) {
         places_.emplace_back();
-        visibility_.emplace_back();
+        traits_.emplace_back();
     }
     places_[id.index] = {.at = {}, .space = matches_.enter(id.index, match, 0)};
-    store_.write_standing(id.index, {.owner = {}, .match = match});
-    visibility_[id.index] = {.reach = default_reach_};
+    store_.write_standing(id.index, {.match = match});
+    traits_[id.index] = {
+        .bucket = bucket,
+        .migrates = store_.layout_of(id.index).info->ownership == Ownership::nearest};
+    if (traits_[id.index].is_virtual()) ++groups_.at(bucket).members;
     note_move(id.index);
     return id;
 }
 
 void World::destroy(EntityIndex entity) {
+    if (traits_[entity].is_virtual()) {
+        --groups_.at(traits_[entity].bucket).members;
+        ++virtual_deaths_;
+    }
     matches_.leave(entity, places_[entity].space);
     store_.destroy(entity);
     note_move(entity);
@@ -39,13 +46,31 @@ void World::move_to(EntityIndex entity, MatchId match, Dimension dimension) {
 }
 
 void World::set_streaming_distance(EntityIndex entity, std::optional<float> distance) {
-    visibility_[entity].reach = distance ? plane_.length(*distance) : default_reach_;
+    Traits& traits = traits_[entity];
+    traits.distance = distance.value_or(Traits().distance);
+    if (traits.is_virtual()) {
+        const float farthest = groups_.at(traits.bucket).settings.max_streaming_distance;
+        traits.distance = std::clamp(distance.value_or(farthest), 1.0F, farthest);
+    }
     note_move(entity);
 }
 
 void World::set_always_relevant(EntityIndex entity, bool always) {
-    visibility_[entity].always = always;
+    traits_[entity].always_relevant = always;
     note_move(entity);
+}
+
+void World::set_usual_distance(float distance) {
+    if (plane_.length(distance) == default_reach_) return;
+    default_reach_ = plane_.length(distance);
+    for (EntityIndex entity = 1; entity < traits_.size(); ++entity) {
+        if (store_.alive(entity) && traits_[entity].distance < 0) note_move(entity);
+    }
+}
+
+void World::set_withheld(EntityIndex entity, bool withheld) {
+    traits_[entity].withheld = withheld;
+    note_regrouping(entity);
 }
 
 void World::set_owner(EntityIndex entity, EntityId owner) {
@@ -58,27 +83,35 @@ void World::set_owner(EntityIndex entity, EntityId owner) {
 void World::start_epoch(EntityIndex entity) { set_owner(entity, store_.standing(entity).owner); }
 
 void World::note_teleport(EntityIndex entity) {
-    store::Standing standing = store_.standing(entity);
-    ++standing.teleports;
-    store_.write_standing(entity, standing);
+    families_.each_from(entity, [&](EntityIndex member) {
+        store::Standing standing = store_.standing(member);
+        ++standing.teleports;
+        store_.write_standing(member, standing);
+    });
+}
+
+inline std::uint32_t World::reach_of(const Traits& traits) const {
+    if (traits.always_relevant) return Place::everywhere;
+    return traits.distance < 0 ? default_reach_ : plane_.length(traits.distance);
 }
 
 std::span<const EntityIndex> World::settle() {
+    if (!families_.empty()) follow_parents();
     settled_.swap(moved_);
-    moved_.clear();
+    clear_and_trim(moved_);
     for (const EntityIndex entity : settled_) {
-        Visibility& visibility = visibility_[entity];
+        Traits& traits = traits_[entity];
         Place& place = places_[entity];
-        visibility.moved = false;
-        if (!store_.alive(entity)) {
-            place.reach_and_changed = 0;
-            continue;
-        }
-        const store::Snapshot now = store_.snapshot(entity);
-        const bool placed = now.layout->info->position.has_value();
-        if (placed) place.at = plane_.locate(*now.layout, now.row);
-        place.reach_and_changed =
-            placed && !visibility.always ? visibility.reach : Place::everywhere;
+        traits.moved = false;
+        place.reach_and_changed = 0;
+        if (!store_.alive(entity)) continue;
+        const EntityIndex root = traits.linked ? families_.root_of(entity) : entity;
+        const store::ClassLayout& layout = store_.layout_of(root);
+        const bool placed = layout.info->position.has_value();
+        if (placed) place.at = plane_.locate(layout, store_.row(root).words);
+        traits.unseen = traits.linked ? is_withheld(entity) : traits.withheld;
+        if (!traits.unseen)
+            place.reach_and_changed = placed ? reach_of(traits_[root]) : Place::everywhere;
     }
     return settled_;
 }
@@ -95,6 +128,7 @@ void World::end_tick() {
         places_[entity].reach_and_changed &= ~Place::changed_bit;
     }
     store_.recycle();
+    regrouped_.clear();
 }
 
 }  // namespace ambit::world

@@ -7,15 +7,17 @@
 #include <span>
 #include <vector>
 
+#include "base/index_set.hpp"
 #include "store/store.hpp"
+#include "world/families.hpp"
 #include "world/ground_plane.hpp"
+#include "world/groups.hpp"
 #include "world/matches.hpp"
 
 namespace ambit::world {
 
-using store::EntityIndex;
-
-/// All that a view needs to know of an entity on every tick, in one 16-byte load.
+/// All that a view needs to know of an entity on every tick, in one 16-byte load. A child has its
+/// root's point and reach.
 struct alignas(16) Place {
     /// Farther than any two points are apart.
     static constexpr std::uint32_t everywhere = 0x7fff'ffff;
@@ -23,11 +25,37 @@ struct alignas(16) Place {
 
     Point at;
     Space space = 0;
-    /// From how far it is seen; 0 once destroyed. The top bit: it was written or touched this tick.
+    /// From how far it is seen; 0 if destroyed or unseen. The top bit: it changed this tick.
     std::uint32_t reach_and_changed = 0;
 
     std::uint32_t reach() const { return reach_and_changed & ~changed_bit; }
     bool changed() const { return (reach_and_changed & changed_bit) != 0; }
+};
+
+/// The rest of what decides who gets an entity.
+struct Traits {
+    /// Its own radius, or below 0 for the usual one. A virtual entity always has one.
+    float distance = -1;
+    Bucket bucket : 24 = 0;
+    bool always_relevant : 1 = false;
+    /// The game has withheld this very entity.
+    bool withheld : 1 = false;
+    /// It or an ancestor was withheld at the last `settle`.
+    bool unseen : 1 = false;
+    /// It has a parent or a child.
+    bool linked : 1 = false;
+    /// Its class has `Ownership::nearest`.
+    bool migrates : 1 = false;
+    /// It has metadata for its streamers, which they need before they can show it.
+    bool has_metadata : 1 = false;
+    bool moved : 1 = false;
+
+    bool is_virtual() const { return bucket >= first_group_bucket; }
+    EntityType type() const {
+        return is_virtual() ? EntityType::virtual_entity : static_cast<EntityType>(bucket);
+    }
+    /// Whether the reliable stream has something for it, whatever its class.
+    bool has_extras() const { return has_metadata || is_virtual(); }
 };
 
 class World {
@@ -40,6 +68,21 @@ public:
     /// By entity index. Positions are those of the last `settle`.
     std::span<const Place> places() const { return places_; }
 
+    std::span<const Traits> traits() const { return traits_; }
+
+    const Families& families() const { return families_; }
+    const Groups& groups() const { return groups_; }
+    Groups& groups() { return groups_; }
+    /// The members of families that have changed, or had one withheld or let out, in this tick.
+    const IndexSet& regrouped() const { return regrouped_; }
+    bool has_parent(EntityIndex entity) const {
+        return traits_[entity].linked && families_.link_of(entity).parent != 0;
+    }
+    /// Whether it or an ancestor is.
+    bool is_withheld(EntityIndex entity) const;
+    /// How many virtual entities have ever been destroyed.
+    std::uint64_t virtual_deaths() const { return virtual_deaths_; }
+
     const Matches& matches() const { return matches_; }
     /// Whether their matches and dimensions let `player` see `entity`.
     bool share_space(EntityIndex entity, EntityIndex player) const {
@@ -50,7 +93,8 @@ public:
     /// It must be empty.
     void destroy_match(MatchId match) { matches_.destroy(match); }
 
-    EntityId spawn(ClassId class_id, MatchId match);
+    EntityId spawn(ClassId class_id, MatchId match, Bucket bucket);
+    /// It must have no links.
     void destroy(EntityIndex entity);
 
     store::Written write(EntityIndex entity, const store::FieldLayout& field, const Value& value) {
@@ -70,13 +114,19 @@ public:
     void move_to(EntityIndex entity, MatchId match, Dimension dimension);
     void set_streaming_distance(EntityIndex entity, std::optional<float> distance);
     void set_always_relevant(EntityIndex entity, bool always);
+    void set_usual_distance(float distance);
+    void set_withheld(EntityIndex entity, bool withheld);
+    void set_has_metadata(EntityIndex entity, bool has) { traits_[entity].has_metadata = has; }
+    /// A parent of 0 takes the link away. A change of parent starts a new epoch.
+    void set_link(EntityIndex child, const Link& link);
     /// Starts a new epoch too.
     void set_owner(EntityIndex entity, EntityId owner);
     void start_epoch(EntityIndex entity);
+    /// All that is below it jumps too.
     void note_teleport(EntityIndex entity);
 
-    /// Brings the places up to date, and gives the entities whose place may have changed since the
-    /// last call, destroyed ones included. Valid until the next call.
+    /// Brings children and places up to date, and gives the entities whose place may have changed
+    /// since the last call, destroyed ones included. Valid until the next call.
     std::span<const EntityIndex> settle();
     /// Seals the tick's changes, and flags the places of the entities that have any.
     void commit(Tick tick);
@@ -84,29 +134,35 @@ public:
     void end_tick();
 
 private:
-    struct Visibility {
-        std::uint32_t reach = 0;
-        bool always = false;
-        bool moved = false;
-    };
-
     store::Written noting_move(EntityIndex entity, const store::FieldLayout& field,
                                store::Written written) {
-        if (written == store::Written::new_code && field.is_position) note_move(entity);
+        const bool places = field.is_position || field.is_rotation;
+        // Children follow exact values, which can change while the codes do not.
+        if (places &&
+            (traits_[entity].linked || (field.is_position && written == store::Written::new_code)))
+            note_move(entity);
         return written;
     }
     void note_move(EntityIndex entity) {
-        if (!visibility_[entity].moved) moved_.push_back(entity);
-        visibility_[entity].moved = true;
+        if (!traits_[entity].moved) moved_.push_back(entity);
+        traits_[entity].moved = true;
     }
+    void note_regrouping(EntityIndex entity);
+    void follow_parents();
+    void follow(EntityIndex child, const Link& link);
+    std::uint32_t reach_of(const Traits& traits) const;
 
     store::Store store_;
     Matches matches_;
     GroundPlane plane_;
     std::uint32_t default_reach_;
     std::vector<Place> places_;
-    std::vector<Visibility> visibility_;
-    std::vector<EntityIndex> moved_, settled_;
+    std::vector<Traits> traits_;
+    std::vector<EntityIndex> moved_, settled_, roots_;
+    Families families_;
+    IndexSet regrouped_;
+    Groups groups_;
+    std::uint64_t virtual_deaths_ = 0;
 };
 
 }  // namespace ambit::world

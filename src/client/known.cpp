@@ -1,0 +1,125 @@
+#include "client/known.hpp"
+
+#include <iterator>
+
+namespace ambit::client {
+
+using Kind = ClientEvent::Kind;
+
+Known::Record* Known::find(EntityId entity) {
+    const auto found = records_.find(entity);
+    return found == records_.end() ? nullptr : &found->second;
+}
+
+store::Dictionary* Known::global_keys(Meta kind) {
+    switch (kind) {
+        case Meta::plain: return &plain_;
+        case Meta::synced: return &synced_;
+        case Meta::local: return &local_;
+        default: return nullptr;
+    }
+}
+
+Data Known::resolved(const Data& value) const {
+    return value.with_entities(
+        [&](EntityId entity) { return records_.contains(entity) ? Data(entity) : Data(); });
+}
+
+Known::Place Known::get_to_know(EntityId entity, const store::ClassLayout& layout) {
+    const auto [place, is_new] = records_.try_emplace(entity);
+    place->second.layout = &layout;
+    if (is_new) events_->add(Kind::base_object_create, entity, &layout);
+    return place;
+}
+
+Known::Place Known::erase_if_idle(Place place) {
+    const auto& [entity, record] = *place;
+    if (record.streamed || record.virtual_info || !record.synced.empty()) return std::next(place);
+    events_->add(Kind::base_object_remove, entity, record.layout);
+    return records_.erase(place);
+}
+
+void Known::enter_stream(EntityId entity, const store::ClassLayout& layout) {
+    get_to_know(entity, layout)->second.streamed = true;
+}
+
+void Known::describe(EntityId entity, GroupId group, std::optional<float> radius) {
+    const auto settings = groups_.find(group);
+    const float groups_radius =
+        settings == groups_.end() ? 0 : settings->second.max_streaming_distance;
+    find(entity)->virtual_info = {group, radius.value_or(groups_radius)};
+}
+
+void Known::leave_stream(EntityId entity, StreamOutReason reason, Tick tick) {
+    const auto place = records_.find(entity);
+    Record& record = place->second;
+    record.streamed = false;
+    record.last_streamed = tick;
+    if (record.virtual_info) record.virtual_info->visible = reason != StreamOutReason::hidden;
+    if (reason == StreamOutReason::destroyed || reason == StreamOutReason::disconnected ||
+        tick < forgotten_before_)
+        record.virtual_info.reset();
+    erase_if_idle(place);
+}
+
+void Known::report(EntityId entity, Meta kind, store::Dictionary::Change change) {
+    const auto resolve = [&](const std::optional<Data>& value) {
+        return value ? std::optional(resolved(*value)) : std::nullopt;
+    };
+    events_->add({.kind = Kind::meta_change,
+                  .entity = entity,
+                  .meta = kind,
+                  .name = std::move(change.key),
+                  .value = resolve(change.value),
+                  .old_value = resolve(change.old_value)},
+                 entity ? find(entity)->layout : nullptr);
+}
+
+bool Known::apply(const protocol::MetaEntry& entry, const store::ClassLayout& layout) {
+    const Data* value = entry.value ? &*entry.value : nullptr;
+    if (!store::check_entry(entry.key, value)) return false;
+    if (!entry.entity) {
+        if (auto change = global_keys(entry.kind)->put(entry.key, value))
+            report({}, entry.kind, std::move(*change));
+        return true;
+    }
+    const auto place =
+        value == nullptr ? records_.find(entry.entity) : get_to_know(entry.entity, layout);
+    if (place == records_.end()) return true;
+    auto change = place->second.synced.put(entry.key, value);
+    if (change && !entry.silent) report(entry.entity, Meta::synced, std::move(*change));
+    erase_if_idle(place);
+    return true;
+}
+
+void Known::apply(const protocol::GroupEntry& entry) {
+    if (entry.settings) {
+        groups_[entry.id] = *entry.settings;
+    } else {
+        groups_.erase(entry.id);
+    }
+}
+
+void Known::apply(const protocol::Forgetting& forgetting) {
+    // One that is streamed again is told of again, after it has left.
+    const auto forget = [&](Place place) {
+        if (!place->second.streamed) place->second.virtual_info.reset();
+        return erase_if_idle(place);
+    };
+    for (const EntityId entity : forgetting.entities) {
+        if (const auto place = records_.find(entity); place != records_.end()) forget(place);
+    }
+    if (forgetting.before <= forgotten_before_) return;
+    forgotten_before_ = forgetting.before;
+    for (auto place = records_.begin(); place != records_.end();)
+        place = place->second.last_streamed < forgotten_before_ ? forget(place) : std::next(place);
+}
+
+void Known::leave_match() {
+    for (auto place = records_.begin(); place != records_.end(); place = erase_if_idle(place)) {
+        place->second.synced = {};
+        if (!place->second.streamed) place->second.virtual_info.reset();
+    }
+}
+
+}  // namespace ambit::client

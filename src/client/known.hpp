@@ -1,0 +1,67 @@
+// What a client knows of entities whether it streams them or not, and what belongs to no entity.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string_view>
+
+#include "client/event_queue.hpp"
+#include "protocol/postings.hpp"
+#include "store/dictionary.hpp"
+
+namespace ambit::client {
+
+class Known {
+public:
+    /// It lasts while it is streamed, has synced keys or is remembered.
+    struct Record {
+        const store::ClassLayout* layout = nullptr;
+        bool streamed = false;
+        /// For a virtual entity that is streamed or remembered.
+        std::optional<VirtualEntityInfo> virtual_info{};
+        Tick last_streamed = 0;
+        store::Dictionary synced{}, plain{};
+    };
+
+    /// The queue must outlive this.
+    explicit Known(EventQueue& events) : events_(&events) {}
+
+    const std::map<EntityId, Record>& records() const { return records_; }
+    const std::map<GroupId, Group>& groups() const { return groups_; }
+    /// Null if it is not known.
+    Record* find(EntityId entity);
+    /// Null for stream-synced keys, which are never global.
+    store::Dictionary* global_keys(Meta kind);
+    /// With null for each entity that is not known.
+    Data resolved(const Data& value) const;
+
+    void enter_stream(EntityId entity, const store::ClassLayout& layout);
+    /// For a streamed virtual entity.
+    void describe(EntityId entity, GroupId group, std::optional<float> radius);
+    /// `tick` is the last at which it is known to have been in the stream.
+    void leave_stream(EntityId entity, StreamOutReason reason, Tick tick);
+    /// Raises the event for a change to one of the entity's keys, or a global one.
+    void report(EntityId entity, Meta kind, store::Dictionary::Change change);
+
+    /// False if it is not legal.
+    bool apply(const protocol::MetaEntry& entry, const store::ClassLayout& layout);
+    void apply(const protocol::GroupEntry& entry);
+    void apply(const protocol::Forgetting& forgetting);
+    /// Drops all synced keys of entities, and all that is remembered.
+    void leave_match();
+
+private:
+    using Place = std::map<EntityId, Record>::iterator;
+
+    Place get_to_know(EntityId entity, const store::ClassLayout& layout);
+    /// Gives the next record.
+    Place erase_if_idle(Place place);
+
+    EventQueue* events_;
+    std::map<EntityId, Record> records_;
+    std::map<GroupId, Group> groups_;
+    store::Dictionary plain_, synced_, local_;
+    Tick forgotten_before_ = 0;
+};
+
+}  // namespace ambit::client

@@ -1,0 +1,181 @@
+#include "client/post.hpp"
+
+#include <algorithm>
+
+namespace ambit::client {
+namespace {
+
+using namespace std::chrono_literals;
+using protocol::Note;
+using Kind = ClientEvent::Kind;
+
+constexpr Time burst = 1s;
+// That burst, and four seconds more.
+constexpr std::size_t unsent_seconds_max = 5;
+
+// A server that keeps a note waiting for ever does not exhaust the client's memory.
+constexpr std::size_t held_bytes_max = std::size_t{256} << 20U;
+constexpr std::size_t held_unreliable_max = 4096;
+constexpr Time unreliable_wait_max = 1s;
+
+}  // namespace
+
+Status Post::enqueue(const Note& note, bool paced) {
+    if (Status checked = check(note, limits_.bytes_max); !checked) return checked;
+    if (paced && paced_unsent_ >= unsent_seconds_max * limits_.per_second) {
+        return Error{Errc::rate_limited, "too many events wait to be sent: the server takes " +
+                                             std::to_string(limits_.per_second) + " a second"};
+    }
+    std::string bytes;
+    put_note(bytes, note);
+    const bool unreliable =
+        note.delivery() == Delivery::unreliable &&
+        protocol::note_datagram_header_bytes + bytes.size() <= datagram_bytes_min;
+    unsent_.push_back({std::move(bytes), paced, unreliable});
+    paced_unsent_ += paced ? 1 : 0;
+    return {};
+}
+
+Status Post::send(const Note& note) { return enqueue(note, true); }
+
+Result<CallId> Post::call(Note note) {
+    if (made_.size() >= limits_.pending_calls_max)
+        return protocol::too_many_calls(limits_.pending_calls_max);
+    note.call = {++last_call_};
+    if (const Status queued = enqueue(note, true); !queued) return queued.error();
+    made_.add({note.call, now_ + note.timeout, std::move(note.name)});
+    return note.call;
+}
+
+Status Post::reply(Note note) {
+    const protocol::Calls::Call* call = received_.find(note.call);
+    if (call == nullptr) return protocol::no_such_call(note.call);
+    note.call = call->callers_id;
+    Status queued = enqueue(note, false);
+    if (queued) received_.take(call->id);
+    return queued;
+}
+
+void Post::flush(protocol::Outbox& outbox, std::vector<Outgoing>& datagrams) {
+    datagrams_.clear();
+    for (; !unsent_.empty(); unsent_.pop_front()) {
+        const auto& [note, paced, unreliable] = unsent_.front();
+        if (paced && !pace_.take(limits_.per_second, burst, now_)) break;
+        paced_unsent_ -= paced ? 1 : 0;
+        if (!unreliable) {
+            put_message(outbox, protocol::MessageKind::note, wire::bytes_of(note));
+            continue;
+        }
+        if (datagrams_.empty() || datagrams_.back().size() + note.size() > datagram_bytes_min)
+            protocol::begin_note_datagram(datagrams_.emplace_back(), ++last_datagram_);
+        datagrams_.back() += note;
+    }
+    for (const std::string& datagram : datagrams_)
+        datagrams.push_back({{}, Channel::datagram, wire::bytes_of(datagram)});
+}
+
+std::optional<Post::Held> Post::read(protocol::BodyReader& in) const {
+    Held held{get_waits(in), get_note(in), 0, now_ + unreliable_wait_max};
+    if (!in.ok() || held.note.kind == Note::Kind::meta_write ||
+        !check(held.note, protocol::note_bytes_max))
+        return std::nullopt;
+    return held;
+}
+
+bool Post::receive(Bytes message) {
+    protocol::BodyReader in(message);
+    std::optional<Held> held = read(in);
+    if (!held || !in.finished()) return false;
+    held_bytes_ += held->bytes = sizeof(Held) + message.size() +
+                                 held->note.args.size() * sizeof(Data) +
+                                 held->waits.size() * sizeof(protocol::Wait);
+    held_.push_back(std::move(*held));
+    return held_bytes_ <= held_bytes_max;
+}
+
+bool Post::receive_datagram(Bytes datagram) {
+    auto in = window_.open(datagram);
+    if (!in) return true;
+    while (in->more()) {
+        std::optional<Held> held = read(*in);
+        if (!held || held->note.delivery() != Delivery::unreliable) return false;
+        if (is_ready(*held)) {
+            deliver(std::move(held->note));
+        } else if (held_unreliable_.size() < held_unreliable_max) {
+            held_unreliable_.push_back(std::move(*held));
+        }
+    }
+    return in->finished();
+}
+
+bool Post::is_ready(Held& held) const {
+    while (!held.waits.empty() && replica_->satisfies(held.waits.back())) held.waits.pop_back();
+    return held.waits.empty();
+}
+
+void Post::release() {
+    for (; !held_.empty() && is_ready(held_.front()); held_.pop_front()) {
+        held_bytes_ -= held_.front().bytes;
+        deliver(std::move(held_.front().note));
+    }
+    for (std::size_t left = held_unreliable_.size(); left > 0; --left) {
+        Held held = std::move(held_unreliable_.front());
+        held_unreliable_.pop_front();
+        if (held.deadline < now_) continue;
+        if (is_ready(held)) {
+            deliver(std::move(held.note));
+        } else {
+            held_unreliable_.push_back(std::move(held));
+        }
+    }
+}
+
+void Post::deliver(Note note) {
+    for (Data& arg : note.args) arg = replica_->known().resolved(arg);
+    if (note.kind == Note::Kind::answer || note.kind == Note::Kind::failure) {
+        auto call = made_.take(note.call);
+        if (!call) return;
+        ClientEvent result{
+            .kind = Kind::call_result, .call = call->id, .name = std::move(call->name)};
+        if (note.kind == Note::Kind::answer) {
+            result.value = std::move(note.args.front());
+        } else {
+            result.error = error_of(note);
+        }
+        return replica_->events().add(std::move(result));
+    }
+    ClientEvent event{.kind = Kind::remote_event,
+                      .delivery = note.delivery(),
+                      .name = std::move(note.name),
+                      .args = std::move(note.args)};
+    if (note.kind == Note::Kind::call) {
+        event.kind = Kind::call;
+        event.call = {++last_call_};
+        received_.add({event.call, now_ + note.timeout, {}, note.call});
+    }
+    replica_->events().add(std::move(event));
+}
+
+void Post::fail_calls(Time until, const Error& reason) {
+    while (auto call = made_.take_overdue(until)) {
+        replica_->events().add({.kind = Kind::call_result,
+                                .call = call->id,
+                                .name = std::move(call->name),
+                                .error = reason});
+    }
+}
+
+void Post::advance(Time now) {
+    if (!start_) start_ = now;
+    now_ = std::max(now_, now - *start_);
+    while (received_.take_overdue(now_)) {
+    }
+    if (made_.size() > 0) fail_calls(now_, protocol::no_answer_in_time());
+}
+
+void Post::stop(const Error& reason) {
+    fail_calls(Time::max(), {Errc::closed, "the connection has ended: " + reason.message});
+    *this = Post(*replica_);
+}
+
+}  // namespace ambit::client

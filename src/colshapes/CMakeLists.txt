@@ -1,0 +1,1 @@
+ambit_library(colshapes CORE SOURCES colshapes.cpp volume.cpp USES ambit::interest absl::btree)

@@ -1,0 +1,155 @@
+#include "protocol/notes.hpp"
+
+#include <utility>
+
+namespace ambit::protocol {
+namespace {
+
+using Kind = Note::Kind;
+
+// The least that a size limit can be.
+constexpr std::size_t failure_bytes_max = 256;
+
+bool has_call(Kind kind) {
+    return kind == Kind::call || kind == Kind::answer || kind == Kind::failure;
+}
+
+Status check_parts(const Note& note) {
+    if (note.kind != Kind::answer && note.kind != Kind::failure) {
+        if (note.name.empty() || note.name.size() > event_name_bytes_max)
+            return Error{Errc::out_of_range, "a name must have 1 to 256 bytes"};
+        if (!wire::is_utf8(note.name)) return Error{Errc::bad_text, "the name is not UTF-8"};
+    }
+    if (note.kind == Kind::call && (note.timeout <= Time{} || note.timeout > call_timeout_max))
+        return Error{Errc::out_of_range, "a time-out must be above 0 and at most 10 minutes"};
+    if (note.args.size() > event_args_max)
+        return Error{Errc::out_of_range, "there may be at most 256 arguments"};
+    for (const Data& arg : note.args) {
+        if (Status checked = arg.check(); !checked) return checked;
+    }
+    return {};
+}
+
+}  // namespace
+
+Status check_client_key(bool allowed, const store::Dictionary& keys, std::string_view key,
+                        const Data* value) {
+    constexpr std::string_view prefix = "client:";
+    constexpr std::size_t keys_max = 32, bytes_max = 4096;
+    const auto refuse = [&](Errc code, const char* cause) {
+        return Error{code, "metadata key \"" + wire::printable(key, 64) + "\": " + cause};
+    };
+    if (!allowed) return refuse(Errc::not_allowed, "the server has clientStreamSyncedMeta off");
+    if (!key.starts_with(prefix))
+        return refuse(Errc::not_allowed, R"(a client's keys start with "client:")");
+    if (value == nullptr) return {};
+    std::size_t count = 1;
+    std::size_t bytes = key.size() + value->msgpack().size();
+    for (auto other = keys.entries().lower_bound(prefix);
+         other != keys.entries().end() && other->first.starts_with(prefix) && count <= keys_max;
+         ++other) {
+        if (other->first == key) continue;
+        ++count;
+        bytes += other->first.size() + other->second.msgpack().size();
+    }
+    if (count <= keys_max && bytes <= bytes_max) return {};
+    return refuse(Errc::full, "a client may have at most 32 keys and 4 KiB");
+}
+
+Status check(const Note& note, std::size_t bytes_max) {
+    const auto about = [&](Errc code, const std::string& cause) {
+        const std::string subject =
+            note.kind == Kind::answer ? "the answer" : '"' + wire::printable(note.name, 64) + '"';
+        return Error{code, subject + ": " + cause};
+    };
+    std::size_t bytes = note.name.size();
+    for (const Data& arg : note.args) bytes += arg.msgpack().size();
+    if (bytes > bytes_max) {
+        return about(Errc::out_of_range, "it takes " + std::to_string(bytes) +
+                                             " bytes; the limit is " + std::to_string(bytes_max));
+    }
+    if (note.kind == Kind::meta_write)
+        return store::check_entry(note.name, note.args.empty() ? nullptr : note.args.data());
+    const Status checked = check_parts(note);
+    return checked ? checked : about(checked.error().code, checked.error().message);
+}
+
+Note failure_of(CallId call, const Error& error) {
+    return {.kind = Kind::failure,
+            .call = call,
+            .code = error.code,
+            .name = wire::printable(error.message, failure_bytes_max)};
+}
+
+Error error_of(const Note& failure) {
+    return {failure.code, wire::printable(failure.name, failure_bytes_max)};
+}
+
+void put_note(std::string& bytes, const Note& note) {
+    BodyWriter out(bytes);
+    out.number(static_cast<std::uint8_t>(note.kind));
+    if (has_call(note.kind)) out.number(note.call.number);
+    if (note.kind == Kind::call)
+        out.number(static_cast<std::uint64_t>(
+            std::chrono::ceil<std::chrono::milliseconds>(note.timeout).count()));
+    if (note.kind == Kind::failure) out.number(static_cast<std::uint8_t>(note.code));
+    out.text(note.name).number(note.args.size());
+    for (const Data& arg : note.args) out.data(&arg);
+}
+
+Note get_note(BodyReader& in) {
+    Note note;
+    note.kind = static_cast<Kind>(in.number_up_to(static_cast<std::uint8_t>(Kind::meta_write)));
+    if (has_call(note.kind)) note.call.number = in.number();
+    if (note.kind == Kind::call)
+        note.timeout = std::chrono::milliseconds(in.number_up_to(word_max));
+    if (note.kind == Kind::failure) note.code = static_cast<Errc>(in.number_up_to(0xff));
+    note.name = in.text();
+    const std::uint32_t count = in.number_up_to(note.kind == Kind::meta_write ? 1 : event_args_max);
+    if (note.kind == Kind::answer && count != 1) in.fail();
+    for (std::uint32_t i = 0; i < count && in.ok(); ++i) {
+        std::optional<Data> arg = in.data();
+        if (!arg) in.fail();
+        note.args.push_back(std::move(arg).value_or(Data()));
+    }
+    return note;
+}
+
+void put_waits(std::string& bytes, std::span<const Wait> waits) {
+    BodyWriter out(bytes);
+    out.number(waits.size());
+    for (const Wait& wait : waits)
+        out.number(wait.slot).number(wait.visit).number(wait.tick).number(wait.large_tick);
+}
+
+std::vector<Wait> get_waits(BodyReader& in) {
+    std::vector<Wait> waits;
+    for (std::uint32_t left = in.number_up_to(slots_max); left > 0 && in.ok(); --left) {
+        // A braced list is read from left to right.
+        waits.push_back(
+            {in.number_up_to(slots_max - 1), in.number_up_to(word_max), in.number(), in.number()});
+    }
+    return waits;
+}
+
+void begin_note_datagram(std::string& bytes, std::uint64_t sequence) {
+    bytes.push_back('\x80');
+    BodyWriter(bytes).number(sequence);
+}
+
+std::optional<BodyReader> NoteWindow::open(Bytes datagram) {
+    BodyReader in(datagram.subspan(1));
+    const std::uint64_t sequence = in.number();
+    if (datagram[0] != 0x80) in.fail();
+    if (!in.ok()) return in;
+    if (sequence > newest_) {
+        seen_ = sequence - newest_ < word_bits ? seen_ << (sequence - newest_) : 0;
+        newest_ = sequence;
+    }
+    if (newest_ - sequence >= word_bits) return std::nullopt;
+    const std::uint64_t bit = std::uint64_t{1} << (newest_ - sequence);
+    if ((std::exchange(seen_, seen_ | bit) & bit) != 0) return std::nullopt;
+    return in;
+}
+
+}  // namespace ambit::protocol

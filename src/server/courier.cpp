@@ -1,0 +1,158 @@
+#include "server/courier.hpp"
+
+#include <algorithm>
+
+namespace ambit::server {
+
+bool Courier::note_changes(const Round& round) {
+    Session& session = round.session;
+    const Metadata& metadata = round.context.metadata;
+    bool owes = false;
+    if (has_large_fields_ || metadata.in_use()) {
+        large_.note_changes(session.sight, metadata.changed(), round.context.tick);
+        remembered_.note_changes(session.owner.view, round.context.world, round.context.tick);
+        owes = large_.owes_any() || remembered_.owes_any();
+    }
+    if (!round.context.letters.entities.empty()) collect_stream_letters(round);
+    if (!awaited_.empty()) review_awaited(round.stream);
+    const bool caught_up = session.reader.caught_up == metadata.newest();
+    if (caught_up) session.reader.caught_up_at = round.context.now;
+    return owes || !caught_up || !released_.empty() || !session.mailbox.empty();
+}
+
+void Courier::collect_stream_letters(const Round& round) {
+    const StreamLetters& letters = round.context.letters;
+    const interest::View& view = round.session.owner.view;
+    Mailbox& mailbox = round.session.mailbox;
+    const std::size_t before = mailbox.reliable().size();
+    const auto collect = [&](std::uint32_t /*slot*/, EntityIndex entity) {
+        if (!letters.entities.contains(entity)) return;
+        for (const SharedLetter& letter : letters.by_entity.find(entity)->second)
+            mailbox.add(letter);
+    };
+    view.each(collect);
+    for (const interest::Transition& change : view.transitions()) {
+        if (!change.entered && !round.context.world.store().alive(change.entity.index) &&
+            (view.blocks()[change.slot / word_bits].held & bit_of(change.slot)) != 0) {
+            collect(change.slot, change.entity.index);
+        }
+    }
+
+    // They belong among this tick's other letters.
+    const auto waiting = mailbox.reliable();
+    if (waiting.size() == before) return;
+    const auto number = [](const SharedLetter& letter) { return letter->number; };
+    const std::uint64_t earliest = number(std::ranges::min(waiting.subspan(before), {}, number));
+    std::ranges::sort(std::ranges::lower_bound(waiting.first(before), earliest, {}, number),
+                      waiting.end(), {}, number);
+}
+
+void Courier::review_awaited(const StreamState& stream) {
+    std::ranges::sort(awaited_);
+    awaited_.erase(std::ranges::unique(awaited_).begin(), awaited_.end());
+    std::erase_if(awaited_, [&](const Visit& visit) {
+        const bool ended =
+            stream.view().entity(visit.slot) == 0 || stream.visit(visit.slot) != visit.number;
+        if (ended) released_.push_back(visit);
+        return ended || stream.established(visit.slot);
+    });
+}
+
+void Courier::address(const Round& round, const Letter& letter) {
+    const interest::Sight& sight = round.session.sight;
+    const store::Store& store = round.context.world.store();
+    std::vector<protocol::Wait>& waits = round.workspace.waits;
+    waits.clear();
+    const auto wait_for = [&](Slot slot) {
+        waits.push_back({slot, round.stream.visit(slot), sight.last_change(slot),
+                         large_.current_at(slot, round.context.tick)});
+        // An unreliable letter's wait runs out by itself.
+        if (letter.delivery == Delivery::reliable && !round.stream.established(slot))
+            awaited_.push_back({slot, waits.back().visit});
+    };
+    // A search for one entity is much quicker than a walk through the view.
+    constexpr std::size_t searches_max = 16;
+    if (letter.entities.size() <= searches_max) {
+        for (const EntityId entity : letter.entities) {
+            const Slot slot = store.contains(entity) ? sight.view().slot_of(entity.index)
+                                                     : interest::Candidate::no_slot;
+            if (slot != interest::Candidate::no_slot) wait_for(slot);
+        }
+    } else {
+        sight.view().each([&](Slot slot, EntityIndex entity) {
+            if (std::ranges::binary_search(letter.entities, store.id_of(entity))) wait_for(slot);
+        });
+    }
+    round.workspace.body.clear();
+    put_waits(round.workspace.body, waits);
+    round.workspace.body += letter.note;
+}
+
+std::size_t Courier::send_unreliable(const Round& round, std::size_t bytes_max,
+                                     std::size_t datagram_bytes) {
+    const std::string& body = round.workspace.body;
+    std::string& datagram = round.workspace.datagram;
+    std::size_t sent = 0;
+    const auto send = [&] {
+        if (datagram.empty()) return;
+        round.workspace.dispatch.send(round.session.connection, Channel::datagram,
+                                      wire::bytes_of(datagram));
+        ++round.session.stats.datagrams_sent;
+        sent += datagram.size();
+        datagram.clear();
+    };
+    for (const SharedLetter& letter : round.session.mailbox.unreliable) {
+        address(round, *letter);
+        if (sent + datagram.size() + protocol::note_datagram_header_bytes + body.size() > bytes_max)
+            break;
+        if (datagram.size() + body.size() > datagram_bytes) send();
+        if (datagram.empty()) protocol::begin_note_datagram(datagram, ++last_datagram_);
+        datagram += body;
+    }
+    send();
+    round.session.mailbox.unreliable.clear();
+    round.session.stats.bytes_sent += sent;
+    return sent;
+}
+
+void Courier::fill(const Round& round, protocol::Outbox& outbox, std::size_t bytes) {
+    if (outbox.size() >= bytes) return;
+    if (!released_.empty()) {
+        round.workspace.body.clear();
+        protocol::BodyWriter out(round.workspace.body);
+        for (const Visit& visit : released_) out.number(visit.slot).number(visit.number);
+        put_message(outbox, protocol::MessageKind::release, wire::bytes_of(round.workspace.body));
+        released_.clear();
+    }
+    remembered_.fill(outbox);
+
+    const Metadata& metadata = round.context.metadata;
+    Reader& reader = round.session.reader;
+    const auto fill_large = [&] {
+        large_.fill(
+            outbox, bytes,
+            {round.stream, metadata, round.context.tick, reader.caught_up == metadata.newest()},
+            round.workspace);
+    };
+    large_first_ = !large_first_;
+    metadata.read(reader, outbox, large_first_ ? (outbox.size() + bytes + 1) / 2 : bytes);
+    if (large_first_) {
+        fill_large();
+        metadata.read(reader, outbox, bytes);
+    }
+    if (reader.caught_up == metadata.newest()) {
+        reader.caught_up_at = round.context.now;
+        fill_letters(round, outbox, bytes);
+    }
+    fill_large();
+}
+
+void Courier::fill_letters(const Round& round, protocol::Outbox& outbox, std::size_t bytes) {
+    Mailbox& mailbox = round.session.mailbox;
+    while (outbox.size() < bytes && !mailbox.reliable().empty() && !mailbox.overflowed()) {
+        address(round, *mailbox.take_reliable());
+        put_message(outbox, protocol::MessageKind::note, wire::bytes_of(round.workspace.body));
+    }
+}
+
+}  // namespace ambit::server

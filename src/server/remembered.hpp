@@ -1,0 +1,41 @@
+// The virtual entities that one client remembers after they have left its stream. The server bounds
+// them, and tells the client of those that are gone.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "interest/view.hpp"
+#include "protocol/message_stream.hpp"
+#include "protocol/postings.hpp"
+
+namespace ambit::server {
+
+class Remembered {
+public:
+    /// Call once a tick, after the view's refresh.
+    void note_changes(const interest::View& view, const world::World& world, Tick now);
+    bool owes_any() const { return news_.before != 0 || !news_.entities.empty(); }
+    void fill(protocol::Outbox& outbox);
+
+private:
+    struct Entry {
+        /// Null once it is forgotten.
+        EntityId entity;
+        /// The client cannot have had it streamed after this.
+        Tick tick;
+    };
+
+    void sweep(const world::World& world);
+    void forget_until(Tick tick);
+
+    /// Their leaves are not acknowledged yet, so a message about them could come too soon.
+    Fifo<interest::Transition> leaving_;
+    Fifo<Entry> entries_;
+    /// The entries before this place have yet to be swept.
+    std::size_t unswept_ = 0;
+    std::uint64_t swept_deaths_ = 0;
+    protocol::Forgetting news_;
+};
+
+}  // namespace ambit::server
