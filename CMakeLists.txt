@@ -12,7 +12,8 @@ include(AmbitTargets)
 # Each folder may use only those before it.
 set(folders src/base src/wire src/schema src/bunch src/store src/protocol src/client)
 if(NOT AMBIT_CLIENT_ONLY)
-  list(APPEND folders src/world src/interest src/ownership src/colshapes src/server src/binding src/gateway)
+  list(APPEND folders src/world src/interest src/ownership src/colshapes src/server
+    src/binding src/gateway src/saving)
   if(NOT AMBIT_CORE_ONLY)
     list(APPEND folders src/net src/config src/trace src/host src/cli examples)
     if(AMBIT_BUILD_BENCH)
