@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <numbers>
 #include <string>
 #include <vector>
@@ -26,8 +27,19 @@ ActorClass ActorClass::declare(const WorkloadShape& shape) {
     const auto inventory = shape.variant == Variant::inventory
                                ? std::make_shared<Inventory>(actor, shape.players)
                                : nullptr;
-    return {
-        builder.build().value(), actor.id(), position, yaw, health, state, model, name, inventory};
+    const auto traffic =
+        shape.variant == Variant::traffic ? std::make_shared<Traffic>(builder, shape) : nullptr;
+    if (shape.variant == Variant::distant) builder.add_virtual_entity();
+    return {builder.build().value(),
+            actor.id(),
+            position,
+            yaw,
+            health,
+            state,
+            model,
+            name,
+            inventory,
+            traffic};
 }
 
 Vec3 position_of(const Body& body) {
@@ -37,6 +49,13 @@ Vec3 position_of(const Body& body) {
 
 float yaw_of(const Body& body) {
     return static_cast<float>(body.yaw * (2 * std::numbers::pi) / (1U << yaw_bits));
+}
+
+Body body_at(Vec3 position) {
+    const auto cm = [](float metres) {
+        return static_cast<std::int32_t>(std::lround(metres * 100.0));
+    };
+    return {.x_cm = cm(position.x), .y_cm = cm(position.y), .z_cm = cm(position.z), .alive = true};
 }
 
 ActorName::ActorName(std::uint32_t body) {

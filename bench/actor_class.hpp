@@ -1,4 +1,4 @@
-// The one class of the benchmark, declared at run time as a game would.
+// The benchmark's main class and its schema, declared at run time as a game would.
 #pragma once
 
 #include <array>
@@ -8,6 +8,7 @@
 
 #include "ambit/schema.hpp"
 #include "inventory.hpp"
+#include "traffic.hpp"
 #include "workload.hpp"
 
 namespace ambit::bench {
@@ -22,13 +23,16 @@ struct ActorClass {
     Field<float> yaw;
     Field<std::int64_t> health, state, model;
     Field<std::string_view> name;
-    /// Null in the other scenarios.
+    /// Each is null in the other scenarios.
     std::shared_ptr<const Inventory> inventory;
+    std::shared_ptr<const Traffic> traffic;
 };
 
 /// A body's field values, in the units of the API.
 Vec3 position_of(const Body& body);
 float yaw_of(const Body& body);
+/// A body that has nothing but this position.
+Body body_at(Vec3 position);
 
 /// "ent_" and the body's number in eight digits.
 class ActorName {

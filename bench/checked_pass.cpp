@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "clocks.hpp"
 #include "output_hash.hpp"
 #include "random.hpp"
-#include "stage.hpp"
 #include "update_counter.hpp"
 
 namespace ambit::bench {
@@ -39,7 +39,15 @@ public:
     Audience(Workload& workload, Network network, std::uint64_t seed)
         : workload_(&workload), network_(network), random_(~seed), stage_(actor_, workload) {
         stage_.start_server(std::nullopt);
-        for (const std::uint32_t i : spread_observers(workload)) checks_.emplace_back(actor_, i);
+        std::vector<std::uint32_t> observers = spread_observers(workload);
+        if (actor_.traffic) {
+            truth_.emplace(*actor_.traffic, stage_.traffic());
+            // The first player drives.
+            if (std::ranges::count(observers, 0U) == 0) observers.push_back(0);
+        }
+        for (const std::uint32_t i : observers) {
+            checks_.emplace_back(actor_, truth_ ? &*truth_ : nullptr, i);
+        }
     }
 
     Result<CheckedPass> run() && {
@@ -55,8 +63,10 @@ public:
             deliver(output);
             if (const Status status = collect_replies(); !status) return status.error();
             if (stage_.measuring()) count(output, before, thread_cpu_ms() - start_ms);
+            count_uploads();
             check_replicas();
         }
+        pass_.events = stage_.events();
         return std::move(pass_);
     }
 
@@ -64,6 +74,7 @@ private:
     struct Seat {
         Client client;
         std::uint32_t ack_delay = 0;
+        std::optional<Motorist> motorist{};
     };
 
     bool lost(Channel channel) {
@@ -76,6 +87,7 @@ private:
             seat_of_[connection.index] = seats_.size();
             const int delay = network_ == Network::clean ? 3 : 1 + random_.below(ack_delay_max);
             seats_.push_back({Client(actor_.schema), static_cast<std::uint32_t>(delay)});
+            if (actor_.traffic) seats_.back().motorist.emplace(*actor_.traffic);
         }
     }
 
@@ -91,37 +103,65 @@ private:
         }
     }
 
+    static void read_events(Seat& seat) {
+        while (const auto event = seat.client.next_event()) {
+            if (seat.motorist) seat.motorist->note(seat.client, *event);
+        }
+    }
+
     // With a delay of 3, the ack of tick t is taken in just before the frame of tick t + 4.
     Status collect_replies() {
         for (std::uint32_t i = 0; i < seats_.size(); ++i) {
             Client& client = seats_[i].client;
+            if (const auto& motorist = seats_[i].motorist) {
+                read_events(seats_[i]);
+                if (Status driven = motorist->drive(client, stage_.tick()); !driven) return driven;
+            }
             Uplink& uplink = pass_.recording.uplinks[stage_.tick() + seats_[i].ack_delay];
             for (const Outgoing& reply : client.update(stage_.now())) {
                 if (!lost(reply.channel)) uplink.add(i, reply);
             }
-            while (client.next_event()) {
-            }
+            read_events(seats_[i]);
             if (client.state() == ClientState::closed) return client.close_reason();
         }
         return {};
     }
 
     void count(const Server::Output& output, std::span<const Body> before, double client_cpu_ms) {
-        const PairCounts pairs = count_pairs(workload_->shape(), before, workload_->bodies());
-        pass_.visible += pairs.visible;
-        pass_.updates += pairs.updates;
+        if (truth_) {
+            for (const Seat& seat : seats_) pass_.visible += seat.client.entities().size();
+        } else {
+            const PairCounts pairs = count_pairs(workload_->shape(), before, workload_->bodies());
+            pass_.visible += pairs.visible;
+            pass_.updates += pairs.updates;
+        }
         pass_.client_ticks += seats_.size();
         pass_.client_cpu_ms += client_cpu_ms;
         for (const Outgoing& message : output.messages) pass_.bytes += message.bytes.size();
     }
 
+    void count_uploads() {
+        const TrafficStats before = std::exchange(stats_, stage_.server().stats());
+        if (stats_.updates_refused > before.updates_refused) {
+            pass_.findings.mismatch(fmt::format("tick {}: an upload was refused", stage_.tick()));
+        }
+        if (!stage_.measuring()) return;
+        pass_.uploads_accepted += stats_.updates_accepted - before.updates_accepted;
+        pass_.uploads_stale += stats_.updates_stale - before.updates_stale;
+    }
+
     void check_replicas() {
+        std::vector<Body> bodies(workload_->bodies().begin(), workload_->bodies().end());
+        if (truth_) {
+            truth_->record(stage_.tick(), stage_.server(), stage_.entities(), pass_.findings);
+            truth_->seat_drivers(bodies);
+        }
         Demand demand = Demand::correct;
         if (stage_.measuring()) {
             demand = network_ == Network::clean ? Demand::current : Demand::measured;
         }
         for (ReplicaCheck& check : checks_) {
-            check.record(stage_.tick(), *workload_, stage_.entities());
+            check.record(stage_.tick(), bodies, stage_.entities(), workload_->shape().range_cm);
             if (check.observer() >= seats_.size()) continue;
             check.check(seats_[check.observer()].client, demand, pass_.findings);
         }
@@ -134,7 +174,9 @@ private:
     Stage stage_;
     std::vector<Seat> seats_;
     std::vector<std::size_t> seat_of_;  ///< By connection index.
+    std::optional<TrafficTruth> truth_;
     std::vector<ReplicaCheck> checks_;
+    TrafficStats stats_;
     CheckedPass pass_;
 };
 

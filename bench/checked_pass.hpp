@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "replica_check.hpp"
+#include "stage.hpp"
 #include "uplink.hpp"
 #include "workload.hpp"
 
@@ -29,11 +30,14 @@ struct CheckedPass {
     std::uint64_t client_ticks = 0;
     std::uint64_t bytes = 0;
     std::uint64_t visible = 0;
-    std::uint64_t updates = 0;
+    std::uint64_t updates = 0;  ///< Not counted in traffic, whose motion is up to the clients.
     double client_cpu_ms = 0;
+    EventCounts events;
+    /// One upload is a client's changes to one entity. Any that is refused is a mismatch.
+    std::uint64_t uploads_accepted = 0, uploads_stale = 0;
 };
 
-/// Fails if a connection ends, since nothing can be measured after that.
+/// Fails if a connection ends or an owner cannot write, since nothing can be measured after that.
 Result<CheckedPass> run_checked_pass(Workload& workload, Network network, std::uint64_t seed);
 
 }  // namespace ambit::bench

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <exception>
+#include <optional>
 
 #include "checked_pass.hpp"
 #include "report.hpp"
@@ -17,15 +18,78 @@ namespace {
 constexpr int exit_mismatch = 1;
 constexpr int exit_bad_input = 2;
 
+/// The checked pass spreads this many observers over the players.
+constexpr std::uint32_t players_min = 16;
+/// Two workloads that are compared take turns, so that the machine's drift falls on both.
+constexpr int comparison_rounds = 3;
+
+std::string workload_names() {
+    std::string names;
+    for (const Scenario& scenario : scenarios) names += fmt::format("{}, ", scenario.name);
+    return names + "or a .csv file";
+}
+
+std::optional<Scenario> chosen_scenario(const Options& options) {
+    const Scenario* scenario = find_scenario(options.workload);
+    if (scenario == nullptr) return std::nullopt;
+    return shrunk(*scenario, options.shrink);
+}
+
 Result<WorkloadFactory> find_workload(const Options& options) {
-    if (const Scenario* scenario = find_scenario(options.workload)) {
+    if (const auto scenario = chosen_scenario(options)) {
+        if (scenario->players < players_min) {
+            return Error{Errc::bad_config,
+                         fmt::format("--shrink {} leaves {} fewer than {} players", options.shrink,
+                                     scenario->name, players_min)};
+        }
         return WorkloadFactory([=] { return generate(*scenario, options.seed); });
     }
-    if (options.workload.ends_with(".csv")) return load_trace_workload(options.workload);
-    return Error{
-        Errc::bad_config,
-        fmt::format("'{}' is not arena, crowd, city, continent, inventory, shadow or a .csv file",
-                    options.workload)};
+    if (!options.workload.ends_with(".csv")) {
+        return Error{Errc::bad_config,
+                     fmt::format("'{}' is not {}", options.workload, workload_names())};
+    }
+    if (options.shrink != 1) return Error{Errc::bad_config, "--shrink is not for a trace"};
+    return load_trace_workload(options.workload);
+}
+
+Result<CheckedPass> check(const WorkloadFactory& make_workload, const Options& options) {
+    const Network network = options.network == "mixed" ? Network::mixed : Network::clean;
+    return run_checked_pass(*make_workload(), network, options.seed);
+}
+
+void time_once(const WorkloadFactory& make_workload, const Options& options, Passes& passes) {
+    passes.timed.add(run_timed_pass(*make_workload(), passes.checked.recording, options.threads));
+}
+
+Status time_beside_city(const WorkloadFactory& make_workload, Report& report) {
+    Options options = report.options;
+    options.workload = "city";
+    const WorkloadFactory make_city = find_workload(options).value();
+    auto checked = check(make_city, options);
+    if (!checked) return checked.error();
+    report.plain = Passes{std::move(*checked)};
+    for (int round = 0; round < comparison_rounds; ++round) {
+        time_once(make_city, options, *report.plain);
+        time_once(make_workload, options, report.passes);
+    }
+    return {};
+}
+
+Result<Report> run_passes(const WorkloadFactory& make_workload, const Options& options) {
+    auto checked = check(make_workload, options);
+    if (!checked) return checked.error();
+    Report report{options, make_workload()->shape(), {std::move(*checked)}};
+    if (report.shape.variant != Variant::distant) {
+        time_once(make_workload, options, report.passes);
+    } else if (const Status timed = time_beside_city(make_workload, report); !timed) {
+        return timed.error();
+    }
+#ifdef AMBIT_HAS_YARDSTICK
+    if (const auto scenario = chosen_scenario(options)) {
+        report.yardstick_ms = yardstick_tick_ms(*scenario);
+    }
+#endif
+    return report;
 }
 
 int fail(std::string_view message, int exit_code) {
@@ -33,38 +97,30 @@ int fail(std::string_view message, int exit_code) {
     return exit_code;
 }
 
-int measure(const Options& options) {
-    const auto make_workload = find_workload(options);
-    if (!make_workload) return fail(make_workload.error().message, exit_bad_input);
-
-    const Network network = options.network == "mixed" ? Network::mixed : Network::clean;
-    auto checked = run_checked_pass(*(*make_workload)(), network, options.seed);
-    if (!checked) return fail("a connection ended: " + checked.error().message, exit_mismatch);
-
-    Report report{options, std::move(*checked), {}, {}};
-    report.timed = run_timed_pass(*(*make_workload)(), report.checked.recording, options.threads);
-#ifdef AMBIT_HAS_YARDSTICK
-    if (const Scenario* scenario = find_scenario(options.workload)) {
-        report.yardstick_ms = yardstick_tick_ms(*scenario);
+int verdict(const Passes& passes) {
+    if (passes.checked.findings.mismatches > 0) {
+        return fail(passes.checked.findings.first_mismatch, exit_mismatch);
     }
-#endif
-    fmt::print("{}", format(report));
-
-    if (report.checked.findings.mismatches > 0) {
-        return fail(report.checked.findings.first_mismatch, exit_mismatch);
-    }
-    if (report.timed.differing_ticks > 0) {
+    if (passes.timed.differing_ticks > 0) {
         return fail("the timed pass did not send the bytes that were checked", exit_mismatch);
     }
     return 0;
 }
 
+int measure(const Options& options) {
+    const auto make_workload = find_workload(options);
+    if (!make_workload) return fail(make_workload.error().message, exit_bad_input);
+    const auto report = run_passes(*make_workload, options);
+    if (!report) return fail("a client failed: " + report.error().message, exit_mismatch);
+    fmt::print("{}", format(*report));
+    const int exit_code = verdict(report->passes);
+    return exit_code == 0 && report->plain ? verdict(*report->plain) : exit_code;
+}
+
 int run(int argc, char** argv) {
     Options options;
     CLI::App app("Measures the server's tick, and checks what its clients decode.", "ambit-bench");
-    app.add_option("workload", options.workload,
-                   "arena, crowd, city, continent, inventory, shadow or FILE.csv")
-        ->required();
+    app.add_option("workload", options.workload, workload_names())->required();
     app.add_option("--seed", options.seed, "Picks the motion and the losses")
         ->check(CLI::NonNegativeNumber.description(""))
         ->capture_default_str();
@@ -74,6 +130,9 @@ int run(int argc, char** argv) {
         ->capture_default_str();
     app.add_option("--threads", options.threads, "With more than one, times are wall times")
         ->check(CLI::Range(1, 256))
+        ->capture_default_str();
+    app.add_option("--shrink", options.shrink, "Divides a scenario's area and all that is in it")
+        ->check(CLI::Range(1, 1000))
         ->capture_default_str();
     app.add_flag("--json", options.json, "Print one JSON object");
     try {

@@ -12,28 +12,36 @@ namespace {
 /// A label older than this is a mismatch: neither network comes near it.
 constexpr std::size_t views_max = 128;
 
-std::int32_t centimetres(float metres) {
-    return static_cast<std::int32_t>(std::lround(metres * 100.0));
-}
-
 }  // namespace
 
-ReplicaCheck::ReplicaCheck(ActorClass actor, std::uint32_t observer)
-    : actor_(std::move(actor)), observer_(observer) {}
+ReplicaCheck::ReplicaCheck(ActorClass actor, const TrafficTruth* traffic, std::uint32_t observer)
+    : actor_(std::move(actor)), traffic_(traffic), observer_(observer) {}
 
-void ReplicaCheck::record(Tick tick, const Workload& workload, std::span<const EntityId> entities) {
-    const auto bodies = workload.bodies();
-    const std::int64_t range_cm = workload.shape().range_cm;
+void ReplicaCheck::record(Tick tick, std::span<const Body> bodies,
+                          std::span<const EntityId> entities, std::int64_t range_cm) {
     std::vector<Seen> view;
     for (std::uint32_t i = 0; i < bodies.size(); ++i) {
         if (bodies[i].alive && within(bodies[observer_], bodies[i], range_cm) && entities[i]) {
-            view.push_back({entities[i], i, bodies[i]});
+            view.push_back({entities[i], Seen::Kind::actor, i, bodies[i]});
         }
     }
+    if (traffic_ != nullptr) add_traffic(bodies[observer_], range_cm, view);
     std::ranges::sort(view, {}, &Seen::entity);
     newest_ = tick;
     views_.push_front(std::move(view));
     if (views_.size() > views_max) views_.pop_back();
+}
+
+void ReplicaCheck::add_traffic(const Body& observer, std::int64_t range_cm,
+                               std::vector<Seen>& view) const {
+    const auto vehicles = traffic_->vehicles();
+    for (std::uint32_t i = 0; i < vehicles.size(); ++i) {
+        if (!within(observer, vehicles[i].place, range_cm)) continue;
+        view.push_back({traffic_->writer().vehicles()[i], Seen::Kind::vehicle, i, {}, vehicles[i]});
+    }
+    for (const std::uint32_t i : traffic_->virtuals_seen_from(observer)) {
+        view.push_back({traffic_->writer().virtuals()[i], Seen::Kind::virtual_entity, i});
+    }
 }
 
 void ReplicaCheck::check(const Client& client, Demand demand, Findings& findings) const {
@@ -49,10 +57,17 @@ void ReplicaCheck::check(const Client& client, Demand demand, Findings& findings
             report("when it was not in view");
             continue;
         }
-        if (!matches(client, *seen)) report("with a wrong value");
+        findings.vehicles_checked += seen->kind == Seen::Kind::vehicle ? 1 : 0;
+        findings.virtuals_checked += seen->kind == Seen::Kind::virtual_entity ? 1 : 0;
+        if (!matches(client, *seen, label, demand)) report("with a wrong value");
         if (demand == Demand::correct) continue;
         findings.staleness_max = std::max(findings.staleness_max, newest_ - label);
         if (demand == Demand::current && label != newest_) report("which is not the newest");
+    }
+    if (traffic_ != nullptr && demand != Demand::correct &&
+        !traffic_->holds_unstreamed_keys(client, observer_)) {
+        findings.mismatch(fmt::format("tick {}: client {} has a wrong synced, local or global key",
+                                      newest_, observer_));
     }
     if (demand != Demand::current) return;
     for (const Seen& seen : views_.front()) {
@@ -69,15 +84,29 @@ const ReplicaCheck::Seen* ReplicaCheck::find(Tick tick, EntityId entity) const {
     return found != view.end() && found->entity == entity ? &*found : nullptr;
 }
 
-bool ReplicaCheck::matches(const Client& client, const Seen& seen) const {
+bool ReplicaCheck::matches(const Client& client, const Seen& seen, Tick label,
+                           Demand demand) const {
+    // Metadata goes reliably, so once a join is over it is no older than the fields.
+    const TickRange meta_ticks{demand == Demand::correct ? 1 : label, newest_};
+    if (seen.kind == Seen::Kind::vehicle) {
+        return traffic_->holds_vehicle(client, seen.number, seen.vehicle, meta_ticks);
+    }
+    if (seen.kind == Seen::Kind::virtual_entity) {
+        return traffic_->holds_virtual(client, seen.number, meta_ticks);
+    }
+    return matches_actor(client, seen) &&
+           (traffic_ == nullptr || traffic_->holds_seat(client, seen.entity, seen.number, label));
+}
+
+bool ReplicaCheck::matches_actor(const Client& client, const Seen& seen) const {
     const auto read = [&](auto field) { return client.confirmed(seen.entity, field).value(); };
     const Body& body = seen.body;
-    const Vec3 position = read(actor_.position);
+    const Body place = body_at(read(actor_.position));
     const double yaw = read(actor_.yaw) / (2 * std::numbers::pi) * (1U << yaw_bits);
-    return centimetres(position.x) == body.x_cm && centimetres(position.y) == body.y_cm &&
-           centimetres(position.z) == body.z_cm && std::lround(yaw) == body.yaw &&
-           read(actor_.health) == body.health && read(actor_.state) == body.state &&
-           read(actor_.model) == body.model && read(actor_.name) == ActorName(seen.number).text() &&
+    return place.x_cm == body.x_cm && place.y_cm == body.y_cm && place.z_cm == body.z_cm &&
+           std::lround(yaw) == body.yaw && read(actor_.health) == body.health &&
+           read(actor_.state) == body.state && read(actor_.model) == body.model &&
+           read(actor_.name) == ActorName(seen.number).text() &&
            (!actor_.inventory || actor_.inventory->matches(client, seen.entity, seen.number));
 }
 

@@ -3,25 +3,16 @@
 
 #include <cstdint>
 #include <deque>
-#include <string>
+#include <span>
 #include <vector>
 
 #include "actor_class.hpp"
 #include "ambit/client.hpp"
+#include "findings.hpp"
+#include "traffic_truth.hpp"
 #include "workload.hpp"
 
 namespace ambit::bench {
-
-struct Findings {
-    std::uint64_t entities_checked = 0;
-    std::uint64_t mismatches = 0;
-    Tick staleness_max = 0;
-    std::string first_mismatch;
-
-    void mismatch(std::string description) {
-        if (mismatches++ == 0) first_mismatch = std::move(description);
-    }
-};
 
 enum class Demand : std::uint8_t {
     correct,   ///< Each entity was in range, and had these values, at the tick it is labelled with.
@@ -31,24 +22,32 @@ enum class Demand : std::uint8_t {
 
 class ReplicaCheck {
 public:
-    ReplicaCheck(ActorClass actor, std::uint32_t observer);
+    /// `traffic` is null in the other scenarios.
+    ReplicaCheck(ActorClass actor, const TrafficTruth* traffic, std::uint32_t observer);
     std::uint32_t observer() const { return observer_; }
 
     /// Remembers what the observer may see. Call it for every tick; `entities` has each body's id.
-    void record(Tick tick, const Workload& workload, std::span<const EntityId> entities);
+    void record(Tick tick, std::span<const Body> bodies, std::span<const EntityId> entities,
+                std::int64_t range_cm);
     void check(const Client& client, Demand demand, Findings& findings) const;
 
 private:
     struct Seen {
+        enum class Kind : std::uint8_t { actor, vehicle, virtual_entity };
         EntityId entity;
-        std::uint32_t number = 0;
-        Body body;
+        Kind kind = Kind::actor;
+        std::uint32_t number = 0;  ///< Among its kind.
+        Body body{};
+        VehicleState vehicle{};
     };
 
+    void add_traffic(const Body& observer, std::int64_t range_cm, std::vector<Seen>& view) const;
     const Seen* find(Tick tick, EntityId entity) const;
-    bool matches(const Client& client, const Seen& seen) const;
+    bool matches(const Client& client, const Seen& seen, Tick label, Demand demand) const;
+    bool matches_actor(const Client& client, const Seen& seen) const;
 
     ActorClass actor_;
+    const TrafficTruth* traffic_;
     std::uint32_t observer_;
     Tick newest_ = 0;
     std::deque<std::vector<Seen>> views_;  ///< Newest first, each sorted by entity.

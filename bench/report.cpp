@@ -19,15 +19,41 @@ Json ratio(auto total, auto count) {
     return rounded(static_cast<double>(total) / static_cast<double>(count));
 }
 
-Json figures(const Report& report) {
-    const CheckedPass& checked = report.checked;
-    const TimedPass& timed = report.timed;
-    const double tick_ms = median(timed.tick_ms);
+Json traffic_figures(const Passes& passes) {
+    const CheckedPass& checked = passes.checked;
+    const std::size_t ticks = passes.timed.tick_ms.size();
     return {
+        {"uploads_per_tick", ratio(checked.uploads_accepted, ticks)},
+        {"uploads_stale_per_tick", ratio(checked.uploads_stale, ticks)},
+        {"owner_changes_per_tick", ratio(checked.events.owner_changes, ticks)},
+        {"handovers_per_tick", ratio(checked.events.handovers, ticks)},
+        {"meta_changes_per_tick", ratio(checked.events.meta_changes, ticks)},
+        {"vehicles_checked", checked.findings.vehicles_checked},
+        {"virtuals_checked", checked.findings.virtuals_checked},
+    };
+}
+
+Json distant_figures(const TimedPass& with, const TimedPass& without, std::uint32_t virtuals) {
+    const double bytes = static_cast<double>(with.server_bytes_at_end) -
+                         static_cast<double>(without.server_bytes_at_end);
+    return {
+        {"virtual_entities", virtuals},
+        {"bytes_per_virtual_entity", ratio(bytes, virtuals)},
+        {"city_tick_ms_median", rounded(median(without.tick_ms))},
+        {"city_ratio", ratio(median(with.tick_ms), median(without.tick_ms))},
+    };
+}
+
+Json figures(const Report& report) {
+    const CheckedPass& checked = report.passes.checked;
+    const TimedPass& timed = report.passes.timed;
+    const double tick_ms = median(timed.tick_ms);
+    Json json{
         {"workload", report.options.workload},
         {"seed", report.options.seed},
         {"network", report.options.network},
         {"threads", report.options.threads},
+        {"shrink", report.options.shrink},
         {"ticks_measured", timed.tick_ms.size()},
         {"tick_ms_median", rounded(tick_ms)},
         {"tick_ms_p99", rounded(percentile_99(timed.tick_ms))},
@@ -42,8 +68,16 @@ Json figures(const Report& report) {
         {"client_us_per_frame", ratio(checked.client_cpu_ms * 1000, checked.client_ticks)},
         {"staleness_ticks_max", checked.findings.staleness_max},
         {"entities_checked", checked.findings.entities_checked},
-        {"mismatches", report.mismatches()},
     };
+    if (report.shape.variant == Variant::traffic) {
+        json["updates_per_client_tick"] = nullptr;
+        json.update(traffic_figures(report.passes));
+    }
+    if (report.plain)
+        json.update(distant_figures(timed, report.plain->timed, report.shape.virtuals));
+    json["mismatches"] =
+        report.passes.mismatches() + (report.plain ? report.plain->mismatches() : 0);
+    return json;
 }
 
 std::string dump(const Json& json) {
@@ -59,7 +93,7 @@ std::string format(const Report& report) {
     std::string table;
     for (const auto& [key, value] : json.items()) {
         if (value.is_null()) continue;
-        table += fmt::format("{:<25}{}\n", key,
+        table += fmt::format("{:<26}{}\n", key,
                              value.is_string() ? value.get<std::string>() : dump(value));
     }
     return table;

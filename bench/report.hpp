@@ -15,16 +15,25 @@ struct Options {
     std::uint64_t seed = 1;
     std::string network = "clean";
     std::uint32_t threads = 1;
+    std::uint32_t shrink = 1;
     bool json = false;
+};
+
+/// Both passes over one workload.
+struct Passes {
+    CheckedPass checked;
+    TimedPass timed{};
+
+    std::uint64_t mismatches() const { return checked.findings.mismatches + timed.differing_ticks; }
 };
 
 struct Report {
     Options options;
-    CheckedPass checked;
-    TimedPass timed;
-    std::optional<double> yardstick_ms;  ///< Only for a named scenario, and only on x86-64.
-
-    std::uint64_t mismatches() const { return checked.findings.mismatches + timed.differing_ticks; }
+    WorkloadShape shape;
+    Passes passes;
+    /// For the million scenario: the same, without its virtual entities.
+    std::optional<Passes> plain{};
+    std::optional<double> yardstick_ms{};  ///< Only for a named scenario, and only on x86-64.
 };
 
 /// One JSON object, or a table with a line for each of its keys.

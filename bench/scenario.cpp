@@ -26,18 +26,21 @@ std::uint16_t yaw_code(double radians) {
 class Wanderers final : public Workload {
 public:
     Wanderers(const Scenario& scenario, std::uint64_t seed)
-        : variant_(scenario.variant),
-          players_(scenario.players),
-          side_(scenario.side_m),
-          random_(seed) {
+        : scenario_(scenario), seed_(seed), side_(scenario.side_m), random_(seed) {
         for (std::uint32_t i = 0; i < scenario.players + scenario.others; ++i) {
-            add(i < players_ || (i - players_) % 4 == 0);
+            add(i < scenario.players || (i - scenario.players) % 4 == 0);
         }
     }
 
     WorkloadShape shape() const override {
-        return {players_, warm_up_ticks + measured_ticks_min, usual_range_cm, visible_max,
-                variant_};
+        return {.players = scenario_.players,
+                .ticks = warm_up_ticks + measured_ticks_min,
+                .visible_max = visible_max,
+                .variant = scenario_.variant,
+                .vehicles = scenario_.vehicles,
+                .virtuals = scenario_.virtuals,
+                .side_m = scenario_.side_m,
+                .seed = seed_};
     }
     std::span<const Body> bodies() const override { return bodies_; }
 
@@ -104,8 +107,8 @@ private:
         return static_cast<std::uint8_t>((value + 1 + random_.below(values - 1)) % values);
     }
 
-    Variant variant_;
-    std::uint32_t players_;
+    Scenario scenario_;
+    std::uint64_t seed_;
     double side_;
     Random random_;
     std::vector<Course> courses_;
@@ -117,6 +120,15 @@ private:
 const Scenario* find_scenario(std::string_view name) {
     const auto* found = std::ranges::find(scenarios, name, &Scenario::name);
     return found == scenarios.end() ? nullptr : found;
+}
+
+Scenario shrunk(Scenario scenario, std::uint32_t divisor) {
+    scenario.players /= divisor;
+    scenario.others /= divisor;
+    scenario.vehicles /= divisor;
+    scenario.virtuals /= divisor;
+    scenario.side_m = static_cast<std::uint32_t>(std::lround(scenario.side_m / std::sqrt(divisor)));
+    return scenario;
 }
 
 std::unique_ptr<Workload> generate(const Scenario& scenario, std::uint64_t seed) {

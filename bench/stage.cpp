@@ -24,6 +24,7 @@ Stage::Stage(ActorClass actor, Workload& workload)
     writes_.reserve(entities_.size());
     if (actor_.inventory) inventory_.emplace(*actor_.inventory, entities_.size());
     if (shape_.variant == Variant::shadow) shadow_.emplace(entities_.size());
+    if (actor_.traffic) traffic_.emplace(*actor_.traffic);
 }
 
 void Stage::start_server(std::optional<Executor> executor) {
@@ -36,8 +37,8 @@ void Stage::start_server(std::optional<Executor> executor) {
     // No update may be held back to save bytes.
     config.client_bytes_per_second = bytes_per_second_max;
     server_ = Server::create(actor_.schema, config).value();
-    if (shadow_) shadow_->bind(server(), actor_);
-    if (executor) server().set_executor(std::move(*executor));
+    if (shadow_) shadow_->bind(*server_, actor_);
+    if (executor) server_->set_executor(std::move(*executor));
 }
 
 void Stage::prepare_tick() {
@@ -60,10 +61,12 @@ void Stage::prepare_tick() {
                 shadow_->assign(i, body);
                 continue;
             }
-            writes_.push_back(
-                {i, position_of(body), yaw_of(body), body.health, body.state,
-                 body.x_cm != old.x_cm || body.y_cm != old.y_cm || body.z_cm != old.z_cm,
-                 body.yaw != old.yaw, body.health != old.health, body.state != old.state});
+            const bool moved =
+                body.x_cm != old.x_cm || body.y_cm != old.y_cm || body.z_cm != old.z_cm;
+            const bool seated = traffic_ && actor_.traffic->drives(i);
+            writes_.push_back({i, position_of(body), yaw_of(body), body.health, body.state,
+                               moved && !seated, body.yaw != old.yaw, body.health != old.health,
+                               body.state != old.state});
         }
     }
 }
@@ -71,33 +74,42 @@ void Stage::prepare_tick() {
 Server::Output Stage::run_tick(const Uplink& uplink) {
     const Time time = now();
     for (const Uplink::Message& message : uplink.messages()) {
-        server().receive(connections_[message.client], message.channel, uplink.bytes(message),
+        server_->receive(connections_[message.client], message.channel, uplink.bytes(message),
                          time);
     }
-    if (inventory_) inventory_->write_changes(server());
+    if (inventory_) inventory_->write_changes(*server_);
     if (playing()) {
         write_changes();
     } else {
         admit_players();
     }
-    const Server::Output output = server().tick(time);
-    while (server().next_event()) {
-    }
+    const Server::Output output = server_->tick(time);
+    read_events();
     return output;
+}
+
+void Stage::read_events() {
+    if (workload_ticks_ == warm_up_ticks + 1) events_ = {};
+    while (const auto event = server_->next_event()) {
+        if (event->kind == ServerEvent::Kind::meta_change) ++events_.meta_changes;
+        if (event->kind != ServerEvent::Kind::owner_change) continue;
+        ++events_.owner_changes;
+        if (event->player && event->old_owner) ++events_.handovers;
+    }
 }
 
 // A player is put in its place before its first tick, or all would meet at the spawn point.
 void Stage::admit_players() {
     for (std::uint32_t i = 0; i < connections_.size(); ++i) {
         if (entities_[i]) continue;
-        entities_[i] = server().player_of(connections_[i]);
+        entities_[i] = server_->player_of(connections_[i]);
         if (!entities_[i]) continue;
         written_[i] = workload_->bodies()[i];
         write_everything(i);
         ++joined_;
     }
     while (connections_.size() < std::min(shape_.players, joined_ + handshakes_max)) {
-        connections_.push_back(server().connect(now()).value());
+        connections_.push_back(server_->connect(now()).value());
     }
 }
 
@@ -106,19 +118,19 @@ void Stage::write_everything(std::uint32_t index) {
     const EntityId entity = entities_[index];
     if (shadow_) {
         shadow_->assign(index, body);
-        return shadow_->attach(server(), index, entity);
+        return shadow_->attach(*server_, index, entity);
     }
-    if (inventory_) inventory_->write_everything(server(), index, entity);
-    server().set(entity, actor_.position, position_of(body)).check();
-    server().set(entity, actor_.yaw, yaw_of(body)).check();
-    server().set(entity, actor_.health, body.health).check();
-    server().set(entity, actor_.state, body.state).check();
-    server().set(entity, actor_.model, body.model).check();
-    server().set(entity, actor_.name, ActorName(index).text()).check();
+    if (inventory_) inventory_->write_everything(*server_, index, entity);
+    server_->set(entity, actor_.position, position_of(body)).check();
+    server_->set(entity, actor_.yaw, yaw_of(body)).check();
+    server_->set(entity, actor_.health, body.health).check();
+    server_->set(entity, actor_.state, body.state).check();
+    server_->set(entity, actor_.model, body.model).check();
+    server_->set(entity, actor_.name, ActorName(index).text()).check();
 }
 
 void Stage::write_changes() {
-    Server& world = server();
+    Server& world = *server_;
     for (const std::uint32_t body : departures_) world.destroy(entities_[body]).check();
     for (const std::uint32_t body : arrivals_) {
         entities_[body] = world.spawn(actor_.id).value();
@@ -130,6 +142,10 @@ void Stage::write_changes() {
         if (write.turned) world.set(entity, actor_.yaw, write.yaw).check();
         if (write.hurt) world.set(entity, actor_.health, write.health).check();
         if (write.switched) world.set(entity, actor_.state, write.state).check();
+    }
+    if (traffic_) traffic_->write(world, tick_, entities().first(shape_.players));
+    if (shape_.variant == Variant::distant && workload_ticks_ == 1) {
+        create_distant_virtuals(world, shape_);
     }
 }
 

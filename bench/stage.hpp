@@ -9,10 +9,18 @@
 #include "actor_class.hpp"
 #include "ambit/server.hpp"
 #include "shadow.hpp"
+#include "traffic.hpp"
 #include "uplink.hpp"
 #include "workload.hpp"
 
 namespace ambit::bench {
+
+/// Some of the server's events.
+struct EventCounts {
+    std::uint64_t owner_changes = 0;
+    std::uint64_t handovers = 0;  ///< The changes that are from one player to another.
+    std::uint64_t meta_changes = 0;
+};
 
 /// A run is some ticks in which the clients join, then one tick for each of the workload's.
 /// The stage takes all its own memory when it is made, so what the heap gains after that is the
@@ -38,6 +46,11 @@ public:
     std::span<const ConnectionId> connections() const { return connections_; }
     /// The entity that each body has, or last had.
     std::span<const EntityId> entities() const { return entities_; }
+    const Server& server() const { return *server_; }
+    /// Only in the traffic scenario.
+    const TrafficWriter& traffic() const { return *traffic_; }
+    /// Those of the measured ticks.
+    const EventCounts& events() const { return events_; }
 
 private:
     struct Write {
@@ -48,10 +61,10 @@ private:
         bool moved : 1 = false, turned : 1 = false, hurt : 1 = false, switched : 1 = false;
     };
 
-    Server& server() { return *server_; }
     void admit_players();
     void write_everything(std::uint32_t index);
     void write_changes();
+    void read_events();
 
     ActorClass actor_;
     Workload* workload_;
@@ -67,6 +80,8 @@ private:
     std::vector<Write> writes_;
     std::optional<InventoryWriter> inventory_;
     std::optional<ShadowWriter> shadow_;
+    std::optional<TrafficWriter> traffic_;
+    EventCounts events_;
 };
 
 }  // namespace ambit::bench

@@ -10,6 +10,14 @@
 
 namespace ambit::bench {
 
+void TimedPass::add(const TimedPass& other) {
+    tick_ms.insert(tick_ms.end(), other.tick_ms.begin(), other.tick_ms.end());
+    allocations += other.allocations;
+    server_bytes_max = std::max(server_bytes_max, other.server_bytes_max);
+    server_bytes_at_end = std::max(server_bytes_at_end, other.server_bytes_at_end);
+    differing_ticks += other.differing_ticks;
+}
+
 TimedPass run_timed_pass(Workload& workload, const Recording& recording, std::uint32_t threads) {
     TimedPass pass;
     pass.tick_ms.reserve(workload.shape().ticks);
@@ -36,6 +44,7 @@ TimedPass run_timed_pass(Workload& workload, const Recording& recording, std::ui
         heap_bytes_max = std::max(heap_bytes_max, heap_bytes());
     }
     pass.server_bytes_max = heap_bytes_max - harness_bytes;
+    pass.server_bytes_at_end = heap_bytes() - harness_bytes;
     return pass;
 }
 

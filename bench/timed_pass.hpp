@@ -15,8 +15,12 @@ struct TimedPass {
     std::uint64_t allocations = 0;  ///< In those ticks.
     /// The most that the server held at the end of any tick, joining and warm-up included.
     std::size_t server_bytes_max = 0;
+    std::size_t server_bytes_at_end = 0;
     /// Ticks whose output was not that of the first pass.
     std::uint64_t differing_ticks = 0;
+
+    /// Pools the ticks of another pass over the same recording.
+    void add(const TimedPass& other);
 };
 
 TimedPass run_timed_pass(Workload& workload, const Recording& recording, std::uint32_t threads);

@@ -24,17 +24,24 @@ struct Body {
     bool operator==(const Body&) const = default;
 };
 
-/// The range rule: on the ground plane, with the limit inside.
-inline bool within(const Body& a, const Body& b, std::int64_t range_cm) {
+/// In square centimetres, on the ground plane.
+inline std::int64_t distance_squared(const Body& a, const Body& b) {
     const std::int64_t dx = a.x_cm - b.x_cm;
     const std::int64_t dy = a.y_cm - b.y_cm;
-    return dx * dx + dy * dy <= range_cm * range_cm;
+    return dx * dx + dy * dy;
+}
+
+/// The range rule, which has the limit inside.
+inline bool within(const Body& a, const Body& b, std::int64_t range_cm) {
+    return distance_squared(a, b) <= range_cm * range_cm;
 }
 
 enum class Variant : std::uint8_t {
     plain,
     inventory,  ///< The class has 58 more fields; see `Inventory`.
     shadow,     ///< The changes are found by the shadow diff.
+    traffic,    ///< With vehicles, virtual entities and metadata; see `Traffic`.
+    distant,    ///< With virtual entities that nobody comes near.
 };
 
 struct WorkloadShape {
@@ -43,6 +50,9 @@ struct WorkloadShape {
     std::int64_t range_cm = usual_range_cm;
     std::uint32_t visible_max = 0;  ///< No observer sees more bodies at once.
     Variant variant = Variant::plain;
+    /// What some variants add to the bodies, the square that it goes with, and what places it.
+    std::uint32_t vehicles = 0, virtuals = 0, side_m = 0;
+    std::uint64_t seed = 0;
 };
 
 class Workload {

@@ -77,6 +77,26 @@ TEST(BenchCommand, CityKeepsToItsBytesAndMemory) {
     EXPECT_LT(figures.at("server_memory_mb"), 100);
 }
 
+// A 25th of it has 40 players, 200 vehicles and 2,000 virtual entities.
+TEST(BenchCommand, TrafficIsUploadedHandedOverAndCheckedOnBothNetworks) {
+    for (const std::string network : {"clean", "mixed"}) {
+        const auto figures = measure("traffic --shrink 25 --network " + network);
+        EXPECT_GT(figures.at("uploads_per_tick"), 120) << network;
+        EXPECT_GT(figures.at("handovers_per_tick"), 0.05) << network;
+        EXPECT_GT(figures.at("uploads_stale_per_tick"), 0) << network;
+        EXPECT_NEAR(figures.at("meta_changes_per_tick"), 13.3, 0.2) << network;
+        EXPECT_GT(figures.at("vehicles_checked"), 0) << network;
+        EXPECT_GT(figures.at("virtuals_checked"), 0) << network;
+    }
+}
+
+TEST(BenchCommand, DistantVirtualEntitiesAreWeighedAndTimedBesideCity) {
+    const auto figures = measure("million --shrink 32");
+    EXPECT_EQ(figures.at("virtual_entities"), 31'250);
+    EXPECT_GT(figures.at("bytes_per_virtual_entity"), 20);
+    EXPECT_TRUE(figures.at("city_ratio").is_number());
+}
+
 TEST(BenchCommand, TheCampusTraceKeepsToItsBytes) {
     const auto path = shared_file("traces/campus.csv");
     if (!path) return;
@@ -108,8 +128,9 @@ TEST(BenchCommand, PrintsATableUnlessAskedForJson) {
 }
 
 TEST(BenchCommand, RefusesBadArguments) {
-    for (const char* arguments : {"", "village", "absent.csv", "arena --network stormy",
-                                  "arena --threads 0", "arena --seed -1", "arena --fast"}) {
+    for (const char* arguments :
+         {"", "village", "absent.csv", "arena --network stormy", "arena --threads 0",
+          "arena --seed -1", "arena --fast", "arena --shrink 0", "arena --shrink 5"}) {
         const Outcome outcome = run_bench(arguments);
         EXPECT_EQ(outcome.exit_code, 2) << arguments;
         EXPECT_FALSE(outcome.output.empty()) << arguments;
