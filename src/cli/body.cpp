@@ -23,6 +23,16 @@ Result<Body> Body::of(const Schema& schema, std::string_view class_name, UpAxis 
     return body;
 }
 
+Result<Body> Body::of_vehicles(const Schema& schema, UpAxis up) {
+    const auto classes = schema.classes();
+    const auto found = std::ranges::find(classes, EntityType::vehicle, &ClassInfo::entity_type);
+    if (found == classes.end()) {
+        return Error{Errc::bad_config, "the schema has no class of type vehicle"};
+    }
+    if (found->seats == 0) return Error{Errc::bad_config, "class " + found->name + " has no seats"};
+    return of(schema, found->name, up);
+}
+
 Vec3 Body::convert(Vec3 point) const {
     return up_ == UpAxis::z ? point : Vec3{point.x, point.z, point.y};
 }
@@ -37,6 +47,12 @@ Value Body::facing(float heading) const {
     const float sine = std::sin(heading / 2);
     const float cosine = std::cos(heading / 2);
     return up_ == UpAxis::z ? Quat{0, 0, sine, cosine} : Quat{0, -sine, 0, cosine};
+}
+
+float Body::heading(const Value& rotation) const {
+    if (turns_by_angle_) return std::get<float>(rotation);
+    const Quat turn = std::get<Quat>(rotation);
+    return 2 * std::atan2(up_ == UpAxis::z ? turn.z : -turn.y, turn.w);
 }
 
 }  // namespace ambit::cli

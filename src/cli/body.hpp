@@ -12,6 +12,8 @@ namespace ambit::cli {
 class Body {
 public:
     static Result<Body> of(const Schema& schema, std::string_view class_name, UpAxis up);
+    /// The same for the schema's first class of vehicles, which must have seats.
+    static Result<Body> of_vehicles(const Schema& schema, UpAxis up);
 
     ClassId class_id() const { return position_.class_id; }
     Field<Vec3> position() const { return position_; }
@@ -23,6 +25,8 @@ public:
     Vec3 clamp(Vec3 point) const;
     /// The value of `rotation` for a heading, in radians from the first ground axis to the second.
     Value facing(float heading) const;
+    /// The other way round.
+    float heading(const Value& rotation) const;
 
 private:
     Body() = default;

@@ -2,20 +2,18 @@
 
 #include <chrono>
 #include <cstdint>
-#include <optional>
-#include <random>
 
 #include "ambit/client_host.hpp"
-#include "body.hpp"
+#include "traveller.hpp"
 
 namespace ambit::cli {
 
-/// A real client whose player strolls about the place where the server put it.
+/// A real client that a `Traveller` plays.
 class Bot {
 public:
     using Clock = std::chrono::steady_clock;
 
-    Bot(ClientHost host, const Body& player, std::uint32_t seed);
+    Bot(ClientHost host, const Traveller& traveller);
 
     /// Takes in what has arrived, moves, and sends.
     void step();
@@ -24,28 +22,16 @@ public:
 
     const Client& client() const { return host_.client(); }
     bool is_joining() const { return client().state() == ClientState::connecting; }
-    bool has_joined() const { return joined_; }
-    std::uint64_t corrections() const { return corrections_; }
+    bool has_joined() const { return traveller_.has_joined(); }
+    const Travels& travels() const { return traveller_.travels(); }
     double frames_per_second() const;
     double bytes_per_second() const;
 
 private:
-    void read_events();
-    void walk(float seconds);
     double per_second(std::uint64_t count) const;
 
     ClientHost host_;
-    Body body_;
-    float speed_;
-    std::minstd_rand random_;
-    /// On the commands' axes; nothing until the player has streamed in.
-    std::optional<Vec3> position_;
-    Vec3 home_;
-    float heading_ = 0;
-    float turn_rate_ = 0;
-
-    bool joined_ = false;
-    std::uint64_t corrections_ = 0;
+    Traveller traveller_;
     Clock::time_point stepped_at_ = Clock::now();
     Clock::time_point measured_from_ = stepped_at_;
     ClientStats stats_before_;

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -39,7 +40,10 @@ Status allow_sockets(std::uint32_t count) {
 class Swarm {
 public:
     Swarm(ServerSettings settings, const Body& player)
-        : settings_(std::move(settings)), player_(player) {}
+        : settings_(std::move(settings)), player_(player) {
+        const auto vehicle = Body::of_vehicles(settings_.schema, settings_.server.up_axis);
+        if (vehicle) vehicle_ = *vehicle;
+    }
 
     std::span<const Bot> bots() const { return bots_; }
 
@@ -81,7 +85,8 @@ private:
         if (!server) return server.error();
         auto host = ClientHost::connect(settings_.schema, *server);
         if (!host) return host.error();
-        bots_.emplace_back(std::move(*host), player_, static_cast<std::uint32_t>(bots_.size()));
+        const auto seed = static_cast<std::uint32_t>(bots_.size());
+        bots_.emplace_back(std::move(*host), Traveller(settings_.schema, player_, vehicle_, seed));
         return {};
     }
 
@@ -110,6 +115,7 @@ private:
 
     ServerSettings settings_;
     Body player_;
+    std::optional<Body> vehicle_;
     std::vector<Bot> bots_;
     Clock::time_point due_;
     std::size_t group_ = 0;

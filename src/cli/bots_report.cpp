@@ -32,7 +32,7 @@ BotsReport BotsReport::of(std::span<const Bot> bots) {
         if (!bot.has_joined()) continue;
         ++report.connected;
         report.dropped += closed ? 1 : 0;
-        report.corrections += bot.corrections();
+        report.travels += bot.travels();
         report.entities_per_client += static_cast<double>(client.entities().size());
         report.bytes_per_client_second += bot.bytes_per_second();
         frame_rates.push_back(bot.frames_per_second());
@@ -51,20 +51,35 @@ std::string BotsReport::json() const {
         {"dropped", dropped},
         {"frames_per_second", rounded(frames_per_second)},
         {"decode_errors", decode_errors},
-        {"corrections", corrections},
+        {"corrections", travels.corrections},
         {"entities_per_client", rounded(entities_per_client)},
         {"bytes_per_client_second", rounded(bytes_per_client_second)},
+        {"drives", travels.drives},
+        {"rides", travels.rides},
+        {"exits", travels.exits},
+        {"swaps", travels.swaps},
+        {"distance_driven", rounded(travels.distance_driven)},
+        {"handovers", travels.handovers},
+        {"calls_failed", travels.calls_failed},
+        {"seating_corrections", travels.seating_corrections},
     }
         .dump();
 }
 
 std::string BotsReport::text() const {
-    return fmt::format(
+    std::string lines = fmt::format(
         "{} connected, {} dropped, {} decode errors, {} corrections\n"
         "{:.2f} frames a second for the worst 1%\n"
         "{:.0f} entities and {:.0f} bytes a second for the average bot",
-        connected, dropped, decode_errors, corrections, frames_per_second, entities_per_client,
-        bytes_per_client_second);
+        connected, dropped, decode_errors, travels.corrections, frames_per_second,
+        entities_per_client, bytes_per_client_second);
+    if (travels.drives + travels.rides + travels.handovers + travels.calls_failed == 0)
+        return lines;
+    return lines + fmt::format(
+                       "\n{} drives over {:.0f} units, {} rides, {} exits, {} swaps, {} "
+                       "hand-overs, {} failed calls",
+                       travels.drives, travels.distance_driven, travels.rides, travels.exits,
+                       travels.swaps, travels.handovers, travels.calls_failed);
 }
 
 }  // namespace ambit::cli

@@ -21,7 +21,7 @@ struct BotsReport {
     /// The mean of the worst hundredth, which is at least one bot.
     double frames_per_second = 0;
     std::uint64_t decode_errors = 0;
-    std::uint64_t corrections = 0;
+    Travels travels;
     double entities_per_client = 0;
     double bytes_per_client_second = 0;
     /// Why the first bot that is closed was closed.

@@ -44,24 +44,53 @@ void Console::log(spdlog::level::level_enum level, const std::string& line) {
 }
 
 void Console::log(const ServerEvent& event) {
+    using Kind = ServerEvent::Kind;
     const std::uint32_t player = event.player.index;
+    const std::uint32_t entity = event.entity.index;
+    const auto detail = [&](const std::string& what) {
+        log(spdlog::level::debug, fmt::format("player {} {}", player, what));
+    };
     switch (event.kind) {
-        case ServerEvent::Kind::player_connect:
-            return log(spdlog::level::debug, fmt::format("player {} joined", player));
-        case ServerEvent::Kind::player_disconnect:
+        case Kind::player_connect: return detail("joined");
+        case Kind::player_disconnect:
             return log(
                 event.reason.code == Errc::closed ? spdlog::level::debug : spdlog::level::warn,
                 fmt::format("player {} left: {}", player, describe(event.reason)));
-        case ServerEvent::Kind::connect_denied:
+        case Kind::connect_denied:
             return log(spdlog::level::warn, "turned a client away: " + describe(event.reason));
-        case ServerEvent::Kind::update_refused:
+        case Kind::match_change: return detail("changed match");
+        case Kind::dimension_change:
+            return detail(fmt::format("went to dimension {}", event.dimension));
+        case Kind::entered_vehicle:
+        case Kind::changed_seat:
+            return detail(fmt::format("took seat {} of vehicle {}", event.seat, entity));
+        case Kind::left_vehicle: return detail(fmt::format("got out of vehicle {}", entity));
+        case Kind::update_refused:
             return log(spdlog::level::debug,
                        fmt::format("refused player {}: {}", player, describe(event.reason)));
-        case ServerEvent::Kind::match_change:
-            return log(spdlog::level::debug, fmt::format("player {} changed match", player));
-        case ServerEvent::Kind::write_failed:
+        case Kind::message_refused:
+            return log(spdlog::level::debug,
+                       fmt::format("refused {:?} from player {}: {}", event.name, player,
+                                   describe(event.reason)));
+        case Kind::write_failed:
             return log(spdlog::level::warn, "a write failed: " + describe(event.reason));
+        // These are too frequent, or show in what follows them.
+        case Kind::connection_request:
+        case Kind::stream_in:
+        case Kind::stream_out:
+        case Kind::owner_change:
+        case Kind::colshape_enter:
+        case Kind::colshape_leave:
+        case Kind::meta_change:
+        case Kind::remote_event:
+        case Kind::call:
+        case Kind::call_result: return;
     }
+}
+
+void Console::log_rejection(const ServerEvent& call, const Error& reason) {
+    log(spdlog::level::debug, fmt::format("rejected the call {:?} of player {}: {}", call.name,
+                                          call.player.index, reason.message));
 }
 
 void Console::note_tick(const Server& server, Clock::duration busy) {

@@ -19,6 +19,7 @@ public:
 
     void log(spdlog::level::level_enum level, const std::string& line);
     void log(const ServerEvent& event);
+    void log_rejection(const ServerEvent& call, const Error& reason);
     /// Counts a tick that took `busy`, and shows the status when it is due.
     void note_tick(const Server& server, Clock::duration busy);
 

@@ -31,12 +31,16 @@ CLI::App* add_serve(CLI::App& app, ambit::cli::ServeOptions& options) {
     serve->add_option("--trace-class", options.trace_class, "The class of those entities")
         ->option_text("NAME")
         ->needs(trace);
-    serve->add_flag("-v,--verbose", options.verbose, "Log every join, leave and refused update");
+    serve->add_option("--vehicles", options.vehicles, "Park vehicles that players may get into")
+        ->option_text("N")
+        ->check(CLI::Range(0, 1'000'000));
+    serve->add_flag("-v,--verbose", options.verbose, "Log every join, leave, seating and refusal");
     return serve;
 }
 
 void add_bots(CLI::App& app, ambit::cli::BotsOptions& options) {
-    CLI::App* bots = app.add_subcommand("bots", "Connect walking clients to the server of DIR");
+    CLI::App* bots =
+        app.add_subcommand("bots", "Connect clients that walk and drive to the server of DIR");
     bots->add_option("DIR", options.dir, "The folder that holds server.toml")->required();
     bots->add_option("--count", options.count, "How many clients; 1 by default")
         ->option_text("N")

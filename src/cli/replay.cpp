@@ -7,7 +7,8 @@ namespace {
 
 const std::string& default_class(const ServerSettings& settings) {
     for (const ClassInfo& info : settings.schema.classes()) {
-        if (info.position && info.name != settings.server.player_class) return info.name;
+        if (!info.position || info.is_virtual()) continue;
+        if (info.name != settings.server.player_class) return info.name;
     }
     return settings.server.player_class;
 }
@@ -22,6 +23,9 @@ Result<Replay> Replay::load(const std::filesystem::path& file, const ServerSetti
     const std::string& name = class_name.empty() ? default_class(settings) : class_name;
     const auto body = Body::of(settings.schema, name, settings.server.up_axis);
     if (!body) return Error{body.error().code, "--trace-class: " + body.error().message};
+    if (settings.schema.info(body->class_id()).is_virtual()) {
+        return Error{Errc::bad_config, "--trace-class: class " + name + " is for virtual entities"};
+    }
     auto trace = trace::load(file);
     if (!trace) return trace.error();
 

@@ -4,37 +4,65 @@
 #include <sys/resource.h>
 
 #include <optional>
-#include <random>
 
 #include "ambit/ambit.hpp"
+#include "car_park.hpp"
 #include "console.hpp"
 #include "interrupt.hpp"
 #include "local_server.hpp"
 #include "replay.hpp"
+#include "scatter.hpp"
 
 namespace ambit::cli {
 namespace {
 
-/// Puts joining players anywhere in a square around the spawn point.
-class Scatter {
-public:
-    Scatter(const Body& player, float side) : player_(player), side_(side) {}
-
-    void place(Server& server, EntityId player) {
-        // A client may have come and gone within one tick.
-        if (side_ == 0 || !server.exists(player)) return;
-        std::uniform_real_distribution<float> offset(-side_ / 2, side_ / 2);
-        Vec3 point = player_.convert(server.config().spawn);
-        point.x += offset(random_);
-        point.y += offset(random_);
-        server.teleport(player, player_.clamp(player_.convert(point))).check();
-    }
-
-private:
-    Body player_;
-    float side_;
-    std::mt19937 random_{std::random_device{}()};
+/// All that the server does besides replicating.
+struct Game {
+    std::optional<Scatter> scatter;
+    std::optional<Replay> replay;
+    std::optional<CarPark> car_park;
 };
+
+Result<Game> plan_game(const ServeOptions& options, const ServerSettings& settings) {
+    const auto player =
+        Body::of(settings.schema, settings.server.player_class, settings.server.up_axis);
+    if (!player) return player.error();
+    Game game;
+    if (!options.trace.empty()) {
+        auto replay = Replay::load(options.trace, settings, options.trace_class);
+        if (!replay) return replay.error();
+        game.replay = std::move(*replay);
+    }
+    // Whoever joins a replay has come to see it, and so is not scattered.
+    if (!game.replay && settings.spawn_spread > 0)
+        game.scatter.emplace(*player, settings.spawn_spread);
+    if (options.vehicles > 0) {
+        const auto car_park = CarPark::plan(settings, *player, options.vehicles);
+        if (!car_park) return car_park.error();
+        game.car_park = *car_park;
+    }
+    return game;
+}
+
+// Events outlive their senders, so each reply here may find nobody left to get it.
+void react(Server& server, Game& game, const ServerEvent& event, Console& console) {
+    if (event.kind == ServerEvent::Kind::connection_request) {
+        const auto player = server.accept(event.connection);
+        if (!player) (void)server.decline(event.connection, player.error().message);
+    } else if (event.kind == ServerEvent::Kind::player_connect) {
+        if (game.scatter && server.exists(event.player)) game.scatter->place(server, event.player);
+    } else if (event.kind == ServerEvent::Kind::call) {
+        const Result<Data> outcome = game.car_park
+                                         ? game.car_park->handle(server, event)
+                                         : Error{Errc::rejected, "this server takes no calls"};
+        if (outcome) {
+            (void)server.answer(event.call, *outcome);
+        } else {
+            console.log_rejection(event, outcome.error());
+            (void)server.reject(event.call, outcome.error().message);
+        }
+    }
+}
 
 /// Each WebSocket takes one, and a process starts with room for about a thousand.
 void allow_most_descriptors() {
@@ -44,18 +72,17 @@ void allow_most_descriptors() {
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-Status run(ServerHost& host, Scatter& scatter, std::optional<Replay>& replay, Console& console) {
+Status run(ServerHost& host, Game& game, Console& console) {
     Server& server = host.server();
     while (!interrupted()) {
         host.wait_for_tick();
         const auto start = Console::Clock::now();
         while (const auto event = server.next_event()) {
             console.log(*event);
-            if (event->kind == ServerEvent::Kind::player_connect) {
-                scatter.place(server, event->player);
-            }
+            react(server, game, *event, console);
         }
-        if (Status played = replay ? replay->advance(server) : Status(); !played) return played;
+        if (Status played = game.replay ? game.replay->advance(server) : Status(); !played)
+            return played;
         host.tick();
         console.note_tick(server, Console::Clock::now() - start);
     }
@@ -68,14 +95,8 @@ Status serve(const ServeOptions& options) {
     const auto settings = load_server_settings(options.dir);
     if (!settings) return settings.error();
     const Schema& schema = settings->schema;
-    const auto player = Body::of(schema, settings->server.player_class, settings->server.up_axis);
-    if (!player) return player.error();
-    std::optional<Replay> replay;
-    if (!options.trace.empty()) {
-        auto loaded = Replay::load(options.trace, *settings, options.trace_class);
-        if (!loaded) return loaded.error();
-        replay = std::move(*loaded);
-    }
+    auto game = plan_game(options, *settings);
+    if (!game) return game.error();
     auto host = ServerHost::listen(schema, settings->server, settings->listen);
     if (!host) return host.error();
     if (Status published = publish_ports(settings->listen, *host); !published) {
@@ -89,15 +110,19 @@ Status serve(const ServeOptions& options) {
         allow_most_descriptors();
         console.log(spdlog::level::info, "gateway on ws://" + host->http_address() + "/");
     }
-    if (replay) {
+    if (const auto& replay = game->replay) {
         console.log(spdlog::level::info,
                     fmt::format("replaying {} walkers over {} ticks as class {}",
                                 replay->trace().walker_count(), replay->trace().tick_count(),
                                 schema.info(replay->class_id()).name));
     }
-    // Whoever joins a replay has come to see it, and so is not scattered.
-    Scatter scatter(*player, replay ? 0 : settings->spawn_spread);
-    Status outcome = run(*host, scatter, replay, console);
+    if (const auto& car_park = game->car_park) {
+        if (Status filled = car_park->fill(host->server()); !filled) return filled;
+        console.log(spdlog::level::info,
+                    fmt::format("parked {} vehicles of class {}", options.vehicles,
+                                schema.info(car_park->class_id()).name));
+    }
+    Status outcome = run(*host, *game, console);
     console.log(spdlog::level::info,
                 fmt::format("shutting down with {} players", host->server().players().size()));
     host->disconnect_all("the server is shutting down");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "ambit/result.hpp"
@@ -10,6 +11,7 @@ struct ServeOptions {
     std::string dir;
     std::string trace;
     std::string trace_class;
+    std::uint32_t vehicles = 0;
     bool verbose = false;
 };
 

@@ -1,11 +1,14 @@
 // `ambit bots`, against `ambit serve` and against a server in this process.
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <csignal>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "ambit/ambit.hpp"
 #include "commands/process.hpp"
+#include "commands/visitor.hpp"
 
 namespace ambit::test {
 namespace {
@@ -62,6 +65,105 @@ turn = { type = "quaternion", authority = "clientOwned" }
     bots.signal(SIGINT);
     EXPECT_EQ(bots.wait(), 0) << bots.errors();
     EXPECT_THAT(bots.output(), HasSubstr("1 connected, 0 dropped"));
+}
+
+/// What a third client sees the bots do.
+class Bystander {
+public:
+    explicit Bystander(const Schema& schema) : pos_(schema.field<Vec3>("vehicle", "pos").value()) {}
+
+    bool drove = false, rode = false, left = false, swapped = false;
+
+    void watch(const Client& client) {
+        for (const EntityId entity : client.entities()) {
+            const EntityId vehicle = *client.parent(entity);
+            if (!vehicle) {
+                left |= trips_.contains(entity);
+                continue;
+            }
+            const Vec3 at = *client.get(vehicle, pos_);
+            Trip& trip = trips_.try_emplace(entity, Trip{vehicle, at}).first->second;
+            if (trip.vehicle != vehicle) {
+                swapped = true;
+                trip = {vehicle, at};
+            }
+            if (std::hypot(at.x - trip.start.x, at.y - trip.start.y) < 2) continue;
+            (*client.seat(entity) == driver_seat ? drove : rode) = true;
+        }
+    }
+
+private:
+    struct Trip {
+        EntityId vehicle;
+        Vec3 start;
+    };
+
+    Field<Vec3> pos_;
+    std::map<EntityId, Trip> trips_;
+};
+
+TEST(Bots, DriveRideLeaveAndSwapVehicles) {
+    const City city;
+    city.replace("server.toml", "spawnSpread = 2400", "spawnSpread = 14");
+    Process server({AMBIT_PROGRAM, "serve", city.dir(), "--vehicles", "8", "--verbose"});
+    ASSERT_TRUE(server.prints("parked 8 vehicles")) << server.errors();
+    Process bots(bots_for(city, 16, "600"));
+    // The first to join owns every vehicle, and that should be a bot.
+    ASSERT_TRUE(server.prints("took seat")) << bots.errors();
+    ClientHost link = connect_to(city);
+    Bystander seen(link.client().schema());
+    int ticks_since = 0;
+    EXPECT_TRUE(run_until(link, [&] {
+        seen.watch(link.client());
+        // The bots' own counts may be a few ticks behind.
+        return seen.drove && seen.rode && seen.left && seen.swapped && ++ticks_since > 15;
+    })) << server.output();
+
+    bots.signal(SIGINT);
+    ASSERT_EQ(bots.wait(), 0) << bots.errors();
+    const auto report = nlohmann::json::parse(bots.output());
+    for (const char* key : {"drives", "rides", "exits", "swaps", "handovers", "distance_driven"}) {
+        EXPECT_GT(report.at(key), 0) << key;
+    }
+    EXPECT_EQ(report.at("corrections"), 0);
+    EXPECT_THAT(server.output(), HasSubstr("got out of vehicle"));
+    EXPECT_THAT(server.output(), testing::Not(HasSubstr("refused player")));
+}
+
+TEST(Bots, BearWithAServerThatSeatsThemUnaskedAndDestroysTheVehicle) {
+    const City city;
+    const ServerSettings settings = load_server_settings(city.dir()).value();
+    ServerHost host = ServerHost::listen(settings.schema, settings.server, settings.listen).value();
+    city.replace("server.toml", "port = 0", "port = " + std::to_string(host.port()));
+    Server& server = host.server();
+    const auto moves = [&](EntityId entity, const char* class_name) {
+        const auto pos = settings.schema.field<Vec3>(class_name, "pos").value();
+        const Vec3 start = *server.get(entity, pos);
+        for (int tick = 0; tick < 3000 && server.exists(entity); ++tick) {
+            const Vec3 at = *server.get(entity, pos);
+            if (std::hypot(at.x - start.x, at.y - start.y) > 0.5F) return true;
+            host.wait_for_tick();
+            host.tick();
+        }
+        return false;
+    };
+    Process bots(bots_for(city, 1, "600"));
+    for (int tick = 0; tick < 3000 && server.players().empty(); ++tick) {
+        host.wait_for_tick();
+        host.tick();
+    }
+    ASSERT_FALSE(server.players().empty()) << bots.errors();
+    const EntityId player = server.players()[0];
+    ASSERT_TRUE(moves(player, "player"));
+
+    const EntityId car = server.spawn(*settings.schema.find_class("vehicle")).value();
+    server.set_into_vehicle(player, car, driver_seat).check();
+    ASSERT_TRUE(moves(car, "vehicle")) << bots.errors();
+    server.destroy(car).check();
+    ASSERT_TRUE(moves(player, "player")) << bots.errors();
+    EXPECT_EQ(server.stats().updates_refused, 0U);
+    bots.signal(SIGINT);
+    EXPECT_EQ(bots.wait(), 0) << bots.errors();
 }
 
 TEST(Bots, FailWhenSomeAreTurnedAway) {

@@ -11,6 +11,7 @@
 
 #include "ambit/ambit.hpp"
 #include "commands/process.hpp"
+#include "commands/visitor.hpp"
 #include "host/bunch_client.hpp"
 #include "support/shared_files.hpp"
 
@@ -18,29 +19,6 @@ namespace ambit::test {
 namespace {
 
 using testing::HasSubstr;
-
-ClientHost connect_to(const City& city) {
-    const ServerSettings settings = load_server_settings(city.dir()).value();
-    const int port = std::stoi(read_text(settings.listen.state_dir / "server.port"));
-    return ClientHost::connect(settings.schema, {.port = static_cast<std::uint16_t>(port),
-                                                 .pin_file = settings.listen.pin_file()})
-        .value();
-}
-
-/// The number of ticks only keeps a failure from hanging.
-[[nodiscard]] bool run_until(ClientHost& link, const std::function<bool()>& done) {
-    for (int tick = 0; tick < 3000; ++tick) {
-        link.wait_for_tick();
-        link.tick();
-        if (done()) return true;
-        if (link.client().state() == ClientState::closed) break;
-    }
-    return false;
-}
-
-[[nodiscard]] bool joins(ClientHost& link) {
-    return run_until(link, [&] { return link.client().contains(link.client().player()); });
-}
 
 struct Pose {
     double x = 0, y = 0, yaw = 0;
@@ -249,6 +227,73 @@ TEST(Serve, OpensNoTcpPortUnlessTheGatewayIsEnabled) {
     EXPECT_TRUE(WebClient(free_port).hung_up);
 }
 
+/// The answer, or the message of the rejection.
+std::string outcome_of(ClientHost& link, std::string_view name, const Args& args) {
+    const CallId call = link.client().call(name, args).value();
+    std::string outcome = "no result";
+    EXPECT_TRUE(run_until(link, [&] {
+        while (const auto event = link.client().next_event()) {
+            if (event->kind != ClientEvent::Kind::call_result || event->call != call) continue;
+            outcome = event->value ? event->value->to_string() : event->error.message;
+            return true;
+        }
+        return false;
+    }));
+    return outcome;
+}
+
+EntityId first_vehicle(const Client& client) {
+    for (const EntityId entity : client.entities()) {
+        if (*client.class_of(entity) == *client.schema().find_class("vehicle")) return entity;
+    }
+    return {};
+}
+
+TEST(Serve, SeatsOnlyAPlayerWhoIsNearAndAsksForAFreeSeat) {
+    const City city;
+    city.replace("server.toml", "spawnSpread = 2400", "");
+    Process server({AMBIT_PROGRAM, "serve", city.dir(), "--vehicles", "1", "--verbose"});
+    ASSERT_TRUE(server.prints("parked 1 vehicles")) << server.errors();
+    ClientHost link = connect_to(city);
+    Client& client = link.client();
+    ASSERT_TRUE(run_until(link, [&] { return client.entities().size() == 2; }));
+    const EntityId car = first_vehicle(client);
+    const auto enter = [&](const Args& args) { return outcome_of(link, "vehicle:enter", args); };
+
+    EXPECT_THAT(enter({}), HasSubstr("expected a vehicle"));
+    EXPECT_THAT(enter({"car", 1}), HasSubstr("expected a vehicle"));
+    EXPECT_THAT(enter({car, 1.5}), HasSubstr("expected a vehicle"));
+    EXPECT_THAT(enter({client.player(), 1}), HasSubstr("no vehicle"));
+    for (const int seat : {0, 5, 257}) EXPECT_THAT(enter({car, seat}), HasSubstr("no such seat"));
+    EXPECT_THAT(outcome_of(link, "vehicle:leave", {}), HasSubstr("not in a vehicle"));
+    EXPECT_THAT(outcome_of(link, "fly{}\"", {}), HasSubstr("no such call"));
+    EXPECT_TRUE(server.prints(R"(rejected the call "fly{}\"")")) << server.output();
+
+    EXPECT_EQ(enter({car, 2}), "2");
+    EXPECT_THAT(enter({car, 2}), HasSubstr("taken"));
+    ASSERT_TRUE(run_until(link, [&] { return *client.occupant(car, 2) == client.player(); }));
+    EXPECT_EQ(outcome_of(link, "vehicle:leave", {}), "null");
+    ASSERT_TRUE(run_until(link, [&] { return *client.seat(client.player()) == on_foot; }));
+
+    const auto pos = client.schema().field<Vec3>("player", "pos").value();
+    float x = 0;
+    ASSERT_TRUE(run_until(link, [&] {
+        client.set(client.player(), pos, Vec3{x += 0.25F, 0, 0}).check();
+        return x > 8;
+    }));
+    EXPECT_THAT(enter({car, 1}), HasSubstr("too far"));
+}
+
+TEST(Serve, AcceptsFromTheQueueAndRejectsEveryCallWithoutVehicles) {
+    const City city;
+    city.replace("server.toml", "spawnSpread = 2400", "connectionQueue = true");
+    Process server({AMBIT_PROGRAM, "serve", city.dir()});
+    ASSERT_TRUE(server.prints("listening on")) << server.errors();
+    ClientHost link = connect_to(city);
+    ASSERT_TRUE(joins(link));
+    EXPECT_THAT(outcome_of(link, "vehicle:leave", {}), HasSubstr("takes no calls"));
+}
+
 std::string failure_of(const City& city, std::vector<std::string> options = {}) {
     options.insert(options.begin(), {AMBIT_PROGRAM, "serve", city.dir()});
     Process server(options);
@@ -275,6 +320,16 @@ TEST(Serve, NamesAPortInUse) {
         ServerHost::listen(load_server_settings(city.dir())->schema, {}, {.port = 0});
     city.replace("server.toml", "port = 0", "port = " + std::to_string(holder->port()));
     EXPECT_THAT(failure_of(city), HasSubstr(holder->address() + ": the port is in use"));
+}
+
+TEST(Serve, NamesWhyItCannotParkVehicles) {
+    const City city;
+    city.replace("server.toml", "tickRate = 30", "maxEntities = 5000");
+    EXPECT_THAT(failure_of(city, {"--vehicles", "5000"}), HasSubstr("maxEntities"));
+    city.replace("schema.toml", "seats = 4", "seats = 0");
+    EXPECT_THAT(failure_of(city, {"--vehicles", "1"}), HasSubstr("has no seats"));
+    city.replace("schema.toml", "base = \"vehicle\"", "base = \"object\"");
+    EXPECT_THAT(failure_of(city, {"--vehicles", "1"}), HasSubstr("no class of type vehicle"));
 }
 
 TEST(Serve, NamesWhatIsWrongWithATrace) {

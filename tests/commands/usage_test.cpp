@@ -19,6 +19,7 @@ TEST(Usage, AMistakeIsNamedAndExitsWithTwo) {
         {{AMBIT_PROGRAM}, "serve"},
         {{AMBIT_PROGRAM, "dance"}, "dance"},
         {{AMBIT_PROGRAM, "serve"}, "DIR"},
+        {{AMBIT_PROGRAM, "serve", "x", "--vehicles", "-1"}, "--vehicles"},
         {{AMBIT_PROGRAM, "bots", "x", "--count", "0"}, "--count"},
         {{AMBIT_PROGRAM, "bots", "x", "--seconds", "-1"}, "--seconds"},
         {{AMBIT_PROGRAM, "bots", "x", "--seconds", "nan"}, "--seconds"},
