@@ -26,8 +26,10 @@ TEST(Handshake, GivesAPlayerAtTheSpawnPoint) {
     Scene scene({.tick_rate = 20, .spawn = {1, 2, 3}});
     const Peer& peer = scene.connect(scene.schema);
     scene.settle();
-    ASSERT_EQ(peer.events.size(), 2U);
-    EXPECT_EQ(peer.events[0].kind, Event::connected);
+    std::vector<Event> kinds(peer.events.size());
+    std::ranges::transform(peer.events, kinds.begin(), &ClientEvent::kind);
+    EXPECT_EQ(kinds, (std::vector{Event::connected, Event::base_object_create, Event::stream_in,
+                                  Event::world_object_stream_in}));
     EXPECT_EQ(peer.count(Event::stream_in, peer.player), 1U);
     EXPECT_EQ(peer.client.get(peer.player, scene.player.pos).value(), (Vec3{1, 2, 3}));
     EXPECT_EQ(peer.client.tick_rate(), 20U);

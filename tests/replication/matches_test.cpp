@@ -30,8 +30,10 @@ TEST_F(Matches, NothingCrossesNotEvenWhatIsGlobalOrAlwaysRelevant) {
     EXPECT_THAT(held_by(goer), UnorderedElementsAre(goer.player, duel_sun));
     EXPECT_THAT(held_by(stayer), UnorderedElementsAre(stayer.player, lobby_sun));
     EXPECT_EQ(goer.client.match(), duel);
-    EXPECT_EQ(events.back().kind, ServerEvent::Kind::match_change);
-    EXPECT_EQ(events.back().match, duel);
+    const auto change =
+        std::ranges::find(events, ServerEvent::Kind::match_change, &ServerEvent::kind);
+    ASSERT_NE(change, events.end());
+    EXPECT_EQ(change->match, duel);
 
     server.leave_match(goer.player).check();
     EXPECT_THAT(held_by(goer), UnorderedElementsAre(goer.player, stayer.player, lobby_sun));

@@ -41,7 +41,7 @@ Scene::Scene(ServerConfig config, std::uint64_t seed)
     : Game(Game::declare()), Testbed(schema, std::move(config), seed) {}
 
 Peer& Scene::join(Vec3 place, ClientConfig config) {
-    Peer& peer = connect(schema, config);
+    Peer& peer = connect(schema, std::move(config));
     bool placed = false;
     for (int i = 0; i < handshake_ticks_max && !peer.client.contains(peer.player); ++i) {
         feed_server();

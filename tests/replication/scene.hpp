@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "ambit/schema_builder.hpp"
+#include "support/failure.hpp"
 #include "support/printing.hpp"
 #include "support/testbed.hpp"
 
@@ -59,13 +60,6 @@ public:
     std::optional<Error> refusal_of(Schema client_schema);
     std::size_t count(ServerEvent::Kind kind) const;
 };
-
-/// The code of a failed `Result` or `Status`.
-template <class Outcome>
-std::optional<Errc> failure(const Outcome& outcome) {
-    if (outcome) return std::nullopt;
-    return outcome.error().code;
-}
 
 /// The reason for the entity's last stream-out.
 std::optional<StreamOutReason> stream_out_reason(const Peer& peer, EntityId entity);

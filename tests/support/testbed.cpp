@@ -36,8 +36,9 @@ Testbed::Testbed(Schema schema, ServerConfig config, std::uint64_t seed)
     : server(Server::create(std::move(schema), std::move(config)).value()), random_(seed) {}
 
 Peer& Testbed::connect(Schema schema, ClientConfig config) {
-    return peers.emplace_back(Peer{Client(std::move(schema), config), server.connect(now_).value(),
-                                   Pipe(random_.bits()), Pipe(random_.bits())});
+    return peers.emplace_back(Peer{Client(std::move(schema), std::move(config)),
+                                   server.connect(now_).value(), Pipe(random_.bits()),
+                                   Pipe(random_.bits())});
 }
 
 void Testbed::drop(Peer& peer) {
@@ -86,7 +87,7 @@ void Testbed::run_client(Peer& peer, Time time) {
     for (const Outgoing& message : client.update(time + client_clock_lead)) {
         peer.up.send(copy_of(message), time);
     }
-    while (const auto event = client.next_event()) peer.events.push_back(*event);
+    while (auto event = client.next_event()) peer.events.push_back(std::move(*event));
     if (client.state() == ClientState::closed) {
         server.disconnect(peer.connection, client.close_reason());
     }
