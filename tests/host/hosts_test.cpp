@@ -137,6 +137,57 @@ TEST_F(Hosts, LargeFieldsTravelBothWays) {
     }));
 }
 
+TEST_F(Hosts, AQueuedClientIsAcceptedAndThenExchangesEventsAndACall) {
+    using Kind = ServerEvent::Kind;
+    const auto next = [&](Kind kind) {
+        const auto find = [&] { return std::ranges::find(events, kind, &ServerEvent::kind); };
+        if (!run_until([&] { return find() != events.end(); })) return ServerEvent{};
+        const ServerEvent event = *find();
+        events.erase(find());
+        return event;
+    };
+    const auto knock = [&](const char* ticket) -> Client& {
+        return links
+            .emplace_back(ClientHost::connect(game.schema, address(), {.payload = ticket}).value())
+            .client();
+    };
+    restart({.connection_queue = true});
+
+    const Client& stranger = knock("forged");
+    ASSERT_TRUE(server().decline(next(Kind::connection_request).connection, "bad ticket"));
+    ASSERT_TRUE(run_until([&] { return closed(stranger); }));
+    EXPECT_EQ(stranger.close_reason().code, Errc::declined);
+    EXPECT_THAT(stranger.close_reason().message, HasSubstr("bad ticket"));
+
+    Client& client = knock("ok");
+    client.emit("chat", {"hello"}).check();
+    const CallId asked = client.call("buy", {2}).value();
+    const ServerEvent request = next(Kind::connection_request);
+    EXPECT_EQ(request.value, Data(Bytes(std::vector<std::uint8_t>{'o', 'k'})));
+    const EntityId player = server().accept(request.connection).value();
+    EXPECT_EQ(next(Kind::remote_event).args, Args{"hello"});
+    const ServerEvent call = next(Kind::call);
+    ASSERT_EQ(call.player, player);
+
+    const EntityId crate = server().spawn(game.weight.class_id).value();
+    const Args news{std::string(20'000, 'n')};
+    server().emit(player, "news", news).check();
+    server().answer(call.call, crate).check();
+    std::vector<ClientEvent> heard;
+    ASSERT_TRUE(run_until([&] {
+        while (auto event = client.next_event()) {
+            if (!event->name.empty()) heard.push_back(std::move(*event));
+        }
+        return heard.size() == 2;
+    }));
+    EXPECT_EQ(heard[0].args, news);
+    EXPECT_EQ(heard[1].call, asked);
+    EXPECT_EQ(heard[1].value, Data(crate));
+
+    client.emit("step", {}, Delivery::unreliable).check();
+    EXPECT_EQ(next(Kind::remote_event).delivery, Delivery::unreliable);
+}
+
 TEST_F(Hosts, AKickTellsThatClientWhyAndLeavesTheOthers) {
     const Client& kicked = arrive();
     const Client& other = arrive();
