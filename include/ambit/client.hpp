@@ -202,8 +202,8 @@ public:
     Result<std::vector<std::string>> meta_keys(Meta kind) const;
     /// Sets a plain key, which lasts as long as the entity is known. If the server has
     /// `client_stream_synced_meta` on, it also asks for a stream-synced key of the player that
-    /// starts with "client:", which changes when the server has made the change. Any other write
-    /// fails with `not_allowed`.
+    /// starts with "client:", which changes when the server has made the change. That fails with
+    /// `full` beyond 32 keys or 4 KiB, and any other write fails with `not_allowed`.
     Status set_meta(EntityId entity, Meta kind, std::string_view key, const Data& value);
     Status set_meta(Meta kind, std::string_view key, const Data& value);
     /// The same. Whether the key was there.

@@ -58,8 +58,8 @@ struct ClientEvent {
         left_vehicle,             ///< It left that `seat`.
         changed_seat,             ///< It went from `old_seat` to `seat`.
 
-        /// The key `name` of kind `meta` on `entity`, which is null for a global one, went from
-        /// `old_value` to `value`. Stream-synced keys that come with a stream-in raise none.
+        /// The key `name` of kind `meta` on `entity`, which is null for a global or local one, went
+        /// from `old_value` to `value`. Stream-synced keys that come with a stream-in raise none.
         meta_change,
         remote_event,  ///< The server sent the event `name`, with `args`, by `delivery`.
         call,          ///< The server called `name` with `args`. `answer` or `reject` the `call`.

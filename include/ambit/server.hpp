@@ -173,7 +173,8 @@ public:
 
     /// Fails with `full` at 1,000,000 matches.
     Result<MatchId> create_match();
-    /// Sends its players back to match 0 and destroys its other entities. Not for match 0.
+    /// Sends its players back to match 0 with what they carry, and destroys the rest. Not for match
+    /// 0.
     Status destroy_match(MatchId match);
     /// Starts a move, which is done when its `match_change` event comes; on one server that is at
     /// once. The player keeps its fields, its attachments and its dimension's number. It leaves
@@ -228,7 +229,8 @@ public:
     /// Takes the occupant from any other seat or parent. A player in `driver_seat` owns a `nearest`
     /// vehicle at once. Fails with `full` if another has the seat.
     Status set_into_vehicle(EntityId occupant, EntityId vehicle, Seat seat);
-    /// `offset` turns with the parent's rotation. Attaching again changes the offset.
+    /// `offset`, of up to `distance_max`, turns with the parent's rotation; an angle turns it as a
+    /// quaternion about the up axis would. Attaching again changes the offset.
     Status attach(EntityId child, EntityId parent, Vec3 offset = {});
     /// Takes it from its seat or its parent, if it has one, and leaves it where it is.
     Status detach(EntityId child);
@@ -312,7 +314,7 @@ public:
 
     // ---- Colshapes: volumes that raise events as entities of their scope enter and leave. ----
 
-    /// Fails with `out_of_range` for a number that is not finite or a size below 0, and with `full`
+    /// Fails with `out_of_range` for a number beyond ±2e9 or a size below 0, and with `full`
     /// at 1,000,000 colshapes. What is inside already enters at the next check.
     Result<ColshapeId> create_colshape(const Shape& shape, Scope scope = {});
     /// All that is inside leaves. So does a player before it disconnects, but no other entity that
@@ -353,6 +355,10 @@ public:
 #endif
         });
     }
+
+    /// `leaving` is called just before a player is taken apart, for whatever reason, while all of
+    /// it can still be read and saved. It must not throw, or change the server.
+    void set_leave_hook(std::function<void(EntityId player)> leaving);
 
     TrafficStats stats() const;
     Result<TrafficStats> stats(EntityId player) const;

@@ -43,7 +43,7 @@ Vec3 Body::clamp(Vec3 point) const {
 }
 
 Value Body::facing(float heading) const {
-    if (turns_by_angle_) return heading;
+    if (turns_by_angle_) return up_ == UpAxis::z ? heading : -heading;
     const float sine = std::sin(heading / 2);
     const float cosine = std::cos(heading / 2);
     return up_ == UpAxis::z ? Quat{0, 0, sine, cosine} : Quat{0, -sine, 0, cosine};

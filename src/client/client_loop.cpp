@@ -70,6 +70,7 @@ Status Client::Impl::receive_reliable(Bytes bytes) {
         if (!stream && message->kind == protocol::MessageKind::welcome) {
             const auto welcome = protocol::get_welcome(message->body, schema);
             if (!welcome) return welcome.error();
+            layouts[welcome->client_classes[welcome->player_class].index].type = EntityType::player;
             stream = std::make_unique<Stream>(*this, *welcome);
             state = ClientState::connected;
             replica.start(welcome->player, welcome->tick_rate);
@@ -105,7 +106,8 @@ bool Client::Impl::receive_message(const Stream& current, const protocol::Messag
             }
             break;
         case MessageKind::group: replica.known().apply(get_group_entry(in)); break;
-        case MessageKind::new_match: replica.known().leave_match(); break;
+        case MessageKind::new_match: replica.known().leave_match(get_entities(in)); break;
+        case MessageKind::match_told: replica.known().drop_unconfirmed(); break;
         case MessageKind::forget: replica.known().apply(get_forgetting(in)); break;
         default: return false;
     }

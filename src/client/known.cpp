@@ -1,5 +1,6 @@
 #include "client/known.hpp"
 
+#include <algorithm>
 #include <iterator>
 
 namespace ambit::client {
@@ -86,6 +87,7 @@ bool Known::apply(const protocol::MetaEntry& entry, const store::ClassLayout& la
     const auto place =
         value == nullptr ? records_.find(entry.entity) : get_to_know(entry.entity, layout);
     if (place == records_.end()) return true;
+    if (!unconfirmed_.empty()) unconfirmed_.erase({entry.entity, entry.key});
     auto change = place->second.synced.put(entry.key, value);
     if (change && !entry.silent) report(entry.entity, Meta::synced, std::move(*change));
     erase_if_idle(place);
@@ -115,10 +117,23 @@ void Known::apply(const protocol::Forgetting& forgetting) {
         place = place->second.last_streamed < forgotten_before_ ? forget(place) : std::next(place);
 }
 
-void Known::leave_match() {
+void Known::leave_match(std::vector<EntityId> movers) {
+    std::ranges::sort(movers);
+    unconfirmed_.clear();
     for (auto place = records_.begin(); place != records_.end(); place = erase_if_idle(place)) {
-        place->second.synced = {};
-        if (!place->second.streamed) place->second.virtual_info.reset();
+        auto& [entity, record] = *place;
+        if (!std::ranges::binary_search(movers, entity)) record.synced = {};
+        for (const auto& [key, value] : record.synced.entries()) unconfirmed_.emplace(entity, key);
+        if (!record.streamed) record.virtual_info.reset();
+    }
+}
+
+void Known::drop_unconfirmed() {
+    for (const auto& [entity, key] : std::exchange(unconfirmed_, {})) {
+        const auto place = records_.find(entity);
+        if (auto change = place->second.synced.put(key, nullptr))
+            report(entity, Meta::synced, std::move(*change));
+        erase_if_idle(place);
     }
 }
 

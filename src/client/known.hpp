@@ -3,7 +3,10 @@
 
 #include <map>
 #include <optional>
-#include <string_view>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "client/event_queue.hpp"
 #include "protocol/postings.hpp"
@@ -47,8 +50,10 @@ public:
     bool apply(const protocol::MetaEntry& entry, const store::ClassLayout& layout);
     void apply(const protocol::GroupEntry& entry);
     void apply(const protocol::Forgetting& forgetting);
-    /// Drops all synced keys of entities, and all that is remembered.
-    void leave_match();
+    /// Drops all that is remembered, and the synced keys of all entities but the `movers`.
+    void leave_match(std::vector<EntityId> movers);
+    /// Deletes those of the movers' keys that have not come again since.
+    void drop_unconfirmed();
 
 private:
     using Place = std::map<EntityId, Record>::iterator;
@@ -61,6 +66,7 @@ private:
     std::map<EntityId, Record> records_;
     std::map<GroupId, Group> groups_;
     store::Dictionary plain_, synced_, local_;
+    std::set<std::pair<EntityId, std::string>> unconfirmed_;
     Tick forgotten_before_ = 0;
 };
 

@@ -31,7 +31,8 @@ Status Post::enqueue(const Note& note, bool paced) {
     const bool unreliable =
         note.delivery() == Delivery::unreliable &&
         protocol::note_datagram_header_bytes + bytes.size() <= datagram_bytes_min;
-    unsent_.push_back({std::move(bytes), paced, unreliable});
+    unsent_.push_back({std::move(bytes), paced, unreliable,
+                       note.kind == Note::Kind::call ? note.call : CallId{}});
     paced_unsent_ += paced ? 1 : 0;
     return {};
 }
@@ -59,9 +60,12 @@ Status Post::reply(Note note) {
 void Post::flush(protocol::Outbox& outbox, std::vector<Outgoing>& datagrams) {
     datagrams_.clear();
     for (; !unsent_.empty(); unsent_.pop_front()) {
-        const auto& [note, paced, unreliable] = unsent_.front();
-        if (paced && !pace_.take(limits_.per_second, burst, now_)) break;
+        const auto& [note, paced, unreliable, call] = unsent_.front();
+        // The game has been told that it failed, and may have made it again.
+        const bool timed_out = call && made_.find(call) == nullptr;
+        if (paced && !timed_out && !pace_.take(limits_.per_second, burst, now_)) break;
         paced_unsent_ -= paced ? 1 : 0;
+        if (timed_out) continue;
         if (!unreliable) {
             put_message(outbox, protocol::MessageKind::note, wire::bytes_of(note));
             continue;

@@ -45,6 +45,8 @@ private:
     struct Unsent {
         std::string note;
         bool paced, unreliable;
+        /// Null unless it is a call.
+        CallId call;
     };
     struct Held {
         std::vector<protocol::Wait> waits;

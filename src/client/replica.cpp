@@ -25,7 +25,7 @@ void Replica::start(EntityId player, std::uint32_t tick_rate) {
 
 void Replica::stop() {
     for (Slot slot = 0; slot < slots_.size(); ++slot) remove(slot, StreamOutReason::disconnected);
-    known_.leave_match();
+    known_.leave_match({});
     events_.add(Kind::disconnected, player_);
 }
 

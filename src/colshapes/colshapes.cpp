@@ -114,13 +114,6 @@ void Colshapes::note_moved(std::span<const EntityIndex> entities) {
 }
 
 void Colshapes::check() {
-    // The grid has a child where its root is, which may be outside a shape that the child is in.
-    if (!newborn_.empty()) {
-        std::vector<EntityIndex> linked;
-        world_->families().each([&](EntityIndex entity) { linked.push_back(entity); });
-        std::ranges::sort(linked);
-        note_moved(linked);
-    }
     for (const ColshapeId id : std::exchange(newborn_, {})) {
         if (const Colshape* shape = find(id)) note_inside(*shape);
     }
@@ -138,7 +131,11 @@ void Colshapes::note_inside(const Colshape& shape) {
     const world::Point centre{std::midpoint(low.x, high.x), std::midpoint(low.y, high.y)};
     // Far out, a position as a float can be this many units of the plane from its code.
     constexpr double rounding = 256;
-    const double range = std::sqrt(static_cast<double>(distance_squared(low, high))) / 2 + rounding;
+    const auto length = [](std::uint64_t squared) {
+        return std::sqrt(static_cast<double>(squared));
+    };
+    const double range =
+        length(distance_squared(low, high)) / 2 + length(world_->farthest_child()) + rounding;
     note_moved(
         find_in_range(*world_, *grid_, centre, static_cast<std::uint32_t>(range), shape.scope));
 }

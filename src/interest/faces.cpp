@@ -55,9 +55,13 @@ void Faces::set_autonomous(EntityIndex entity, bool autonomous) {
     if (subject_of(entity).autonomous != autonomous) unsettle(entity).autonomous = autonomous;
 }
 
-void Faces::set_passer_by(EntityIndex entity, bool passer_by) {
-    if (!classes_[entities().layout_of(entity).id.index].hides) return;
-    if (subject_of(entity).passer_by != passer_by) unsettle(entity).passer_by = passer_by;
+bool Faces::set_passer_by(EntityIndex entity, bool passer_by) {
+    const store::ClassLayout& layout = entities().layout_of(entity);
+    if (!classes_[layout.id.index].hides || has_passer_by(entity) == passer_by) return false;
+    unsettle(entity).passer_by = passer_by;
+    return std::ranges::any_of(layout.fields, [](const store::FieldLayout& field) {
+        return field.client_owned && field.condition == Condition::owner_only;
+    });
 }
 
 void Faces::set_visible(EntityIndex entity, std::uint16_t field, bool visible) {
@@ -182,8 +186,10 @@ void Faces::copy(const Face& face, EntityIndex entity, bool everything) {
         const std::uint64_t all = bits_within(word, 0, layout.standing_index());
         for (const std::uint32_t index : SetBits(everything ? all : dirty[word] & all, word)) {
             const store::FieldLayout& field = layout.fields[index];
-            if (field.storage == store::Storage::large || (face.unechoed[index] && !new_epoch))
-                continue;
+            // It is the server that moves a child.
+            const bool echoed = !face.unechoed[index] || new_epoch ||
+                                (field.is_position && world_->has_parent(entity));
+            if (field.storage == store::Storage::large || !echoed) continue;
             copies_.write_codes(face.copy, field,
                                 face.visible[index] ? real.row + real.layout->fields[index].first
                                                     : layout.initial_row.data() + field.first);

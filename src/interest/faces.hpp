@@ -48,7 +48,11 @@ public:
 
     void set_autonomous(EntityIndex entity, bool autonomous);
     /// Its owner has it only by being near, and so gets no owner-only field.
-    void set_passer_by(EntityIndex entity, bool passer_by);
+    /// Gives whether that changes which fields it may write.
+    bool set_passer_by(EntityIndex entity, bool passer_by);
+    bool has_passer_by(EntityIndex entity) const {
+        return entity < subjects_.size() && subjects_[entity] && subjects_[entity]->passer_by;
+    }
     void set_visible(EntityIndex entity, std::uint16_t field, bool visible);
     void set_visible_to(EntityIndex entity, std::uint16_t field, EntityId player,
                         std::optional<bool> visible);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/headroom.hpp"
+#include "base/sort_unique.hpp"
 
 namespace ambit::interest {
 namespace {
@@ -21,12 +22,6 @@ bool mark(Scratch& scratch, EntityIndex entity) {
     if (scratch.marks[entity] >= scratch.mark) return false;
     scratch.marks[entity] = scratch.mark;
     return true;
-}
-
-template <class T>
-void sort_unique(std::vector<T>& items) {
-    std::ranges::sort(items);
-    items.erase(std::ranges::unique(items).begin(), items.end());
 }
 
 }  // namespace

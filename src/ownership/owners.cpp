@@ -7,10 +7,10 @@ Tenure* Owners::tenure(EntityIndex entity) {
     return found == tenures_.end() ? nullptr : &found->second;
 }
 
-Stray& Owners::stray(EntityIndex entity, Time now) {
+Pace& Owners::pace(EntityIndex entity, Time now) {
+    if (Tenure* held = tenure(entity)) return held->pace;
     // It has been at rest, so it starts with the credit that an idle owner would have.
-    return strays_
-        .try_emplace(entity, Stray{.pace = {.credited_at = now - std::chrono::seconds(1)}})
+    return ownerless_paces_.try_emplace(entity, Pace{.credited_at = now - std::chrono::seconds(1)})
         .first->second;
 }
 
@@ -38,22 +38,24 @@ void Owners::end_tenure(EntityIndex entity, const Tenure& ending) {
 
 void Owners::assign(EntityIndex entity, Owner* owner, Grip grip, Time now) {
     const bool migrates = world_->traits()[entity].migrates;
+    const bool passer_by = owner != nullptr && grip != Grip::pinned && owner != driver_of(entity);
+    const bool rights_change = migrates && faces_->set_passer_by(entity, passer_by);
     if (migrates) {
-        faces_->set_passer_by(
-            entity, owner != nullptr && grip != Grip::pinned && owner != driver_of(entity));
         pinned_to_nobody_.erase(entity);
         if (owner == nullptr && grip == Grip::pinned) pinned_to_nobody_.insert(entity);
     }
     Tenure* old = tenure(entity);
     if (owner == (old == nullptr ? nullptr : old->owner)) {
         if (old != nullptr) old->grip = grip;
+        // What it wrote blindly must not stand once it counts.
+        if (rights_change) world_->start_epoch(entity);
         return;
     }
     const EntityId old_player = old == nullptr ? EntityId{} : old->owner->player;
     const EntityId player = owner == nullptr ? EntityId{} : owner->player;
     if (old != nullptr) end_tenure(entity, *old);
     if (owner != nullptr) {
-        strays_.erase(entity);
+        ownerless_paces_.erase(entity);
         tenures_[entity] = {
             owner, static_cast<std::uint32_t>(owner->entities.size()), grip, {.credited_at = now}};
         owner->entities.push_back(entity);
@@ -98,7 +100,7 @@ void Owners::release_all(Owner& owner) {
 
 void Owners::forget(EntityIndex entity) {
     if (const Tenure* held = tenure(entity)) end_tenure(entity, *held);
-    strays_.erase(entity);
+    ownerless_paces_.erase(entity);
     pinned_to_nobody_.erase(entity);
 }
 

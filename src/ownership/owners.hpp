@@ -33,6 +33,9 @@ struct Pace {
     Time credited_at{};
     /// By field: when it may next change. Empty until a field with a cooldown changes.
     std::vector<Time> cool_at{};
+    /// While it has no owner: who wrote to it last, and after which tick.
+    EntityId ownerless_sender{};
+    Tick ownerless_tick = 0;
 };
 
 /// How firmly an entity is held against migration.
@@ -50,14 +53,6 @@ struct Tenure {
     Pace pace{};
 };
 
-/// An ownerless entity that clients have written to.
-struct Stray {
-    /// Who wrote to it last, and before which tick.
-    EntityId sender{};
-    Tick tick = 0;
-    Pace pace{};
-};
-
 class Owners {
 public:
     /// Hears of each change but those to a player's own character, and must change nothing.
@@ -69,8 +64,8 @@ public:
 
     /// Null if nobody owns the entity.
     Tenure* tenure(EntityIndex entity);
-    /// For an entity that nobody owns.
-    Stray& stray(EntityIndex entity, Time now);
+    /// Its tenure's, or else that of its time without an owner.
+    Pace& pace(EntityIndex entity, Time now);
     /// Whether migration may give the entity to someone.
     bool may_migrate(EntityIndex entity);
     /// The player in its driver's seat, or null.
@@ -97,7 +92,7 @@ private:
     interest::Faces* faces_;
     Listener listener_;
     absl::flat_hash_map<EntityIndex, Tenure> tenures_;
-    absl::flat_hash_map<EntityIndex, Stray> strays_;
+    absl::flat_hash_map<EntityIndex, Pace> ownerless_paces_;
     absl::flat_hash_set<EntityIndex> pinned_to_nobody_;
 };
 

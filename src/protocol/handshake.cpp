@@ -95,6 +95,7 @@ void put_welcome(Outbox& outbox, const Welcome& welcome) {
     out.put_golomb(welcome.limits.per_second);
     out.put_golomb(welcome.limits.pending_calls_max);
     out.put_bit(welcome.limits.meta_writes);
+    out.put_golomb(welcome.player_class);
     put_message(outbox, MessageKind::welcome, out.bytes());
 }
 
@@ -112,7 +113,8 @@ Result<Welcome> get_welcome(Bytes body, const Schema& schema) {
     }
     welcome.limits = {in.get_golomb_up_to(note_bytes_max), in.get_golomb_up_to(word_max),
                       in.get_golomb_up_to(word_max), in.get_bit()};
-    if (!in.finished() || count == 0 || welcome.tick_rate == 0 ||
+    welcome.player_class = in.get_golomb_up_to(classes_max);
+    if (!in.finished() || welcome.player_class >= count || welcome.tick_rate == 0 ||
         welcome.tick_rate > tick_rate_max) {
         return Error{Errc::malformed, "the welcome does not decode"};
     }

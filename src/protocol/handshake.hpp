@@ -3,7 +3,7 @@
 //   hello    version (16 bits); for each of the client's classes: name, version, hash, digest; the
 //            payload
 //   welcome  tick rate, tick, the player's id; for each server class, the client's number for it;
-//            the limits on notes
+//            the limits on notes; the players' class
 #pragma once
 
 #include <cstdint>
@@ -29,6 +29,8 @@ struct Welcome {
     EntityId player;
     std::vector<ClassId> client_classes;
     NoteLimits limits{};
+    /// By the server's number.
+    std::uint32_t player_class = 0;
 };
 
 void put_hello(Outbox& outbox, const Schema& schema, Bytes payload = {});

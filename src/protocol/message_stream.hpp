@@ -21,7 +21,8 @@ enum class MessageKind : std::uint8_t {
     meta_entry = 7,
     group = 8,
     new_match = 9,
-    forget = 10,
+    match_told = 10,
+    forget = 11,
 };
 
 struct Message {

@@ -2,7 +2,8 @@
 //
 //   meta_entry   kind; the entity, or null; its class; the key; the value, or none; whether silent
 //   group        its id; unless it has been destroyed, its cap and its radius
-//   new_match    nothing: the synced keys of entities, and the remembered ones, no longer hold
+//   new_match    the entities that have come along; the others' synced keys no longer hold
+//   match_told   nothing: nor do those of theirs that have not been sent again since
 //   forget       a tick; then remembered virtual entities that are gone
 #pragma once
 
@@ -82,10 +83,13 @@ inline std::string body_of(const Forgetting& forgetting) {
     return bytes;
 }
 
-inline Forgetting get_forgetting(BodyReader& in) {
-    Forgetting forgetting{in.number(), {}};
-    while (in.more()) forgetting.entities.push_back(in.entity());
-    return forgetting;
+/// All that are left in the message.
+inline std::vector<EntityId> get_entities(BodyReader& in) {
+    std::vector<EntityId> entities;
+    while (in.more()) entities.push_back(in.entity());
+    return entities;
 }
+
+inline Forgetting get_forgetting(BodyReader& in) { return {in.number(), get_entities(in)}; }
 
 }  // namespace ambit::protocol

@@ -2,34 +2,27 @@
 
 #include <utility>
 
-#include "wire/text.hpp"
-
 namespace ambit::server {
 
-void Bulletin::post(PostingNumber number, Posting posting) {
-    postings_.erase(std::exchange(numbers_[posting.subject], number));
-    if (posting.deletion) deletions_.push(number);
-    postings_.emplace_hint(postings_.end(), number, std::move(posting));
-    newest_ = number;
+void Bulletin::post(std::string subject, Posting posting) {
+    auto& entry = *by_subject_.try_emplace(std::move(subject)).first;
+    in_order_.erase(entry.second.number);
+    in_order_.emplace_hint(in_order_.end(), posting.number, &entry);
+    if (posting.deletion) deletions_.push(posting.number);
+    entry.second = std::move(posting);
 }
 
-bool Bulletin::read(Bookmark& bookmark, protocol::Outbox& outbox, std::size_t bytes) const {
-    if (bookmark.read >= newest_) return true;
-    for (auto next = postings_.upper_bound(bookmark.read); next != postings_.end(); ++next) {
-        const auto& [number, posting] = *next;
-        if (outbox.size() >= bytes) return false;
-        if (!posting.deletion || number > bookmark.began)
-            put_message(outbox, posting.kind, wire::bytes_of(posting.body));
-        bookmark.read = number;
+void Bulletin::list(PostingNumber passed, bool fresh, Fifo<const Posting*>& unread) const {
+    for (auto next = in_order_.upper_bound(fresh ? 0 : passed); next != in_order_.end(); ++next) {
+        const Posting& posting = next->second->second;
+        if (!posting.deletion || posting.number > passed) unread.push(&posting);
     }
-    bookmark.read = newest_;
-    return true;
 }
 
 void Bulletin::prune(PostingNumber passed) {
     for (; !deletions_.empty() && deletions_.front() <= passed; deletions_.pop()) {
-        if (const auto node = postings_.extract(deletions_.front()))
-            numbers_.erase(node.mapped().subject);
+        if (const auto node = in_order_.extract(deletions_.front()))
+            by_subject_.erase(by_subject_.find(node.mapped()->first));
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/sort_unique.hpp"
+
 namespace ambit::server {
 
 bool Courier::note_changes(const Round& round) {
@@ -9,13 +11,13 @@ bool Courier::note_changes(const Round& round) {
     const Metadata& metadata = round.context.metadata;
     bool owes = false;
     if (has_large_fields_ || metadata.in_use()) {
-        large_.note_changes(session.sight, metadata.changed(), round.context.tick);
+        large_.note_changes(session.sight, metadata, round.context.tick);
         remembered_.note_changes(session.owner.view, round.context.world, round.context.tick);
         owes = large_.owes_any() || remembered_.owes_any();
     }
     if (!round.context.letters.entities.empty()) collect_stream_letters(round);
     if (!awaited_.empty()) review_awaited(round.stream);
-    const bool caught_up = session.reader.caught_up == metadata.newest();
+    const bool caught_up = session.reader.has(metadata.newest());
     if (caught_up) session.reader.caught_up_at = round.context.now;
     return owes || !caught_up || !released_.empty() || !session.mailbox.empty();
 }
@@ -32,8 +34,9 @@ void Courier::collect_stream_letters(const Round& round) {
     };
     view.each(collect);
     for (const interest::Transition& change : view.transitions()) {
-        if (!change.entered && !round.context.world.store().alive(change.entity.index) &&
-            (view.blocks()[change.slot / word_bits].held & bit_of(change.slot)) != 0) {
+        const interest::View::Block& block = view.blocks()[change.slot / word_bits];
+        if (!change.entered &&
+            (block.held & ~block.live & block.destroyed & bit_of(change.slot)) != 0) {
             collect(change.slot, change.entity.index);
         }
     }
@@ -48,8 +51,7 @@ void Courier::collect_stream_letters(const Round& round) {
 }
 
 void Courier::review_awaited(const StreamState& stream) {
-    std::ranges::sort(awaited_);
-    awaited_.erase(std::ranges::unique(awaited_).begin(), awaited_.end());
+    sort_unique(awaited_);
     std::erase_if(awaited_, [&](const Visit& visit) {
         const bool ended =
             stream.view().entity(visit.slot) == 0 || stream.visit(visit.slot) != visit.number;
@@ -126,30 +128,34 @@ void Courier::fill(const Round& round, protocol::Outbox& outbox, std::size_t byt
     }
     remembered_.fill(outbox);
 
-    const Metadata& metadata = round.context.metadata;
+    // What the end of a lap lets through need not wait for the next tick.
+    constexpr std::size_t lanes = 3;
+    const std::size_t first = first_lane_;
+    for (std::size_t lane = first; lane < (first == 0 ? lanes : 2 * lanes); ++lane)
+        fill_lane(lane % lanes, round, outbox, bytes);
+    first_lane_ = outbox.size() < bytes ? 0 : static_cast<std::uint8_t>((first + 1) % lanes);
+}
+
+void Courier::fill_lane(std::size_t lane, const Round& round, protocol::Outbox& outbox,
+                        std::size_t bytes) {
+    const TickContext& context = round.context;
     Reader& reader = round.session.reader;
-    const auto fill_large = [&] {
-        large_.fill(
-            outbox, bytes,
-            {round.stream, metadata, round.context.tick, reader.caught_up == metadata.newest()},
-            round.workspace);
-    };
-    large_first_ = !large_first_;
-    metadata.read(reader, outbox, large_first_ ? (outbox.size() + bytes + 1) / 2 : bytes);
-    if (large_first_) {
-        fill_large();
-        metadata.read(reader, outbox, bytes);
-    }
-    if (reader.caught_up == metadata.newest()) {
-        reader.caught_up_at = round.context.now;
+    if (lane == 0) {
+        const PostingNumber passed = reader.passed;
+        context.metadata.read(reader, outbox, bytes);
+        if (reader.passed != passed) reader.caught_up_at = context.now;
+    } else if (lane == 1) {
         fill_letters(round, outbox, bytes);
+    } else {
+        large_.fill(outbox, bytes, {round.stream, context.metadata, reader, context.tick},
+                    round.workspace);
     }
-    fill_large();
 }
 
 void Courier::fill_letters(const Round& round, protocol::Outbox& outbox, std::size_t bytes) {
     Mailbox& mailbox = round.session.mailbox;
-    while (outbox.size() < bytes && !mailbox.reliable().empty() && !mailbox.overflowed()) {
+    while (outbox.size() < bytes && !mailbox.reliable().empty() && !mailbox.overflowed() &&
+           round.session.reader.has(mailbox.reliable().front()->posted)) {
         address(round, *mailbox.take_reliable());
         put_message(outbox, protocol::MessageKind::note, wire::bytes_of(round.workspace.body));
     }

@@ -43,11 +43,13 @@ private:
     void review_awaited(const StreamState& stream);
     /// Leaves the letter, after its waits, in the workspace.
     void address(const Round& round, const Letter& letter);
+    void fill_lane(std::size_t lane, const Round& round, protocol::Outbox& outbox,
+                   std::size_t bytes);
     void fill_letters(const Round& round, protocol::Outbox& outbox, std::size_t bytes);
 
     bool has_large_fields_;
-    /// Letters and large fields take turns to go first, so that neither starves.
-    bool large_first_ = false;
+    /// Bulletins, letters and large fields take turns to go first, so that none starves.
+    std::uint8_t first_lane_ = 0;
     LargeSender large_;
     /// Visits that a letter waits for, and whose keyframe may never arrive; and those that ended
     /// so.

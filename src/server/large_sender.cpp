@@ -60,18 +60,18 @@ bool LargeSender::has_news(Slot slot, const interest::Sight& sight) const {
            });
 }
 
-void LargeSender::owe(Slot slot) {
+void LargeSender::owe(Slot slot, PostingNumber posted) {
     Block& block = blocks_[slot / word_bits];
     if ((block.started & bit_of(slot)) == 0) {
         grow_to(sent_, blocks_.size() * word_bits);
         sent_[slot] = {};
+        sent_[slot].posted = posted;
     }
     block.started |= bit_of(slot);
     block.owed |= bit_of(slot);
 }
 
-void LargeSender::note_changes(const interest::Sight& sight, const IndexSet& new_metadata,
-                               Tick now) {
+void LargeSender::note_changes(const interest::Sight& sight, const Metadata& metadata, Tick now) {
     const world::World& world = sight.faces().world();
     const interest::View& view = sight.view();
     const auto seen = view.blocks();
@@ -84,17 +84,18 @@ void LargeSender::note_changes(const interest::Sight& sight, const IndexSet& new
         for (const Slot slot : SetBits(block.has_large & seen[word].changed, word)) {
             if (world.store().last_upheaval(view.entity(slot)) != now) continue;
             sent_[slot].lapsed |= sent_[slot].visible & ~sight.visible(slot);
-            if (has_news(slot, sight)) owe(slot);
+            if (has_news(slot, sight)) owe(slot, metadata.newest());
         }
         for (const Slot slot : SetBits(seen[word].entered, word)) {
             const bool has_large = !sight.layout(slot).large_fields.empty();
             if (has_large) block.has_large |= bit_of(slot);
-            if (has_large || world.traits()[view.entity(slot)].has_extras()) owe(slot);
+            if (has_large || world.traits()[view.entity(slot)].has_extras())
+                owe(slot, metadata.newest());
         }
     }
-    if (new_metadata.empty()) return;
+    if (metadata.changed().empty()) return;
     view.each([&](Slot slot, EntityIndex entity) {
-        if (new_metadata.contains(entity)) owe(slot);
+        if (metadata.changed().contains(entity)) owe(slot, metadata.newest());
     });
 }
 
@@ -120,7 +121,7 @@ void LargeSender::fill(protocol::Outbox& outbox, std::size_t bytes, const Source
                                         bits_within(word, range.first, range.end);
             for (const Slot slot : SetBits(ready, word)) {
                 if (outbox.size() >= bytes) return;
-                if (sources.has_bulletins || sent_[slot].tick != 0 ||
+                if (sent_[slot].tick != 0 || sources.reader.has(sent_[slot].posted) ||
                     !traits[view.entity(slot)].has_extras())
                     send(slot, outbox, sources, workspace);
             }

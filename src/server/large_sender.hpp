@@ -18,14 +18,12 @@ public:
     struct Sources {
         const StreamState& stream;
         const Metadata& metadata;
+        const Reader& reader;
         Tick now;
-        /// The client has all groups and synced keys, without which no entity that may have one is
-        /// complete.
-        bool has_bulletins;
     };
 
     /// Call once a tick, after the sight's refresh.
-    void note_changes(const interest::Sight& sight, const IndexSet& new_metadata, Tick now);
+    void note_changes(const interest::Sight& sight, const Metadata& metadata, Tick now);
     bool owes_any() const;
     /// The tick from which on a message has the slot as it is now; 0 if it needs none.
     Tick current_at(Slot slot, Tick now) const;
@@ -48,12 +46,15 @@ private:
         store::FieldMask visible;
         /// Hidden at some time since. They go whole, or their changes would tell of hidden writes.
         store::FieldMask lapsed;
+        /// The first waits for this posting, so that the entity comes with its group and synced
+        /// keys.
+        PostingNumber posted = 0;
     };
 
     static bool is_due(const store::FieldLayout& field, const Sent& sent,
                        const store::FieldMask& visible, const store::Snapshot& entity);
     bool has_news(Slot slot, const interest::Sight& sight) const;
-    void owe(Slot slot);
+    void owe(Slot slot, PostingNumber posted);
     void send(Slot slot, protocol::Outbox& outbox, const Sources& sources, Workspace& workspace);
     void describe(Slot slot, const interest::Sight& sight, Workspace& workspace);
 

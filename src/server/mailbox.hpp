@@ -11,6 +11,7 @@
 #include "ambit/messages.hpp"
 #include "base/fifo.hpp"
 #include "base/index_set.hpp"
+#include "server/bulletin.hpp"
 #include "server/limits.hpp"
 
 namespace ambit::server {
@@ -19,6 +20,8 @@ namespace ambit::server {
 struct Letter {
     /// Rises in the order in which the game sent them.
     std::uint64_t number = 0;
+    /// The newest posting at that time, which it must not overtake.
+    PostingNumber posted = 0;
     Delivery delivery = Delivery::reliable;
     std::string note;
     /// Those that it is about, sorted.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/sort_unique.hpp"
 #include "protocol/postings.hpp"
 
 namespace ambit::server {
@@ -46,14 +47,14 @@ void Metadata::post(Bulletin& bulletin, EntityIndex entity, Meta kind, std::stri
     }
     std::string subject;
     protocol::BodyWriter(subject).entity(entry.entity).text(key);
-    bulletin.post(++newest_, {std::move(subject), protocol::MessageKind::meta_entry, body_of(entry),
-                              value == nullptr});
+    bulletin.post(std::move(subject),
+                  {++newest_, protocol::MessageKind::meta_entry, value == nullptr, body_of(entry)});
 }
 
 void Metadata::post_group(GroupId group, const std::optional<Group>& settings) {
     in_use_ = true;
-    groups_.post(++newest_, {std::to_string(group.number), protocol::MessageKind::group,
-                             body_of(protocol::GroupEntry{group, settings}), !settings});
+    groups_.post(std::to_string(group.number), {++newest_, protocol::MessageKind::group, !settings,
+                                                body_of(protocol::GroupEntry{group, settings})});
 }
 
 void Metadata::withdraw(EntityIndex entity, MatchId from) {
@@ -108,32 +109,48 @@ bool Metadata::list_stream_synced(EntityIndex entity, Tick since, std::string& l
     const auto entries = journal->second.entries.items();
     for (auto entry = entries.rbegin(); entry != entries.rend() && entry->tick > since; ++entry)
         scratch.emplace_back(entry->key);
-    std::ranges::sort(scratch);
-    scratch.erase(std::ranges::unique(scratch).begin(), scratch.end());
+    sort_unique(scratch);
     for (const std::string_view key : scratch) out.text(key).data(table.find(key));
     return false;
 }
 
-void Metadata::enter_match(Reader& reader, MatchId match) const {
+void Metadata::enter_match(Reader& reader, MatchId match, std::span<const EntityIndex> movers) {
     reader.match = match;
-    reader.match_changed = true;
-    reader.synced = {0, newest_};
-    reader.caught_up.reset();
+    reader.fresh_to_match = true;
+    protocol::BodyWriter out(reader.new_match.emplace());
+    for (const EntityIndex mover : movers) out.entity(world_->store().id_of(mover));
+    reader.lap.reset();
+    reader.unread = {};
+    // Whatever is sent from now on waits for a lap in the new match.
+    ++newest_;
+}
+
+void Metadata::begin_lap(Reader& reader) const {
+    reader.lap = newest_;
+    groups_.list(reader.passed, reader.fresh, reader.unread);
+    if (const auto local = local_.find(reader.player); local != local_.end())
+        local->second.list(reader.passed, reader.fresh, reader.unread);
+    global_.list(reader.passed, reader.fresh, reader.unread);
+    if (const auto synced = synced_.find(reader.match.number); synced != synced_.end())
+        synced->second.list(reader.passed, reader.fresh || reader.fresh_to_match, reader.unread);
 }
 
 void Metadata::read(Reader& reader, protocol::Outbox& outbox, std::size_t bytes) const {
-    if (reader.caught_up == newest_) return;
-    if (outbox.size() < bytes && std::exchange(reader.match_changed, false))
-        put_message(outbox, protocol::MessageKind::new_match, {});
-    const auto read_any = [&](const auto& bulletins, std::uint32_t key, Bookmark& bookmark) {
-        const auto found = bulletins.find(key);
-        return found == bulletins.end() || found->second.read(bookmark, outbox, bytes);
-    };
-    if (!reader.match_changed && groups_.read(reader.groups, outbox, bytes) &&
-        read_any(local_, reader.player, reader.local) &&
-        global_.read(reader.global, outbox, bytes) &&
-        read_any(synced_, reader.match.number, reader.synced)) {
-        reader.caught_up = reader.passed = newest_;
+    using protocol::MessageKind;
+    while (!reader.has(newest_) && outbox.size() < bytes) {
+        if (const auto news = std::exchange(reader.new_match, std::nullopt))
+            put_message(outbox, MessageKind::new_match, wire::bytes_of(*news));
+        if (!reader.lap) begin_lap(reader);
+        for (; !reader.unread.empty(); reader.unread.pop()) {
+            if (outbox.size() >= bytes) return;
+            put_message(outbox, reader.unread.front()->kind,
+                        wire::bytes_of(reader.unread.front()->body));
+        }
+        if (reader.fresh_to_match) put_message(outbox, MessageKind::match_told, {});
+        // The first lap is far longer than the rest.
+        if (reader.fresh || reader.fresh_to_match) reader.unread = {};
+        reader.fresh = reader.fresh_to_match = false;
+        reader.passed = std::exchange(reader.lap, std::nullopt).value_or(newest_);
     }
 }
 
@@ -157,6 +174,12 @@ std::size_t Metadata::prune(PostingNumber passed) {
 
 void Metadata::end_tick(Tick tick) {
     changed_.clear();
+    // A hash table never shrinks by itself.
+    const auto trim = [](auto& table) {
+        if (table.capacity() > 1024 + 8 * table.size()) table.rehash(0);
+    };
+    std::ranges::for_each(tables_, trim);
+    trim(journals_);
     tick_ = tick + 1;
 }
 

@@ -18,27 +18,27 @@ namespace ambit::server {
 
 using store::EntityIndex;
 
-/// How far one client has read the bulletins.
+/// How far one client has read the bulletins. It goes in laps: each lists the subjects that have
+/// news, and sends them as they are when their turn comes. So a lap ends however fast keys change.
 struct Reader {
     Reader(EntityIndex of, PostingNumber newest, Time now)
-        : caught_up(newest == 0 ? std::optional(newest) : std::nullopt),
-          caught_up_at(now),
-          player(of),
-          groups{0, newest},
-          global{0, newest},
-          synced{0, newest},
-          local{0, newest},
-          passed(newest) {}
+        : passed(newest), fresh(newest != 0), caught_up_at(now), player(of) {}
 
-    /// It has every posting that concerns it, as of this one.
-    std::optional<PostingNumber> caught_up;
+    /// Whether it has been sent all that concerns it up to this posting.
+    bool has(PostingNumber number) const { return !fresh && passed >= number; }
+
+    /// The newest posting when its last whole lap began, or when it joined.
+    PostingNumber passed;
+    /// It has yet to finish a lap; or to finish one in this match.
+    bool fresh, fresh_to_match = false;
     Time caught_up_at;
     EntityIndex player;
     MatchId match;
-    bool match_changed = false;
-    Bookmark groups, global, synced, local;
-    /// It needs no deletion up to this one.
-    PostingNumber passed;
+    /// The message that tells it of a change of match, until that is sent.
+    std::optional<std::string> new_match;
+    /// During a lap, the newest posting when that began.
+    std::optional<PostingNumber> lap;
+    Fifo<const Posting*> unread;
 };
 
 class Metadata {
@@ -71,7 +71,8 @@ public:
                             std::vector<std::string_view>& scratch) const;
 
     PostingNumber newest() const { return newest_; }
-    void enter_match(Reader& reader, MatchId match) const;
+    /// `movers` are the entities that have come along with it, its player included.
+    void enter_match(Reader& reader, MatchId match, std::span<const EntityIndex> movers);
     /// Adds messages until the outbox holds `bytes` or the reader has caught up.
     void read(Reader& reader, protocol::Outbox& outbox, std::size_t bytes) const;
     /// Forgets the deletions that every reader has passed, and gives how many remain.
@@ -97,6 +98,7 @@ private:
     void publish(EntityIndex entity, Meta kind, std::string_view key, const Data* value);
     void post(Bulletin& bulletin, EntityIndex entity, Meta kind, std::string_view key,
               const Data* value, bool silent);
+    void begin_lap(Reader& reader) const;
     void withdraw(EntityIndex entity, MatchId from);
     void record(EntityIndex entity, std::string_view key);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/sort_unique.hpp"
+
 namespace ambit::server {
 namespace {
 
@@ -24,12 +26,11 @@ ServerEvent result_of(EntityId player, protocol::Calls::Call call) {
 Result<SharedLetter> Post::seal(const Note& note, EntityId subject) {
     if (const Status checked = check(note, realm_->config.server_event_bytes_max); !checked)
         return checked.error();
-    Letter letter{++last_letter_, Delivery::reliable, {}, {}};
+    Letter letter{++last_letter_, realm_->metadata.newest(), Delivery::reliable, {}, {}};
     put_note(letter.note, note);
     if (subject) letter.entities.push_back(subject);
     for (const Data& arg : note.args) arg.find_entities(letter.entities);
-    std::ranges::sort(letter.entities);
-    letter.entities.erase(std::ranges::unique(letter.entities).begin(), letter.entities.end());
+    sort_unique(letter.entities);
     const std::size_t bytes_at_most = protocol::note_datagram_header_bytes + 1 +
                                       wait_bytes_max * letter.entities.size() + letter.note.size();
     if (note.kind == Note::Kind::unreliable_event && bytes_at_most <= datagram_bytes_min)

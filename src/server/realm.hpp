@@ -65,6 +65,7 @@ struct Realm {
     EventQueue events;
     /// The veto hook, or null.
     std::shared_ptr<std::function<bool(const ProposedChange&)>> allow;
+    std::function<void(EntityId player)> leave_hook;
     std::vector<std::weak_ptr<ChangeSource>> sources;
     std::vector<ClientWrite> client_writes;
     Tick last_tick = 0;

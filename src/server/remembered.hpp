@@ -32,7 +32,8 @@ private:
     /// Their leaves are not acknowledged yet, so a message about them could come too soon.
     Fifo<interest::Transition> leaving_;
     Fifo<Entry> entries_;
-    /// The entries before this place have yet to be swept.
+    /// A sweep runs from the newest entry to the oldest, and has this many to go. The next starts
+    /// once it is done, if any virtual entity has died since this one began.
     std::size_t unswept_ = 0;
     std::uint64_t swept_deaths_ = 0;
     protocol::Forgetting news_;

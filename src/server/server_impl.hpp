@@ -33,6 +33,8 @@ struct Server::Impl {
     Result<const store::Dictionary*> find_keys(EntityId entity, Meta kind) const;
     Result<const store::Dictionary*> find_global_keys(Meta kind) const;
     std::vector<EntityId> ids_of(std::span<const store::EntityIndex> entities) const;
+    /// Whether it is a player, or is below one.
+    bool goes_with_player(EntityId entity) const;
     Status check_ownable(EntityId entity) const;
     /// Whether an entity of the class could be put there.
     Status check_position(const store::ClassLayout& layout, Vec3 position);

@@ -77,21 +77,18 @@ Status Server::destroy_group(GroupId group) {
     server::Realm& realm = impl_->realm;
     world::World& world = realm.world;
     // A change source may make or destroy anything when it hears of a destruction.
-    for (store::EntityIndex entity = 0;; entity = (entity + 1) % world.traits().size()) {
-        const auto bucket = world.groups().find(group);
-        if (!bucket) return no_such_group(group);
-        if (world.groups().at(*bucket).members == 0) {
+    while (const auto bucket = world.groups().find(group)) {
+        const std::vector<EntityId> members = impl_->ids_of(world.members_of(*bucket));
+        if (members.empty()) {
             world.groups().destroy(*bucket);
             realm.metadata.post_group(group, std::nullopt);
             return {};
         }
-        const auto rest = world.traits().subspan(entity);
-        const auto found =
-            std::ranges::find_if(rest, [&](world::Traits one) { return one.bucket == *bucket; });
-        entity +=
-            static_cast<store::EntityIndex>(found - rest.begin()) - (found == rest.end() ? 1 : 0);
-        if (found != rest.end() && world.store().alive(entity)) realm.destroy(entity);
+        for (const EntityId member : members) {
+            if (exists(member)) realm.destroy(member.index);
+        }
     }
+    return no_such_group(group);
 }
 
 Result<Group> Server::group(GroupId group) const {

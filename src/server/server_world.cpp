@@ -38,6 +38,13 @@ std::vector<EntityId> Server::Impl::ids_of(std::span<const store::EntityIndex> e
     return ids;
 }
 
+bool Server::Impl::goes_with_player(EntityId entity) const {
+    for (; entity; entity = realm.world.store().standing(entity.index).parent) {
+        if (sessions.find(entity) != nullptr) return true;
+    }
+    return false;
+}
+
 void Server::Impl::move(EntityId entity, MatchId match, Dimension dimension) {
     using Kind = ServerEvent::Kind;
     const store::Standing old = realm.world.store().standing(entity.index);
@@ -58,7 +65,8 @@ void Server::Impl::move(EntityId entity, MatchId match, Dimension dimension) {
                                .dimension = dimension,
                                .old_dimension = old.dimension});
         } else {
-            realm.metadata.enter_match(session->reader, match);
+            realm.metadata.enter_match(session->reader, match,
+                                       realm.world.families().list_from(entity.index));
             realm.events.push({.kind = Kind::match_change, .player = player, .match = match});
         }
     }
@@ -120,12 +128,14 @@ Status Server::destroy_match(MatchId match) {
         if (!entities) return entities.error();
         // Players last, so that they are told that the rest was destroyed.
         for (const EntityId entity : *entities) {
-            if (exists(entity) && impl_->sessions.find(entity) == nullptr)
+            if (exists(entity) && !impl_->goes_with_player(entity))
                 impl_->realm.destroy(entity.index);
         }
         for (const EntityId entity : *entities) {
-            // One that another player carries may have gone along with it.
-            if (exists(entity) && *match_of(entity) == match) leave_match(entity).check();
+            // One that is carried goes along with the player that carries it.
+            if (impl_->sessions.find(entity) != nullptr && *match_of(entity) == match &&
+                !impl_->goes_with_player(*parent(entity)))
+                leave_match(entity).check();
         }
     }
     impl_->realm.colshapes.destroy_all_in(match);
@@ -241,6 +251,10 @@ Status Server::set_budget(EntityId player, std::uint32_t bytes_per_second) {
 
 void Server::set_nonthrowing_veto_hook(std::function<bool(const ProposedChange&)> allow) {
     impl_->realm.allow = std::make_shared<decltype(allow)>(std::move(allow));
+}
+
+void Server::set_leave_hook(std::function<void(EntityId player)> leaving) {
+    impl_->realm.leave_hook = std::move(leaving);
 }
 
 TrafficStats Server::stats() const { return impl_->sessions.total_stats(); }

@@ -171,6 +171,7 @@ void Sessions::recycle(ConnectionId id) {
 
 void Sessions::end(Session& session, const Error& reason) {
     const EntityId player = session.player();
+    if (realm_->leave_hook) realm_->leave_hook(player);
     realm_->isolate(player.index, true);
     realm_->owners.release_all(session.owner);
     post_.forget(player);

@@ -126,7 +126,8 @@ void StreamDialect::welcome(Realm& realm, Session& session) {
                                     session.player(),
                                     std::move(agreement->client_classes),
                                     {config.client_event_bytes_max, config.client_events_per_second,
-                                     config.pending_calls_max, config.client_stream_synced_meta}});
+                                     config.pending_calls_max, config.client_stream_synced_meta},
+                                    realm.player_class.index});
     greeting_bytes_ = outbox_.size();
 }
 

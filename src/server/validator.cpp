@@ -35,24 +35,19 @@ Verdict Validator::submit(Session& sender, const protocol::Proposal& proposal) {
     const store::Store& store = realm_->world.store();
     const EntityId entity = proposal.entity;
     const auto epoch = [&] { return store.standing(entity.index).epoch; };
-    // An honest owner goes on sending for a round trip after a hand-over or the entity's end.
-    if (sender.leaving || !store.contains(entity) ||
-        static_cast<std::int32_t>(epoch() - proposal.epoch.value_or(epoch())) > 0) {
+    if (is_stale(sender, proposal)) {
         ++sender.stats.updates_stale;
         return Verdict::stale;
     }
-    const bool owned = static_cast<bool>(store.standing(entity.index).owner);
-    bool stale = false;
-    ownership::Pace* pace = authorise(sender, proposal, stale);
-    if (stale) {
-        ++sender.stats.updates_stale;
-        return Verdict::stale;
-    }
-    if (pace == nullptr) {
+    if (!may_write(sender, proposal)) {
         refuse(sender, entity,
                {Errc::not_owner, "the sender does not own " + store::name_of(entity)});
         return Verdict::refused;
     }
+    const bool owned = static_cast<bool>(store.standing(entity.index).owner);
+    const auto pace = [&]() -> ownership::Pace& {
+        return realm_->owners.pace(entity.index, realm_->now);
+    };
     // The new epoch makes an owner start again from the server's state. Anyone else does that with
     // each receipt, and should not be able to void the others' writes.
     const auto correct = [&](Error reason) {
@@ -60,7 +55,7 @@ Verdict Validator::submit(Session& sender, const protocol::Proposal& proposal) {
         if (owned) realm_->world.start_epoch(entity.index);
     };
     Status checked = stage(proposal);
-    if (checked) checked = check_pace(sender, proposal, *pace);
+    if (checked) checked = check_pace(sender, proposal, pace());
     if (!checked) {
         correct(checked.error());
         return Verdict::refused;
@@ -73,16 +68,10 @@ Verdict Validator::submit(Session& sender, const protocol::Proposal& proposal) {
         ++sender.stats.updates_stale;
         return Verdict::stale;
     }
-    // Or moved the pace in memory.
-    if (owned) {
-        apply(proposal, realm_->allow ? realm_->owners.tenure(entity.index)->pace : *pace);
-    } else {
-        ownership::Stray& stray = realm_->owners.stray(entity.index, realm_->now);
-        apply(proposal, stray.pace);
-        if (!fields_.empty()) {
-            stray.sender = sender.player();
-            stray.tick = realm_->last_tick;
-        }
+    apply(proposal, pace());
+    if (!owned && !fields_.empty()) {
+        pace().ownerless_sender = sender.player();
+        pace().ownerless_tick = realm_->last_tick;
     }
     if (!veto) {
         ++sender.stats.updates_accepted;
@@ -92,24 +81,32 @@ Verdict Validator::submit(Session& sender, const protocol::Proposal& proposal) {
     return Verdict::partly_vetoed;
 }
 
-ownership::Pace* Validator::authorise(const Session& sender, const protocol::Proposal& proposal,
-                                      bool& stale) {
-    const EntityIndex entity = proposal.entity.index;
-    if (ownership::Tenure* tenure = realm_->owners.tenure(entity))
-        return tenure->owner == &sender.owner ? &tenure->pace : nullptr;
+bool Validator::is_stale(const Session& sender, const protocol::Proposal& proposal) {
+    const store::Store& store = realm_->world.store();
+    // An honest owner goes on sending for a round trip after a hand-over or the entity's end.
+    if (sender.leaving || !store.contains(proposal.entity)) return true;
+    const store::Standing standing = store.standing(proposal.entity.index);
+    if (static_cast<std::int32_t>(standing.epoch - proposal.epoch.value_or(standing.epoch)) > 0)
+        return true;
+    if (standing.owner || !may_write(sender, proposal)) return false;
+    // An ownerless entity takes one sender a tick.
+    const ownership::Pace& pace = realm_->owners.pace(proposal.entity.index, realm_->now);
+    return pace.ownerless_sender && pace.ownerless_sender != sender.player() &&
+           pace.ownerless_tick == realm_->last_tick;
+}
+
+bool Validator::may_write(const Session& sender, const protocol::Proposal& proposal) const {
     const world::World& world = realm_->world;
+    const EntityIndex entity = proposal.entity.index;
+    if (const EntityId owner = world.store().standing(entity).owner)
+        return owner == sender.player();
     const store::ClassLayout& layout = world.store().layout_of(entity);
-    const auto is_offered = [&](std::uint16_t index) {
+    const auto is_open = [&](std::uint16_t index) {
         return layout.takes_ownerless(layout.fields[index]);
     };
-    if (layout.id != proposal.layout->id || proposal.fields.empty() ||
-        !std::ranges::all_of(proposal.fields, is_offered) || !sender.owner.view.contains(entity) ||
-        !world.share_space(entity, sender.player().index) || world.is_withheld(entity)) {
-        return nullptr;
-    }
-    ownership::Stray& stray = realm_->owners.stray(entity, realm_->now);
-    stale = stray.sender && stray.sender != sender.player() && stray.tick == realm_->last_tick;
-    return &stray.pace;
+    return layout.id == proposal.layout->id && !proposal.fields.empty() &&
+           std::ranges::all_of(proposal.fields, is_open) && sender.owner.view.contains(entity) &&
+           world.share_space(entity, sender.player().index) && !world.is_withheld(entity);
 }
 
 void Validator::refuse(Session& sender, EntityId entity, Error reason) {
@@ -139,6 +136,9 @@ Status Validator::stage(const protocol::Proposal& proposal) {
     for (const std::uint16_t index : proposal.fields) {
         const FieldLayout& field = layout_->fields[index];
         const FieldLayout& sent = proposal.layout->fields[index];
+        // A passer-by cannot read it, and so would write it from its initial value.
+        if (field.condition == Condition::owner_only && realm_->faces.has_passer_by(entity))
+            continue;
         if (field.is_collection()) {
             if (Status checked = check_edits(proposal, field); !checked) return checked;
         } else {

@@ -22,9 +22,8 @@ public:
     void refuse(Session& sender, EntityId entity, Error reason);
 
 private:
-    /// Null unless the sender may write these fields now. `stale` is set if it is not to blame.
-    ownership::Pace* authorise(const Session& sender, const protocol::Proposal& proposal,
-                               bool& stale);
+    bool is_stale(const Session& sender, const protocol::Proposal& proposal);
+    bool may_write(const Session& sender, const protocol::Proposal& proposal) const;
     Status stage(const protocol::Proposal& proposal);
     Status check_edits(const protocol::Proposal& proposal, const store::FieldLayout& field);
     Status check_pace(Session& sender, const protocol::Proposal& proposal, ownership::Pace& pace);

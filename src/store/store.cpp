@@ -100,7 +100,16 @@ void Store::destroy(EntityIndex entity) {
 
 void Store::recycle() {
     free_.insert(free_.end(), destroyed_.rbegin(), destroyed_.rend());
+    const bool any = !destroyed_.empty();
     clear_and_trim(destroyed_);
+    if (!any) return;
+    // A class that has died out gives its rows back.
+    constexpr std::size_t spare_rows_max = 4096;
+    for (Table& table : tables_) {
+        const std::size_t spare = table.free_rows.size();
+        if (spare > spare_rows_max && spare * table.row_words == table.words.size())
+            table = Table(*table.layout);
+    }
 }
 
 std::uint32_t Store::take_activity(Table& table) {

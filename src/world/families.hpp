@@ -43,11 +43,6 @@ public:
     }
     /// The same as a list, which outlasts changes to the links.
     std::vector<EntityIndex> list_from(EntityIndex top) const;
-    /// Visits every entity that has a parent or a child, in no set order.
-    template <class Visit>
-    void each(const Visit& visit) const {
-        for (const auto& [entity, node] : nodes_) visit(entity);
-    }
 
     /// A parent of 0 takes the link away. The new link must make no cycle.
     void set_link(EntityIndex child, const Link& link);

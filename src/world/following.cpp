@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/sort_unique.hpp"
 #include "world/world.hpp"
 
 namespace ambit::world {
@@ -25,6 +26,8 @@ Vec3 turn(Vec3 offset, Quat rotation) {
 
 Vec3 turn(Vec3 offset, float angle, UpAxis up) {
     float& second = up == UpAxis::z ? offset.y : offset.z;
+    // Seen from above, z is clockwise of x.
+    if (up == UpAxis::y) angle = -angle;
     const float first = offset.x;
     offset.x = first * std::cos(angle) - second * std::sin(angle);
     second = first * std::sin(angle) + second * std::cos(angle);
@@ -68,8 +71,7 @@ void World::follow_parents() {
     for (const EntityIndex entity : moved_) {
         if (traits_[entity].linked) roots_.push_back(families_.root_of(entity));
     }
-    std::ranges::sort(roots_);
-    roots_.erase(std::ranges::unique(roots_).begin(), roots_.end());
+    sort_unique(roots_);
     for (const EntityIndex root : roots_) {
         families_.each_from(root, [&](EntityIndex member) {
             note_move(member);

@@ -21,7 +21,9 @@ public:
     struct Entry {
         GroupId id;
         Group settings;
-        std::uint32_t members = 0;
+        std::uint32_t member_count = 0;
+        /// Every member, and some entities that have been one, perhaps more than once.
+        std::vector<std::uint32_t> joiners{};
     };
 
     std::size_t count() const { return buckets_.size(); }
@@ -49,6 +51,7 @@ public:
     /// It must be empty.
     void destroy(Bucket bucket) {
         buckets_.erase(at(bucket).id.number);
+        at(bucket) = {};
         free_.push_back(bucket);
     }
 

@@ -1,5 +1,7 @@
 #include "world/world.hpp"
 
+#include "base/sort_unique.hpp"
+
 namespace ambit::world {
 
 World::World(std::span<const store::ClassLayout> layouts, const ServerConfig& config)
@@ -20,19 +22,33 @@ EntityId World::spawn(ClassId class_id, MatchId match, Bucket bucket) {
     traits_[id.index] = {
         .bucket = bucket,
         .migrates = store_.layout_of(id.index).info->ownership == Ownership::nearest};
-    if (traits_[id.index].is_virtual()) ++groups_.at(bucket).members;
+    if (traits_[id.index].is_virtual()) {
+        ++groups_.at(bucket).member_count;
+        groups_.at(bucket).joiners.push_back(id.index);
+    }
     note_move(id.index);
     return id;
 }
 
 void World::destroy(EntityIndex entity) {
-    if (traits_[entity].is_virtual()) {
-        --groups_.at(traits_[entity].bucket).members;
-        ++virtual_deaths_;
-    }
     matches_.leave(entity, places_[entity].space);
     store_.destroy(entity);
     note_move(entity);
+    if (!traits_[entity].is_virtual()) return;
+    ++virtual_deaths_;
+    Groups::Entry& group = groups_.at(traits_[entity].bucket);
+    if (2 * std::size_t{--group.member_count} < group.joiners.size())
+        group.joiners = members_of(traits_[entity].bucket);
+}
+
+std::vector<EntityIndex> World::members_of(Bucket group) const {
+    std::vector<EntityIndex> members = groups_.at(group).joiners;
+    std::erase_if(members, [&](EntityIndex one) {
+        return !store_.alive(one) || traits_[one].bucket != group;
+    });
+    sort_unique(members);
+    members.shrink_to_fit();
+    return members;
 }
 
 void World::move_to(EntityIndex entity, MatchId match, Dimension dimension) {
@@ -109,6 +125,10 @@ std::span<const EntityIndex> World::settle() {
         const store::ClassLayout& layout = store_.layout_of(root);
         const bool placed = layout.info->position.has_value();
         if (placed) place.at = plane_.locate(layout, store_.row(root).words);
+        if (root != entity) {
+            const Point own = plane_.locate(store_.layout_of(entity), store_.row(entity).words);
+            farthest_child_ = std::max(farthest_child_, distance_squared(own, place.at));
+        }
         traits.unseen = traits.linked ? is_withheld(entity) : traits.withheld;
         if (!traits.unseen)
             place.reach_and_changed = placed ? reach_of(traits_[root]) : Place::everywhere;

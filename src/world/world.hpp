@@ -73,6 +73,10 @@ public:
     const Families& families() const { return families_; }
     const Groups& groups() const { return groups_; }
     Groups& groups() { return groups_; }
+    /// By index.
+    std::vector<EntityIndex> members_of(Bucket group) const;
+    /// The square of the farthest that any child has ever been from its place, which is its root's.
+    std::uint64_t farthest_child() const { return farthest_child_; }
     /// The members of families that have changed, or had one withheld or let out, in this tick.
     const IndexSet& regrouped() const { return regrouped_; }
     bool has_parent(EntityIndex entity) const {
@@ -162,7 +166,7 @@ private:
     Families families_;
     IndexSet regrouped_;
     Groups groups_;
-    std::uint64_t virtual_deaths_ = 0;
+    std::uint64_t virtual_deaths_ = 0, farthest_child_ = 0;
 };
 
 }  // namespace ambit::world
