@@ -79,9 +79,8 @@ TEST_F(Calls, AnswersInAnyOrderFindTheirOwnCallers) {
         expected[number % 2].push_back(row(call, "echo", number));
     }
     step(30);
-    for (auto event = events.rbegin(); event != events.rend(); ++event) {
-        server.answer(event->call, event->args.at(0)).check();
-    }
+    std::ranges::reverse(events);
+    for (const ServerEvent& event : events) server.answer(event.call, event.args.at(0)).check();
     step(30);
     EXPECT_EQ(results(ann), Rows(expected[0].rbegin(), expected[0].rend()));
     EXPECT_EQ(results(bob), Rows(expected[1].rbegin(), expected[1].rend()));
@@ -402,11 +401,13 @@ TEST(MalformedMessages, EndInANamedCloseOrInLegalValuesAndHarmNoOtherClient) {
 
 std::vector<Packet> sent_by(std::uint32_t workers) {
     Town town({.client_stream_synced_meta = true});
-    town.server.set_executor({workers, [workers](const auto& work) {
-                                  std::vector<std::jthread> threads;
-                                  for (std::uint32_t worker = 0; worker < workers; ++worker)
-                                      threads.emplace_back(work, worker);
-                              }});
+    const auto on_threads = [workers](const auto& work) {
+        std::vector<std::jthread> threads(workers);
+        for (std::uint32_t worker = 0; worker < workers; ++worker) {
+            threads[worker] = std::jthread(work, worker);
+        }
+    };
+    town.server.set_executor({workers, on_threads});
     for (int i = 0; i < 6; ++i) town.join().set_weather(storm);
     std::vector<Packet> sent;
     for (int tick = 0; tick < 20; ++tick) {

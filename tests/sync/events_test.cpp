@@ -76,6 +76,16 @@ TEST_F(Events, AboutAnEntityThatIsThenDestroyedReachThoseWhoStreamedIt) {
     EXPECT_EQ(got(bob), Rows{});
 }
 
+TEST_F(Events, AboutADestroyedEntityDoNotReachAPlayerWhoLeftItsDimensionFirst) {
+    const EntityId bomb = spawn(object);
+    settle();
+    server.set_dimension(ann.player, 1).check();
+    server.emit_streaming(bomb, "boom").check();
+    server.destroy(bomb).check();
+    settle();
+    EXPECT_EQ(got(ann), Rows{});
+}
+
 TEST_F(Events, ReliableOnesAndCallsArriveOnceAndInOrderThroughAStorm) {
     ann.set_weather(storm);
     Rows sent;
@@ -244,9 +254,9 @@ TEST_F(Events, AReliableOneComesAfterAllEarlierSyncedAndLocalMetadata) {
     EXPECT_EQ(ann.events.back().args, Args{bob.player});
 }
 
-TEST_F(Events, DISABLED_AreNotStarvedByMetadataThatNeverRests) {
+TEST_F(Events, AreNotStarvedByMetadataThatNeverRests) {
     server.set_budget(ann.player, 10'000).check();
-    for (int tick = 0; tick < 90; ++tick) {
+    for (int tick = 0; tick < 300; ++tick) {
         for (int key = 0; key < 10; ++key) {
             const std::string value = row(tick, std::string(200, 'v'));
             server.set_meta(Meta::synced, row(key), value).check();

@@ -74,15 +74,15 @@ TEST_F(Seats, EnteringChangingAndLeavingAreRaisedOnTheServerAndForThatPlayerAlon
 }
 
 TEST_F(Seats, APlayerWhoIsPutIntoAFarVehicleLeavesTheOldOneAndHasTheNewOneFirst) {
-    const EntityId van = spawn(vehicle, far_away);
+    const EntityId bus = spawn(vehicle, far_away);
     sit(ann.player, driver_seat);
     start_afresh();
     ann.set_weather(storm);
-    server.set_into_vehicle(ann.player, van, 2).check();
+    server.set_into_vehicle(ann.player, bus, 2).check();
     EXPECT_EQ(server.occupant(car).value(), nobody);
     step(60);
-    EXPECT_LT(turn_of(ann, Heard::left_vehicle, car), turn_of(ann, Heard::entered_vehicle, van));
-    EXPECT_LT(turn_of(ann, Heard::stream_in, van), turn_of(ann, Heard::entered_vehicle, van));
+    EXPECT_LT(turn_of(ann, Heard::left_vehicle, car), turn_of(ann, Heard::entered_vehicle, bus));
+    EXPECT_LT(turn_of(ann, Heard::stream_in, bus), turn_of(ann, Heard::entered_vehicle, bus));
     EXPECT_EQ(ann.client.get(ann.player, player.pos).value(), far_away);
     EXPECT_EQ(owner_of(car), bob.player);
 }
@@ -207,9 +207,19 @@ Vec3 offset_after_a_quarter_turn(UpAxis up) {
     return server.get(child, pos).value();
 }
 
-TEST(Attachments, AnAngleTurnsAnOffsetFromXTowardsTheOtherGroundAxis) {
+TEST(Attachments, AnAngleTurnsAnOffsetAboutTheUpAxisAsAQuaternionWould) {
     EXPECT_NEAR(offset_after_a_quarter_turn(UpAxis::z).y, 4, 0.01);
-    EXPECT_NEAR(offset_after_a_quarter_turn(UpAxis::y).z, 4, 0.01);
+    EXPECT_NEAR(offset_after_a_quarter_turn(UpAxis::y).z, -4, 0.01);
+}
+
+TEST_F(Families, AChildsPositionReachesAnOwnerWhoIsOtherwiseNotEchoedIt) {
+    const EntityId camera = spawn(drone);
+    server.set_net_owner(camera, bob.player).check();
+    server.attach(camera, car, {0, 0, 5}).check();
+    settle();
+    ann.client.set(car, vehicle.pos, Vec3{12, 0, 0}).check();
+    settle();
+    EXPECT_EQ(bob.client.get(camera, drone.pos).value(), (Vec3{12, 0, 5}));
 }
 
 TEST_F(Families, AChildJumpsWhenItsParentIsTeleported) {
@@ -361,7 +371,7 @@ TEST_F(Families, APlayerTakesWhatItCarriesToAnotherMatchAndLeavesItsSeat) {
     EXPECT_TRUE(ann.client.owns(hat));
     EXPECT_EQ(streamed(bob, {ann.player, hat}), 0U);
 
-    server.leave_match(ann.player).check();
+    server.destroy_match(duel).check();
     settle();
     EXPECT_EQ(bob.client.parent(hat).value(), ann.player);
 }

@@ -156,6 +156,35 @@ TEST_F(Lifecycle, APlayersStreamComesAfterItConnectsAndLeavesBeforeItDisconnects
                 testing::UnorderedElementsAreArray(stream_changes(Raised::stream_in)));
 }
 
+TEST_F(Lifecycle, TheLeaveHookSeesAPlayerWholeHoweverItLeaves) {
+    const EntityId car = spawn(vehicle, {7, 0, 0});
+    Rows seen;
+    server.set_leave_hook([&](EntityId leaver) {
+        seen.push_back(row(leaver, server.parent(leaver).value(), server.net_owner(car).value(),
+                           server.meta(leaver, Meta::local, "cash").value()));
+    });
+    const std::vector<std::function<void(Peer&)>> departures{
+        [&](Peer& peer) { drop(peer); },
+        [&](Peer& peer) { server.kick(peer.player, "out").check(); },
+        [&](Peer& peer) { peer.up.weather.loss = 1; }};
+    for (const auto& depart : departures) {
+        Peer& peer = join();
+        server.set_into_vehicle(peer.player, car, driver_seat).check();
+        server.set_meta(peer.player, Meta::local, "cash", 9).check();
+        depart(peer);
+        ASSERT_TRUE(step_until([&] { return !server.exists(peer.player); }, 1000));
+        EXPECT_EQ(std::exchange(seen, {}), Rows{row(peer.player, car, peer.player, 9)});
+    }
+}
+
+TEST(PlayerClass, IsOfTypePlayerOnBothEndsWhateverItWasDeclaredAs) {
+    Town town({.player_class = "ped"});
+    const Peer& peer = town.join();
+    EXPECT_EQ(heard(peer, stream_in, &ClientEvent::type), Rows{row(EntityType::player)});
+    EXPECT_EQ(town.server.entities_in_dimension({.types = {EntityType::player}}).value(),
+              Ids{peer.player});
+}
+
 TEST(MassJoin, LosesNoServerEventOfAGameThatReadsThemEveryTick) {
     Town town({.client_bytes_per_second = 16 * 30});
     for (int i = 0; i < 2000; ++i) town.spawn(town.tree);
@@ -261,7 +290,7 @@ TEST_F(Queue, AConnectionWaitsWithItsPayloadAndLearnsNothingUntilItIsAccepted) {
     EXPECT_EQ(raised(Raised::remote_event, &ServerEvent::name), Rows{row("early")});
 }
 
-TEST_F(Queue, DISABLED_ACallThatTimesOutBeforeItsClientIsAcceptedIsNeverMade) {
+TEST_F(Queue, ACallThatTimesOutBeforeItsClientIsAcceptedIsNeverMade) {
     Peer& peer = knock();
     peer.client.call("buy", {}, seconds(1)).value();
     step(40);

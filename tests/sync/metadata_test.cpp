@@ -158,7 +158,7 @@ TEST_F(Metadata, TheHeirOfAnIndexInheritsNoKeys) {
     EXPECT_FALSE(bob.client.knows(old));
 }
 
-TEST_F(Metadata, DISABLED_SyncedKeysStayInTheirMatchAndAPlayersOwnGoWithIt) {
+TEST_F(Metadata, SyncedKeysStayInTheirMatchAndAPlayersOwnGoWithIt) {
     set(synced, "price", 5);
     server.set_meta(bob.player, synced, "rank", 1).check();
     server.set_meta(bob.player, local, "cash", 2).check();
@@ -180,6 +180,23 @@ TEST_F(Metadata, DISABLED_SyncedKeysStayInTheirMatchAndAPlayersOwnGoWithIt) {
     EXPECT_EQ(bob.client.known_entities(), sorted({bob.player, oak}));
     EXPECT_EQ(read(bob, synced, "price"), Data(6));
     EXPECT_EQ(ann.client.meta(bob.player, synced, "rank").value(), Data(1));
+}
+
+TEST_F(Metadata, KeysThatGoWithAPlayerToAnotherMatchRaiseEventsOnlyForRealChanges) {
+    server.attach(oak, ann.player).check();
+    server.set_meta(oak, synced, {{"kept", 1}, {"changed", 1}, {"deleted", 1}}).check();
+    start_afresh();
+    ann.set_weather(storm);
+    set(synced, "changed", 2);
+    server.delete_meta(oak, synced, "deleted").value();
+    server.join_match(ann.player, server.create_match().value()).check();
+    for (int tick = 0; tick < 30; ++tick) {
+        step();
+        ASSERT_EQ(read(ann, synced, "kept"), Data(1));
+    }
+    EXPECT_THAT(changes(ann),
+                testing::UnorderedElementsAre(row(oak, synced, "changed", 2, 1),
+                                              row(oak, synced, "deleted", absent, 1)));
 }
 
 TEST_F(Metadata, StreamSyncedKeysComeWithEveryStreamInAndRaiseNoEventThen) {
@@ -247,7 +264,7 @@ TEST_F(Metadata, AClientSkipsValuesThatWereReplacedBeforeTheyCouldBeSent) {
     }
 }
 
-TEST_F(Metadata, DISABLED_KeysThatChangeFasterThanTheBudgetStarveNeitherEachOtherNorAStreamIn) {
+TEST_F(Metadata, KeysThatChangeFasterThanTheBudgetStarveNeitherEachOtherNorAStreamIn) {
     server.set_budget(ann.player, 10'000).check();
     EntityId zone;
     for (int tick = 0; tick < 90; ++tick) {

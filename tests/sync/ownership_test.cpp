@@ -293,6 +293,30 @@ TEST_F(Migration, AnOwnerOnlyFieldGoesToADriverOrAPinnedOwnerAndNoPasserBy) {
     EXPECT_EQ(owner_of(car), ann.player);
 }
 
+TEST_F(Migration, APasserByCannotWriteAnOwnerOnlyFieldAndADriverStartsFromTheServersValue) {
+    const EntityId bus = spawn(van);
+    server.set(bus, radio, 3).check();
+    settle();
+    ann.client.set(bus, radio, 5).check();
+    ann.client.set(bus, van.pos, Vec3{1, 0, 0}).check();
+    settle();
+    EXPECT_EQ(server.get(bus, radio).value(), 3);
+    EXPECT_EQ(place_of(bus).x, 1);
+
+    server.set_into_vehicle(ann.player, bus, driver_seat).check();
+    settle();
+    EXPECT_EQ(ann.client.get(bus, radio).value(), 3);
+    ann.client.set(bus, radio, 7).check();
+    settle();
+    EXPECT_EQ(server.get(bus, radio).value(), 7);
+
+    server.detach(ann.player).check();
+    settle();
+    ASSERT_EQ(owner_of(bus), ann.player);
+    EXPECT_EQ(ann.client.get(bus, radio).value(), 0);
+    EXPECT_EQ(server.get(bus, radio).value(), 7);
+}
+
 /// Everyone sees the car, and nobody is near enough to own it.
 class Ownerless : public Migration {
 protected:

@@ -41,6 +41,13 @@ Classes Classes::declare() {
     const auto amount = pickup.integer("amount", 0, 100);
     const Body tree = body_of(builder.add_class("tree").seats(2), {});
     const Body ghost = body_of(builder.add_class("ghost"), {.condition = Condition::owner_only});
+    ReadyMadeVehicle van = builder.add_vehicle("van");
+    const auto radio = van.integer(
+        "radio", 0, 9, {.authority = Authority::client_owned, .condition = Condition::owner_only});
+    const Body drone = body_of(builder.add_class("drone").ownership(Ownership::manual),
+                               {.authority = Authority::client_owned,
+                                .max_speed = 30,
+                                .condition = Condition::skip_owner});
     ClassBuilder notice = builder.add_class("notice");
     notice.boolean("raining");
     return {builder.build().value(),
@@ -52,12 +59,15 @@ Classes Classes::declare() {
             body_of(pickup),
             tree,
             ghost,
+            body_of(van),
+            drone,
             notice.id(),
             vehicle.velocity,
             gear,
             fuel,
             log,
-            amount};
+            amount,
+            radio};
 }
 
 Town::Town(ServerConfig config, std::uint64_t seed)

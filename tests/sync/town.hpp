@@ -55,41 +55,44 @@ struct Classes {
     Body pickup;     ///< A second virtual class, which has `amount`.
     Body tree;       ///< No client can own it. It has two seats.
     Body ghost;      ///< Only its owner sees its position.
+    Body van;        ///< A second vehicle, which has `radio`.
+    Body drone;      ///< Its position is not echoed to its owner.
     ClassId notice;  ///< Has no position.
     Field<Vec3> velocity;
     Field<std::int64_t> gear;     ///< A vehicle's owner writes it.
     Field<std::int64_t> fuel;     ///< A vehicle's `owner_only` field.
     Field<std::string_view> log;  ///< A vehicle's large field.
     Field<std::int64_t> amount;
+    Field<std::int64_t> radio;  ///< Both `owner_only` and client-owned.
 };
 
-template <class T, class... Choices>
-concept OneOf = (std::same_as<T, Choices> || ...);
+inline std::string text_of(const std::optional<Data>& value) {
+    return value ? value->to_string() : "absent";
+}
+
+template <class Part>
+void print(std::ostream& out, const Part& part) {
+    if constexpr ((std::is_enum_v<Part> && !std::same_as<Part, Errc>) || std::same_as<Part, Seat>) {
+        out << static_cast<int>(part);
+    } else if constexpr (std::same_as<Part, Args>) {
+        out << text_of(Data::list(part));
+    } else if constexpr (std::same_as<Part, Error>) {
+        out << part.code;
+    } else if constexpr (requires { part.number; }) {
+        out << part.number;
+    } else if constexpr (requires { out << part; }) {
+        out << part;
+    } else {
+        out << text_of(part);
+    }
+    out << ' ';
+}
 
 /// Values side by side, for comparing events in a form that reads well when they differ.
 template <class... Parts>
 std::string row(const Parts&... parts) {
     std::ostringstream out;
-    [[maybe_unused]] const auto print = [&]<class Part>(const Part& part) {
-        if constexpr (std::same_as<Part, Errc>) {
-            out << part;
-        } else if constexpr (std::is_enum_v<Part> || std::same_as<Part, Seat>) {
-            out << static_cast<int>(part);
-        } else if constexpr (std::same_as<Part, Args>) {
-            out << Data::list(part).to_string();
-        } else if constexpr (std::same_as<Part, Error>) {
-            out << part.code;
-        } else if constexpr (OneOf<Part, Data, std::optional<Data>, std::nullopt_t>) {
-            const std::optional<Data> value = part;
-            out << (value ? value->to_string() : "absent");
-        } else if constexpr (requires { part.number; }) {
-            out << part.number;
-        } else {
-            out << part;
-        }
-        out << ' ';
-    };
-    (print(parts), ...);
+    (print(out, parts), ...);
     return out.str();
 }
 
