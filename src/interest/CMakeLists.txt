@@ -1,7 +1,7 @@
 find_package(absl REQUIRED)
 find_package(hwy REQUIRED)
 
-ambit_library(interest CORE SOURCES caps.cpp faces.cpp grid.cpp queries.cpp range_tests.cpp sight.cpp view.cpp
+ambit_library(interest CORE SOURCES caps.cpp faces.cpp grid.cpp queries.cpp range_tests.cpp sight.cpp view.cpp virtual_search.cpp
   USES ambit::world absl::flat_hash_map absl::flat_hash_set)
 target_link_libraries(ambit_interest PRIVATE hwy::hwy)
 # Highway otherwise wants two extensions that x86-64-v3 lacks before it will use AVX2.

@@ -1,9 +1,11 @@
 // Decides which of the entities in range of one view are left out by the caps.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "world/world.hpp"
@@ -37,45 +39,67 @@ struct Candidate {
 /// One thread's, reused for every view.
 class Caps {
 public:
-    /// All three must last until `losers`.
-    void begin(const world::World& world, const Rules& rules, EntityIndex player);
-    void enter(const Candidate& candidate);
+    /// A round is of real entities or of virtual ones. The arguments must last until `losers`.
+    void begin_real(const world::World& world, const Rules& rules, EntityIndex player);
+    void begin_virtual(const world::World& world);
+
+    void enter(const Candidate& candidate) {
+        const world::Traits& traits = traits_[candidate.entity];
+        total_.add(candidate.rank);
+        if (candidate.entity == player_) return;
+        Tally& bucket = buckets_[traits.bucket];
+        if (bucket.round != round_) [[unlikely]]
+            open(traits.bucket);
+        if (bucket.count == bucket.cap) [[unlikely]]
+            note_exceeded(traits.bucket);
+        bucket.add(candidate.rank);
+        if (candidate.rank != Candidate::kept) entries_.push_back(candidate);
+    }
     /// Whether enough nearer ones have been entered for this one to lose whatever else is.
-    bool is_hopeless(EntityIndex entity, std::uint64_t rank) const {
-        const world::Traits traits = traits_[entity];
-        const auto shut = [&](const Tally& tally) {
-            return tally.count >= tally.cap && rank > tally.farthest;
-        };
-        const Tally& bucket = buckets_[traits.bucket];
-        // A type's cap could yet take some of those nearer ones out of the total.
-        return !traits.linked &&
-               ((bucket.round == round_ && shut(bucket)) ||
-                (!traits.is_virtual() && !rules_->has_type_caps && shut(totals_[0])));
+    bool is_hopeless(EntityIndex entity, std::uint64_t rank) {
+        const world::Traits& traits = traits_[entity];
+        if (traits.linked) return false;
+        Tally& bucket = buckets_[traits.bucket];
+        if (bucket.round != round_ || !bucket.shuts_out(rank))
+            return total_is_final_ && total_.shuts_out(rank);
+        note_overfull(traits.bucket);
+        return true;
     }
     /// From the farthest family inwards, those that exceed a cap on a type or group, and then those
     /// that exceed a total.
     std::span<const Candidate> losers();
+    /// The types or groups of this round whose caps have left something out.
+    std::span<const world::Bucket> overfull() const { return overfull_; }
 
 private:
     struct Tally {
         std::uint64_t round = 0, farthest = 0;
         std::uint32_t count = 0, cap = 0;
+        bool overfull = false;
 
+        void add(std::uint64_t rank) {
+            ++count;
+            farthest = std::max(farthest, rank);
+        }
         bool exceeded() const { return count > cap; }
+        bool shuts_out(std::uint64_t rank) const { return count >= cap && rank > farthest; }
     };
-    struct Entry {
-        Candidate candidate;
+    struct AtRisk {
+        std::uint64_t rank;
         EntityIndex root;
-        world::Bucket bucket : 24;
-        bool linked : 1, lost : 1;
+        std::uint32_t entry;
+        auto operator<=>(const AtRisk&) const = default;
     };
 
-    Tally& total_of(world::Bucket bucket) {
-        return totals_[bucket >= world::first_group_bucket ? 1 : 0];
+    void begin(const world::World& world, std::uint32_t cap);
+    void open(world::Bucket bucket);
+    void note_exceeded(world::Bucket bucket);
+    void note_overfull(world::Bucket bucket) {
+        if (!std::exchange(buckets_[bucket].overfull, true)) overfull_.push_back(bucket);
     }
     template <class Exceeds, class Done>
     void trim(Exceeds exceeds, Done done);
-    void lose(Entry& entry);
+    void lose(Candidate& entry);
 
     const world::World* world_ = nullptr;
     const Rules* rules_ = nullptr;
@@ -85,11 +109,13 @@ private:
     std::uint64_t round_ = 0;
     std::vector<Tally> buckets_;
     std::size_t exceeded_buckets_ = 0;
-    /// Real entities, and virtual ones.
-    std::array<Tally, 2> totals_;
-    std::vector<Entry> entries_;
-    std::vector<Entry*> at_risk_;
-    std::vector<Candidate> losers_;
+    std::vector<world::Bucket> overfull_;
+    Tally total_;
+    /// No other cap can take anything out of the total.
+    bool total_is_final_ = false;
+    /// One that has lost has entity 0.
+    std::vector<Candidate> entries_, losers_;
+    std::vector<AtRisk> at_risk_;
 };
 
 }  // namespace ambit::interest

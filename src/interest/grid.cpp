@@ -3,12 +3,17 @@
 #include <absl/hash/hash.h>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace ambit::interest {
 namespace {
 
 // A cell that once held a crowd gives its memory back; ordinary ones keep theirs for the next use.
 constexpr std::size_t spare_chunks_max = 64;
+
+// A smaller group is quick to search wherever it is.
+constexpr std::uint32_t layer_members_min = 256;
 
 std::int32_t floor_divide(std::int32_t value, std::int32_t divisor) {
     return value / divisor - (value % divisor < 0 ? 1 : 0);
@@ -24,8 +29,10 @@ std::size_t Grid::KeyHash::operator()(const Key& key) const {
 Grid::Grid(const world::Matches& matches, std::uint32_t cell_size)
     : matches_(&matches), cell_size_(std::max(cell_size, 1U)) {}
 
-Grid::Key Grid::key_at(world::Point at, world::Space space, std::uint32_t level) const {
-    Key key{0, 0, space, static_cast<std::uint16_t>(level), matches_->global_of(space) == space};
+Grid::Key Grid::key_at(world::Point at, world::Space space, std::uint32_t level,
+                       Layer layer) const {
+    Key key{
+        0, 0, space, static_cast<std::uint8_t>(level), layer, matches_->global_of(space) == space};
     if (level == top_level) return key;
     const auto size = static_cast<std::int32_t>(cell_size_ << level);
     key.column = floor_divide(at.x, size);
@@ -33,10 +40,10 @@ Grid::Key Grid::key_at(world::Point at, world::Space space, std::uint32_t level)
     return key;
 }
 
-Grid::Key Grid::key_of(const world::Place& place) const {
+Grid::Key Grid::key_of(const world::Place& place, Layer layer) const {
     std::uint32_t level = place.reach() == world::Place::everywhere ? top_level : 0;
     while (level < top_level && cell_size_ << level < place.reach()) ++level;
-    return key_at(place.at, place.space, level);
+    return key_at(place.at, place.space, level, layer);
 }
 
 std::uint64_t Grid::locality(const world::Place& eye) const {
@@ -49,6 +56,32 @@ std::uint64_t Grid::locality(const world::Place& eye) const {
            low(key.row);
 }
 
+Grid::Neighbourhood Grid::neighbourhood(const world::Place& eye) const {
+    const Key key = key_at(eye.at, eye.space, 0);
+    return {key.column, key.row, key.space, virtual_cells_made_};
+}
+
+bool Grid::could_give_layer(const world::World& world, world::Bucket group) const {
+    return free_layers_ != 0 && layer_of({.bucket = group}) == shared_layer &&
+           world.groups().at(group).member_count >= layer_members_min;
+}
+
+void Grid::give_layer(const world::World& world, world::Bucket group) {
+    if (!could_give_layer(world, group)) return;
+    const auto layer = static_cast<Layer>(*SetBits(free_layers_));
+    free_layers_ &= free_layers_ - 1;
+    layers_[layer].cap = world.groups().at(group).settings.max_entities_in_stream;
+    group_layers_.resize(world.groups().bucket_limit(), shared_layer);
+    group_layers_[group] = layer;
+    ++layering_;
+    update(world, world.members_of(group));
+}
+
+void Grid::take_layer(world::Bucket group) {
+    if (layer_of({.bucket = group}) != shared_layer)
+        free_layers_ |= 1U << std::exchange(group_layers_[group], shared_layer);
+}
+
 void Grid::update(const world::World& world, std::span<const EntityIndex> moved) {
     const auto places = world.places();
     seats_.resize(places.size());
@@ -59,7 +92,7 @@ void Grid::update(const world::World& world, std::span<const EntityIndex> moved)
             continue;
         }
         const Seat& seat = seats_[entity];
-        const Key key = key_of(place);
+        const Key key = key_of(place, layer_of(world.traits()[entity]));
         if (seat.cell == no_cell || cells_[seat.cell].key != key) {
             remove(entity);
             insert(entity, key);
@@ -124,56 +157,67 @@ void Grid::remove(EntityIndex entity) {
 }
 
 void Grid::count(const Key& key, int change) {
-    const std::size_t kind = key.kind;
-    std::uint32_t& cells = cell_counts_[kind][key.level];
+    LayerState& layer = layers_[key.layer];
+    std::uint32_t& cells = layer.cell_counts[key.kind][key.level];
     cells += static_cast<std::uint32_t>(change);
-    levels_in_use_[kind] &= ~(1U << key.level);
-    if (cells != 0) levels_in_use_[kind] |= 1U << key.level;
+    layer.levels_in_use[key.kind] &= ~(1U << key.level);
+    if (cells != 0) layer.levels_in_use[key.kind] |= 1U << key.level;
+    layers_in_use_ &= ~(1U << key.layer);
+    if ((layer.levels_in_use[0] | layer.levels_in_use[1]) != 0) layers_in_use_ |= 1U << key.layer;
+    if (change > 0 && key.layer != real_layer) ++virtual_cells_made_;
 }
 
-void Grid::list_cells(const Key& first, const Key& last,
-                      std::vector<std::span<const Chunk>>& cells) const {
-    Key key = first;
-    for (; key.row <= last.row; ++key.row) {
-        for (key.column = first.column; key.column <= last.column; ++key.column) {
-            const auto found = index_.find(key);
-            if (found != index_.end()) cells.emplace_back(cells_[found->second].chunks);
-        }
-    }
-}
-
-void Grid::cells_near(world::Space space, world::Point eye,
-                      std::vector<std::span<const Chunk>>& cells) const {
-    cells.clear();
-    for (std::size_t kind = 0; kind < 2; ++kind) {
-        for (const std::uint32_t level : SetBits(levels_in_use_[kind])) {
-            const Key centre = key_at(eye, kind == 0 ? space : matches_->global_of(space), level);
-            const std::int32_t radius = level == top_level ? 0 : 1;
-            list_cells({centre.column - radius, centre.row - radius, centre.space, centre.level,
-                        centre.kind},
-                       {.column = centre.column + radius, .row = centre.row + radius}, cells);
-        }
-    }
-}
-
-bool Grid::cells_around(world::Space space, world::Point centre, std::uint32_t range,
-                        std::size_t& lookups, std::vector<std::span<const Chunk>>& cells) const {
+std::array<Grid::Key, 2> Grid::corners(world::Point centre, std::int64_t range, world::Space space,
+                                       std::uint32_t level, Layer layer) const {
     const auto corner = [&](std::int64_t offset) {
         const auto shift = [&](std::int32_t at) {
             constexpr auto extent = static_cast<std::int64_t>(world::GroundPlane::extent);
             return static_cast<std::int32_t>(std::clamp(at + offset, -extent, extent));
         };
-        return world::Point{shift(centre.x), shift(centre.y)};
+        return key_at({shift(centre.x), shift(centre.y)}, space, level, layer);
     };
-    for (const std::uint32_t level :
-         SetBits(levels_in_use_[matches_->global_of(space) == space ? 1 : 0])) {
-        const Key first = key_at(corner(-std::int64_t{range}), space, level);
-        const Key last = key_at(corner(range), space, level);
-        const auto count = static_cast<std::uint64_t>(std::int64_t{last.column - first.column + 1} *
-                                                      (last.row - first.row + 1));
-        if (count > lookups) return false;
-        lookups -= count;
-        list_cells(first, last, cells);
+    return {corner(-range), corner(range)};
+}
+
+void Grid::list_cells(const std::array<Key, 2>& corners, float cutoff,
+                      std::vector<CellView>& cells) const {
+    const auto& [first, last] = corners;
+    Key key = first;
+    for (; key.row <= last.row; ++key.row) {
+        for (key.column = first.column; key.column <= last.column; ++key.column) {
+            const auto found = index_.find(key);
+            if (found != index_.end()) cells.push_back({cells_[found->second].chunks, cutoff});
+        }
+    }
+}
+
+void Grid::cells_near(Layer layer, world::Space space, world::Point eye, float cutoff,
+                      std::vector<CellView>& cells) const {
+    cells.clear();
+    const auto farthest = static_cast<std::int64_t>(std::min(std::sqrt(cutoff), 2e9F)) + 1;
+    for (std::size_t kind = 0; kind < 2; ++kind) {
+        for (const std::uint32_t level : SetBits(layers_[layer].levels_in_use[kind])) {
+            const std::int64_t range = std::min(std::int64_t{cell_size_} << level, farthest);
+            list_cells(
+                corners(eye, range, kind == 0 ? space : matches_->global_of(space), level, layer),
+                level == top_level ? Chunk::no_cutoff : cutoff, cells);
+        }
+    }
+}
+
+bool Grid::cells_around(world::Space space, world::Point centre, std::uint32_t range,
+                        std::size_t& lookups, std::vector<CellView>& cells) const {
+    const std::size_t kind = matches_->global_of(space) == space ? 1 : 0;
+    for (const std::uint32_t layer : SetBits(layers_in_use_)) {
+        for (const std::uint32_t level : SetBits(layers_[layer].levels_in_use[kind])) {
+            const auto square = corners(centre, range, space, level, static_cast<Layer>(layer));
+            const auto& [first, last] = square;
+            const auto count = static_cast<std::uint64_t>(
+                std::int64_t{last.column - first.column + 1} * (last.row - first.row + 1));
+            if (count > lookups) return false;
+            lookups -= count;
+            list_cells(square, Chunk::no_cutoff, cells);
+        }
     }
     return true;
 }

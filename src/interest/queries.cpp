@@ -48,7 +48,7 @@ Found search(const world::World& world, const Grid& grid, world::Point centre, s
             found.entities.emplace_back(distance, entity);
         }
     };
-    std::vector<std::span<const Chunk>> cells;
+    std::vector<CellView> cells;
     std::size_t lookups = world.matches().entities(scope.match).size() / entities_per_lookup;
     found.exhaustive =
         !std::ranges::all_of(spaces_of(world.matches(), scope), [&](world::Space space) {
@@ -60,8 +60,8 @@ Found search(const world::World& world, const Grid& grid, world::Point centre, s
         each_in_scope(world, scope, consider);
         return found;
     }
-    for (const auto cell : cells) {
-        for (const Chunk& chunk : cell) {
+    for (const CellView& cell : cells) {
+        for (const Chunk& chunk : cell.chunks) {
             for (std::size_t lane = 0; lane < Chunk::size && chunk.entity[lane] != 0; ++lane) {
                 if (distance_squared({chunk.x[lane], chunk.y[lane]}, centre) <= range * range)
                     consider(chunk.entity[lane]);

@@ -6,25 +6,6 @@
 #include "base/sort_unique.hpp"
 
 namespace ambit::interest {
-namespace {
-
-// Each `compare` takes two marks: the one that it is given, and the next for what is kept.
-void start_marking(Scratch& scratch, std::size_t entities) {
-    if ((scratch.mark += 2) == 0) {
-        scratch.marks.clear();
-        scratch.mark = 2;
-    }
-    if (scratch.marks.size() < entities) scratch.marks.resize(entities);
-}
-
-// Whether the entity is new to the view at hand.
-bool mark(Scratch& scratch, EntityIndex entity) {
-    if (scratch.marks[entity] >= scratch.mark) return false;
-    scratch.marks[entity] = scratch.mark;
-    return true;
-}
-
-}  // namespace
 
 std::uint32_t View::slot_of(EntityIndex entity) const {
     for (std::size_t word = 0; word < blocks_.size(); ++word) {
@@ -48,32 +29,31 @@ inline bool View::within(const world::Place& place, std::uint64_t extra) const {
     return distance_squared_to(place.at) <= limit * limit;
 }
 
-// What is always relevant comes before the rest, which go by distance.
-inline std::uint64_t View::rank_of(const world::Place& place) const {
-    return Candidate::kept + 1 +
-           (place.reach() == world::Place::everywhere ? 0 : distance_squared_to(place.at));
-}
-
 void View::refresh(const Surroundings& around, std::span<const EntityIndex> owned, bool search) {
     open_eyes(around.world);
     const std::size_t in_range = drop_unseen(around);
     if (const IndexSet& regrouped = around.world.regrouped(); !regrouped.empty()) {
-        each([&](std::uint32_t, EntityIndex member) {
+        each(&Block::has_news, [&](std::uint32_t, EntityIndex member) {
             must_compare_ |= regrouped.contains(member);
         });
     }
-    if (must_compare_ || (search && !has_as_many_as_are_near(around, in_range)))
-        compare(around, owned);
+    if (!search && !must_compare_) return;
+    around.scratch.newcomers.clear();
+    if (must_compare_ || !has_as_many_as_are_near(around, in_range)) compare(around, owned);
+    if (around.grid.virtual_layers() != 0) drop(around.world, virtual_search_.run(*this, around));
+    must_compare_ = false;
+    if (!around.scratch.newcomers.empty()) add_newcomers(around);
 }
 
 void View::open_eyes(const world::World& world) {
     eye_ = world.places()[player_].at;
-    other_eyes_.clear();
+    eyes_.clear();
+    if (!lookouts_.empty()) eyes_.push_back(eye_);
     for (const auto& [followed, at] : lookouts_) {
         if (!followed) {
-            other_eyes_.push_back(at);
+            eyes_.push_back(at);
         } else if (world.store().contains(followed) && world.share_space(followed.index, player_)) {
-            other_eyes_.push_back(world.places()[followed.index].at);
+            eyes_.push_back(world.places()[followed.index].at);
         }
     }
 }
@@ -81,27 +61,30 @@ void View::open_eyes(const world::World& world) {
 // Everything in the view that is in range is in the cells around it too. So if they hold no more
 // than that, nothing has come into range, and on most ticks counting is all there is to do.
 bool View::has_as_many_as_are_near(const Surroundings& around, std::size_t in_range) const {
-    if (capped_ || !other_eyes_.empty()) return false;
-    around.grid.cells_near(around.world.places()[player_].space, eye_, around.scratch.cells);
-    std::size_t possible = 0;
-    for (const auto cell : around.scratch.cells) possible += count_possibly_in_range(cell, eye_);
-    return possible == in_range;
+    if (eyes().size() > 1) return false;
+    around.grid.cells_near(Grid::real_layer, around.world.places()[player_].space, eye_,
+                           Chunk::no_cutoff, around.scratch.cells);
+    return count_possibly_in_range(around.scratch.cells, eye_) == in_range;
 }
 
+// Gives how many real entities are in range.
 std::size_t View::drop_unseen(const Surroundings& around) {
     const auto places = around.world.places();
+    grow_to(around.scratch.surveys, blocks_.size());
     std::size_t in_range = 0;
     for (std::size_t word = 0; word < blocks_.size(); ++word) {
         Block& block = blocks_[word];
-        const Survey seen =
-            survey(block.entities.data(), wire::width(block.live), places.data(), places[player_]);
-        in_range += count_bits(block.live & seen.surely_in_range);
-        for (const std::uint32_t slot : SetBits(block.live & ~seen.surely_in_range, word)) {
+        Survey& seen = around.scratch.surveys[word];
+        survey(block.entities.data(), wire::width(block.live), places.data(), places[player_],
+               seen);
+        for (const std::uint32_t slot : SetBits(block.live & ~seen.in_range, word)) {
             const Claim claim = claim_of(around, entity(slot));
-            if (claim == Claim::in_range) ++in_range;
+            if (claim == Claim::in_range) seen.in_range |= bit_of(slot);
             if (claim == Claim::none) drop(around.world, slot);
         }
+        in_range += count_bits(block.live & ~block.virtuals & seen.in_range);
         block.changed = block.live & seen.changed;
+        block.has_news = block.live & seen.has_news;
     }
     return in_range;
 }
@@ -118,6 +101,7 @@ View::Claim View::claim_of(const Surroundings& around, EntityIndex entity) const
 }
 
 bool View::keeps(const world::World& world, EntityIndex entity) const {
+    if (world.traits()[entity].is_virtual()) return false;
     const auto owns = [&](EntityIndex one) {
         return world.store().standing(one).owner.index == player_;
     };
@@ -128,58 +112,36 @@ bool View::keeps(const world::World& world, EntityIndex entity) const {
     return owns_any;
 }
 
+// Finds the real entities that the view should gain, and drops those that lose to a cap.
 void View::compare(const Surroundings& around, std::span<const EntityIndex> owned) {
     Scratch& scratch = around.scratch;
     const auto places = around.world.places();
-    start_marking(scratch, places.size());
-    for (const Block& block : blocks_) {
-        for (const EntityIndex entity : block.entities) scratch.marks[entity] = scratch.mark;
-    }
-    scratch.newcomers.clear();
+    scratch.marks.start(places.size());
+    each_real([&](std::uint32_t, EntityIndex member) { scratch.marks.add(member); });
     list_kept(around, owned);
     for (const EntityIndex entity : scratch.kept) {
-        if (mark(scratch, entity)) scratch.newcomers.push_back({Candidate::kept, entity});
-        scratch.marks[entity] = scratch.mark + 1;
+        if (!scratch.marks.has(entity)) scratch.newcomers.push_back({Candidate::kept, entity});
+        scratch.marks.star(entity);
     }
     if (must_compare_ && !around.world.families().empty()) consider_relatives(around);
 
-    const std::span<const EntityIndex> near = list_near(around);
-    if (around.rules.has_type_caps || around.world.groups().count() > 0 ||
-        size_ + scratch.newcomers.size() + near.size() > around.rules.cap) {
-        consider_within_caps(around, near);
-    } else {
-        capped_ = false;
-        for (const EntityIndex entity : near) {
-            if (scratch.marks[entity] < scratch.mark && within(places[entity], 0) &&
-                mark(scratch, entity))
-                scratch.newcomers.push_back({.entity = entity});
-        }
+    scratch.found.clear();
+    for (const world::Point eye : eyes()) {
+        // Counting has left the cells there.
+        if (must_compare_ || eyes().size() > 1)
+            around.grid.cells_near(Grid::real_layer, places[player_].space, eye, Chunk::no_cutoff,
+                                   scratch.cells);
+        list_possibly_in_range(scratch.cells, eye, scratch.found);
     }
-
-    must_compare_ = false;
-    first_open_block_ = 0;
-    const std::size_t capacity = blocks_.capacity();
-    // The grid's order follows the order of writes, some of which may be hidden from this player.
-    std::ranges::sort(scratch.newcomers, {}, &Candidate::entity);
-    for (const Candidate& newcomer : scratch.newcomers) add(around, newcomer.entity);
-    if (blocks_.capacity() != capacity) leave_headroom(blocks_);
-}
-
-// All that is in range, and rarely a little more. With several eyes, some come more than once.
-std::span<const EntityIndex> View::list_near(const Surroundings& around) const {
-    Scratch& scratch = around.scratch;
-    std::size_t count = 0;
-    const auto list_from = [&](world::Point eye) {
-        around.grid.cells_near(around.world.places()[player_].space, eye, scratch.cells);
-        for (const auto cell : scratch.cells) {
-            grow_to(scratch.found, count + cell.size() * Chunk::size);
-            count = static_cast<std::size_t>(
-                list_possibly_in_range(cell, eye, &scratch.found[count]) - scratch.found.data());
-        }
-    };
-    list_from(eye_);
-    for (const world::Point eye : other_eyes_) list_from(eye);
-    return std::span(scratch.found).first(count);
+    std::erase_if(scratch.found, [&](EntityIndex entity) { return scratch.marks.has(entity); });
+    if (around.rules.has_type_caps ||
+        size_ + scratch.newcomers.size() + scratch.found.size() > around.rules.cap)
+        return consider_within_caps(around);
+    for (const EntityIndex entity : scratch.found) {
+        if (scratch.marks.has(entity) || !within(places[entity], 0)) continue;
+        scratch.marks.add(entity);
+        scratch.newcomers.push_back({.entity = entity});
+    }
 }
 
 void View::list_kept(const Surroundings& around, std::span<const EntityIndex> owned) const {
@@ -207,49 +169,69 @@ void View::consider_relatives(const Surroundings& around) const {
     const world::World& world = around.world;
     Scratch& scratch = around.scratch;
     scratch.roots.clear();
-    each([&](std::uint32_t, EntityIndex member) {
+    each_real([&](std::uint32_t, EntityIndex member) {
         if (world.traits()[member].linked)
             scratch.roots.push_back(world.families().root_of(member));
     });
     sort_unique(scratch.roots);
     for (const EntityIndex root : scratch.roots) {
         world.families().each_from(root, [&](EntityIndex member) {
-            if (!world.traits()[member].unseen && mark(scratch, member))
-                scratch.newcomers.push_back({rank_of(world.places()[member]), member});
+            if (world.traits()[member].unseen || scratch.marks.has(member)) return;
+            scratch.marks.add(member);
+            scratch.newcomers.push_back({rank_of(world.places()[member]), member});
         });
     }
 }
 
-// Ranks the view's entities together with the newcomers, and drops the losers from both.
-void View::consider_within_caps(const Surroundings& around, std::span<const EntityIndex> near) {
+void View::consider_within_caps(const Surroundings& around) {
     Scratch& scratch = around.scratch;
-    Caps& caps = scratch.caps;
     const auto places = around.world.places();
-    caps.begin(around.world, around.rules, player_);
-    each([&](std::uint32_t slot, EntityIndex member) {
-        const bool kept = scratch.marks[member] > scratch.mark;
-        caps.enter({kept ? Candidate::kept : rank_of(places[member]), member, slot});
+    scratch.caps.begin_real(around.world, around.rules, player_);
+    each_real([&](std::uint32_t slot, EntityIndex member) {
+        scratch.caps.enter(
+            {scratch.marks.starred(member) ? Candidate::kept : rank_of(places[member]), member,
+             slot});
     });
-    for (const Candidate& newcomer : scratch.newcomers) caps.enter(newcomer);
-
-    capped_ = false;
-    for (const EntityIndex entity : near) {
-        if (scratch.marks[entity] >= scratch.mark) continue;
-        const Candidate newcomer{rank_of(places[entity]), entity};
-        if (caps.is_hopeless(entity, newcomer.rank)) {
-            capped_ = true;
-        } else if (within(places[entity], 0) && mark(scratch, entity)) {
-            caps.enter(newcomer);
-            scratch.newcomers.push_back(newcomer);
-        }
-    }
-    for (const Candidate& loser : caps.losers()) {
-        capped_ = true;
-        scratch.marks[loser.entity] = 0;
-        if (loser.slot != Candidate::no_slot) drop(around.world, loser.slot);
-    }
+    for (const Candidate& newcomer : scratch.newcomers) scratch.caps.enter(newcomer);
+    drop(around.world, weigh_found(around));
     std::erase_if(scratch.newcomers,
-                  [&](const Candidate& one) { return scratch.marks[one.entity] == 0; });
+                  [&](const Candidate& one) { return !scratch.marks.has(one.entity); });
+}
+
+std::span<const Candidate> View::weigh_found(const Surroundings& around) const {
+    Scratch& scratch = around.scratch;
+    const auto places = around.world.places();
+    const auto earlier = std::ssize(scratch.newcomers);
+    for (const EntityIndex entity : scratch.found) {
+        if (scratch.marks.has(entity) || !within(places[entity], 0)) continue;
+        const Candidate newcomer{rank_of(places[entity]), entity};
+        if (scratch.caps.is_hopeless(entity, newcomer.rank)) continue;
+        scratch.marks.add(entity);
+        scratch.caps.enter(newcomer);
+        scratch.newcomers.push_back(newcomer);
+    }
+    const std::span<const Candidate> losers = scratch.caps.losers();
+    for (const Candidate& loser : losers) scratch.marks.remove(loser.entity);
+    const auto has_lost = [&](const Candidate& one) { return !scratch.marks.has(one.entity); };
+    scratch.newcomers.erase(
+        std::remove_if(scratch.newcomers.begin() + earlier, scratch.newcomers.end(), has_lost),
+        scratch.newcomers.end());
+    return losers;
+}
+
+void View::drop(const world::World& world, std::span<const Candidate> losers) {
+    for (const Candidate& loser : losers) {
+        if (loser.slot != Candidate::no_slot) drop(world, loser.slot);
+    }
+}
+
+void View::add_newcomers(const Surroundings& around) {
+    first_open_block_ = 0;
+    const std::size_t capacity = blocks_.capacity();
+    // The grid's order follows the order of writes, some of which may be hidden from this player.
+    std::ranges::sort(around.scratch.newcomers, {}, &Candidate::entity);
+    for (const Candidate& newcomer : around.scratch.newcomers) add(around, newcomer.entity);
+    if (blocks_.capacity() != capacity) leave_headroom(blocks_);
 }
 
 void View::add(const Surroundings& around, EntityIndex entity) {
@@ -268,10 +250,18 @@ void View::add(const Surroundings& around, EntityIndex entity) {
     block.entities[index] = entity;
     block.live |= bit_of(index);
     block.entered |= bit_of(index);
-    ++size_;
+    const std::uint32_t slot = first_open_block_ * word_bits + index;
+    const world::Traits traits = around.world.traits()[entity];
+    if (around.world.places()[entity].has_news) block.has_news |= bit_of(index);
+    if (traits.migrates) block.migrating |= bit_of(index);
+    if (traits.is_virtual()) {
+        block.virtuals |= bit_of(index);
+        virtual_search_.note_added(slot, around.grid.layer_of(traits));
+    } else {
+        ++size_;
+    }
     const store::Store& store = around.world.store();
-    transitions_.push_back({store.id_of(entity), first_open_block_ * word_bits + index,
-                            store.layout_of(entity).id, true});
+    transitions_.push_back({store.id_of(entity), slot, store.layout_of(entity).id, true});
 }
 
 void View::drop(const world::World& world, std::uint32_t slot) {
@@ -280,12 +270,12 @@ void View::drop(const world::World& world, std::uint32_t slot) {
     const EntityIndex entity = std::exchange(block.entities[slot % word_bits], 0);
     const store::ClassLayout& layout = world.store().layout_of(entity);
     const bool hidden = layout.is_virtual && world.traits()[entity].withheld;
-    block.live &= ~bit;
-    block.entered &= ~bit;
-    block.changed &= ~bit;
+    for (std::uint64_t* mask : {&block.live, &block.entered, &block.changed, &block.has_news,
+                                &block.virtuals, &block.migrating})
+        *mask &= ~bit;
     block.destroyed = world.store().alive(entity) ? block.destroyed & ~bit : block.destroyed | bit;
     block.hidden = hidden ? block.hidden | bit : block.hidden & ~bit;
-    --size_;
+    if (!layout.is_virtual) --size_;
     transitions_.push_back({world.store().id_of(entity), slot, layout.id, false});
 }
 

@@ -8,18 +8,23 @@
 
 #include "interest/caps.hpp"
 #include "interest/grid.hpp"
+#include "interest/marks.hpp"
+#include "interest/virtual_search.hpp"
 
 namespace ambit::interest {
 
 /// Memory that one thread reuses for every view.
 struct Scratch {
-    std::vector<std::span<const Chunk>> cells;
+    /// By block of the view at hand.
+    std::vector<Survey> surveys;
+    std::vector<CellView> cells;
     std::vector<EntityIndex> found, kept, roots;
     std::vector<Candidate> newcomers;
     Caps caps;
-    /// By entity: `mark` if the view at hand has it or is considering it.
-    std::vector<std::uint32_t> marks;
-    std::uint32_t mark = 0;
+    /// What the view has or is considering; starred if it is kept.
+    Marks marks;
+    /// Groups that should get a layer of their own, once no thread reads the grid.
+    std::vector<world::Bucket> crowded;
 };
 
 struct Surroundings {
@@ -54,8 +59,10 @@ public:
         std::uint64_t entered = 0;
         /// For a slot that is no longer live: its entity was destroyed, or was virtual and hidden.
         std::uint64_t destroyed = 0, hidden = 0;
-        /// Live, and changed in the tick of the last refresh.
-        std::uint64_t changed = 0;
+        /// Live, and with these flags on their places at the last refresh.
+        std::uint64_t changed = 0, has_news = 0;
+        /// Live, and virtual; and of a `nearest` class.
+        std::uint64_t virtuals = 0, migrating = 0;
         /// 0 where the slot is not live.
         std::array<EntityIndex, word_bits> entities{};
     };
@@ -71,21 +78,38 @@ public:
     /// `Candidate::no_slot` if the view lacks it.
     std::uint32_t slot_of(EntityIndex entity) const;
     bool contains(EntityIndex entity) const { return slot_of(entity) != Candidate::no_slot; }
-    /// Calls `visit(slot, entity)` for every live slot.
+    /// Calls `visit(slot, entity)` for every live slot, or for those in one of the blocks' masks.
     template <class Visit>
     void each(const Visit& visit) const {
+        each(&Block::live, visit);
+    }
+    template <class Visit>
+    void each(std::uint64_t Block::* mask, const Visit& visit) const {
         for (std::size_t word = 0; word < blocks_.size(); ++word) {
-            for (const std::uint32_t slot : SetBits(blocks_[word].live, word))
+            for (const std::uint32_t slot : SetBits(blocks_[word].*mask, word))
                 visit(slot, entity(slot));
         }
     }
-    /// From the nearest place that it saw from at the last refresh.
+
+    /// The places that it saw from at the last refresh, the player's first.
+    std::span<const world::Point> eyes() const {
+        return eyes_.empty() ? std::span(&eye_, 1) : eyes_;
+    }
+    /// From the nearest of them.
     std::uint64_t distance_squared_to(world::Point point) const {
         std::uint64_t nearest = distance_squared(point, eye_);
-        for (const world::Point eye : other_eyes_)
+        for (const world::Point eye : eyes_)
             nearest = std::min(nearest, distance_squared(point, eye));
         return nearest;
     }
+    /// What is always relevant comes before the rest, which go by distance.
+    std::uint64_t rank_of(const world::Place& place) const {
+        return Candidate::kept + 1 +
+               (place.reach() == world::Place::everywhere ? 0 : distance_squared_to(place.at));
+    }
+    /// Enters in the scratch's caps those that it has found and not marked. The winners join its
+    /// newcomers, and all the losers are given.
+    std::span<const Candidate> weigh_found(const Surroundings& around) const;
 
     void set_lookouts(std::vector<Lookout> lookouts) { lookouts_ = std::move(lookouts); }
     /// Drops what the player may no longer see and, if `search` is set, adds what it now may.
@@ -108,35 +132,44 @@ public:
 private:
     enum class Claim : std::uint8_t { none, margin, in_range };
 
+    template <class Visit>
+    void each_real(const Visit& visit) const {
+        for (std::size_t word = 0; word < blocks_.size(); ++word) {
+            for (const std::uint32_t slot :
+                 SetBits(blocks_[word].live & ~blocks_[word].virtuals, word))
+                visit(slot, entity(slot));
+        }
+    }
     void open_eyes(const world::World& world);
     bool within(const world::Place& place, std::uint64_t extra) const;
-    std::uint64_t rank_of(const world::Place& place) const;
     std::size_t drop_unseen(const Surroundings& around);
     Claim claim_of(const Surroundings& around, EntityIndex entity) const;
     bool keeps(const world::World& world, EntityIndex entity) const;
     bool has_as_many_as_are_near(const Surroundings& around, std::size_t in_range) const;
 
     void compare(const Surroundings& around, std::span<const EntityIndex> owned);
-    std::span<const EntityIndex> list_near(const Surroundings& around) const;
     void list_kept(const Surroundings& around, std::span<const EntityIndex> owned) const;
     void consider_relatives(const Surroundings& around) const;
-    void consider_within_caps(const Surroundings& around, std::span<const EntityIndex> near);
+    void consider_within_caps(const Surroundings& around);
+    void add_newcomers(const Surroundings& around);
+    void drop(const world::World& world, std::span<const Candidate> losers);
     void add(const Surroundings& around, EntityIndex entity);
     void drop(const world::World& world, std::uint32_t slot);
 
     EntityIndex player_;
+    /// Virtual entities apart.
     std::uint32_t size_ = 0;
-    /// No block before this one has a free slot. It holds for one `compare`.
+    /// No block before this one has a free slot. It holds for one `add_newcomers`.
     std::uint32_t first_open_block_ = 0;
     bool must_compare_ = true;
-    /// A cap left something out at the last `compare`.
-    bool capped_ = false;
     world::Point eye_;
     std::vector<Block> blocks_;
     std::vector<Transition> transitions_;
     std::size_t transitions_taken_ = 0;
     std::vector<Lookout> lookouts_;
-    std::vector<world::Point> other_eyes_;
+    /// Empty without lookouts.
+    std::vector<world::Point> eyes_;
+    VirtualSearch virtual_search_;
 };
 
 }  // namespace ambit::interest

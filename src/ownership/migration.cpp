@@ -54,9 +54,8 @@ void Migration::defend(const Owner& player) {
 }
 
 void Migration::bid(Owner& player) {
-    const auto traits = world_->traits();
-    player.view.each([&](std::uint32_t, EntityIndex entity) {
-        if (!traits[entity].migrates || defended_.contains(entity)) return;
+    player.view.each(&interest::View::Block::migrating, [&](std::uint32_t, EntityIndex entity) {
+        if (defended_.contains(entity)) return;
         const auto distance = nearness(entity, player);
         // The view is a tick old.
         if (distance && world_->store().alive(entity) &&

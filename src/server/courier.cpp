@@ -32,7 +32,7 @@ void Courier::collect_stream_letters(const Round& round) {
         for (const SharedLetter& letter : letters.by_entity.find(entity)->second)
             mailbox.add(letter);
     };
-    view.each(collect);
+    view.each(&interest::View::Block::has_news, collect);
     for (const interest::Transition& change : view.transitions()) {
         const interest::View::Block& block = view.blocks()[change.slot / word_bits];
         if (!change.entered &&

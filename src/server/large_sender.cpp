@@ -94,7 +94,7 @@ void LargeSender::note_changes(const interest::Sight& sight, const Metadata& met
         }
     }
     if (metadata.changed().empty()) return;
-    view.each([&](Slot slot, EntityIndex entity) {
+    view.each(&interest::View::Block::has_news, [&](Slot slot, EntityIndex entity) {
         if (metadata.changed().contains(entity)) owe(slot, metadata.newest());
     });
 }

@@ -172,6 +172,8 @@ Server::Output Server::tick(Time now) {
     self.run_passes(++realm.last_tick);
     realm.faces.update(realm.last_tick);
     realm.world.commit(realm.last_tick);
+    realm.world.flag_news(realm.metadata.changed().members());
+    realm.world.flag_news(self.sessions.post().stream_letters().entities.members());
 
     const server::TickContext context{realm.world,
                                       realm.grid,
@@ -202,6 +204,9 @@ Server::Output Server::tick(Time now) {
         for (const auto& [player, change] : workspace.transitions)
             realm.events.push(player, change);
         clear_and_trim(workspace.transitions);
+        for (const world::Bucket group : workspace.interest.crowded)
+            realm.grid.give_layer(realm.world, group);
+        workspace.interest.crowded.clear();
     }
     realm.events.end_tick();
     return {self.messages, closings};

@@ -81,6 +81,7 @@ Status Server::destroy_group(GroupId group) {
         const std::vector<EntityId> members = impl_->ids_of(world.members_of(*bucket));
         if (members.empty()) {
             world.groups().destroy(*bucket);
+            realm.grid.take_layer(*bucket);
             realm.metadata.post_group(group, std::nullopt);
             return {};
         }

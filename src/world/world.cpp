@@ -138,12 +138,20 @@ std::span<const EntityIndex> World::settle() {
 
 void World::commit(Tick tick) {
     store_.commit(tick);
+    flag_news(regrouped_.members());
     for (const EntityIndex entity : store_.changed()) {
         places_[entity].reach_and_changed |= Place::changed_bit;
     }
 }
 
+void World::flag_news(std::span<const EntityIndex> entities) {
+    for (const EntityIndex entity : entities) places_[entity].has_news = true;
+    with_news_.insert(with_news_.end(), entities.begin(), entities.end());
+}
+
 void World::end_tick() {
+    for (const EntityIndex entity : with_news_) places_[entity].has_news = false;
+    clear_and_trim(with_news_);
     for (const EntityIndex entity : store_.changed()) {
         places_[entity].reach_and_changed &= ~Place::changed_bit;
     }

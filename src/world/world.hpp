@@ -24,7 +24,9 @@ struct alignas(16) Place {
     static constexpr std::uint32_t changed_bit = 0x8000'0000;
 
     Point at;
-    Space space = 0;
+    Space space : 31 = 0;
+    /// In this tick its streamers have more to look into than its fields.
+    bool has_news : 1 = false;
     /// From how far it is seen; 0 if destroyed or unseen. The top bit: it changed this tick.
     std::uint32_t reach_and_changed = 0;
 
@@ -134,6 +136,8 @@ public:
     std::span<const EntityIndex> settle();
     /// Seals the tick's changes, and flags the places of the entities that have any.
     void commit(Tick tick);
+    /// Flags these places too, until the tick ends.
+    void flag_news(std::span<const EntityIndex> entities);
     /// Every view has seen the commit, so destroyed entities' indices may be reused.
     void end_tick();
 
@@ -162,7 +166,7 @@ private:
     std::uint32_t default_reach_;
     std::vector<Place> places_;
     std::vector<Traits> traits_;
-    std::vector<EntityIndex> moved_, settled_, roots_;
+    std::vector<EntityIndex> moved_, settled_, roots_, with_news_;
     Families families_;
     IndexSet regrouped_;
     Groups groups_;

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace ambit::interest {
+
+/// A set of entities, some of them starred, that takes no time to empty.
+class Marks {
+public:
+    void start(std::size_t entities) {
+        if ((mark_ += 2) == 0) {
+            marks_.clear();
+            mark_ = 2;
+        }
+        if (marks_.size() < entities) marks_.resize(entities);
+    }
+    bool has(std::uint32_t entity) const { return marks_[entity] >= mark_; }
+    bool starred(std::uint32_t entity) const { return marks_[entity] > mark_; }
+    void add(std::uint32_t entity) { marks_[entity] = mark_; }
+    void star(std::uint32_t entity) { marks_[entity] = mark_ + 1; }
+    void remove(std::uint32_t entity) { marks_[entity] = 0; }
+
+private:
+    std::vector<std::uint32_t> marks_;
+    std::uint32_t mark_ = 0;
+};
+
+}  // namespace ambit::interest
