@@ -134,7 +134,11 @@ ClassInfo draw_player(Random& random) {
 }
 
 ClassInfo draw_vehicle(Random& random) {
-    ClassInfo vehicle{.name = "vehicle", .ownership = Ownership::manual, .priority = 4};
+    ClassInfo vehicle{.name = "vehicle",
+                      .ownership = Ownership::manual,
+                      .priority = 4,
+                      .type = EntityType::vehicle,
+                      .seats = 2};
     add_rotation(vehicle, "turn", codec::quaternion("").info, by_owner);
     add_owned_position(vehicle, random.one_of({40U, 100U, 1000U}), random);
     append(vehicle, "cargo", draw_collection(random), by_owner);
@@ -142,6 +146,39 @@ ClassInfo draw_vehicle(Random& random) {
            {.authority = Authority::client_owned, .cooldown_ms = 150});
     add_some_fields(vehicle, random, true);
     return vehicle;
+}
+
+ClassInfo draw_migrant(ClassInfo migrant, Random& random) {
+    migrant.ownership = Ownership::nearest;
+    add_owned_position(migrant, 100, random);
+    add_rotation(migrant, "turn", draw_single(random.one_of({7U, 8U}), random), by_owner);
+    append(migrant, "fuel", codec::integer("", 0, 99).info, {.condition = Condition::owner_only});
+    append(migrant, "papers", codec::string("", 70).info, {.condition = Condition::owner_only});
+    add_some_fields(migrant, random, true);
+    for (FieldInfo& field : migrant.fields) {
+        // A passer-by never sees those items.
+        if (field.type == FieldType::collection &&
+            field.options.condition == Condition::owner_only) {
+            field.options.authority = Authority::server_only;
+        }
+    }
+    return migrant;
+}
+
+ClassInfo draw_car(Random& random) {
+    return draw_migrant({.name = "car", .type = EntityType::vehicle, .seats = 3}, random);
+}
+
+ClassInfo draw_stray(Random& random) {
+    return draw_migrant({.name = "stray", .type = EntityType::ped, .ownerless_writes = false},
+                        random);
+}
+
+ClassInfo draw_zone(Random& random) {
+    ClassInfo zone{.name = "zone", .type = EntityType::virtual_entity};
+    add_position(zone, 100);
+    add_some_fields(zone, random, false);
+    return zone;
 }
 
 ClassInfo draw_prop(Random& random) {
@@ -190,7 +227,7 @@ ClassInfo draw_marker(std::size_t number, Random& random) {
 std::vector<ClassInfo> fixed_classes() {
     SchemaBuilder schema;
     ClassBuilder walker = schema.add_class("walker");
-    walker.position();
+    walker.type(EntityType::ped).position();
     walker.use_as_rotation(walker.angle("yaw"));
     walker.reference("friend");
 
@@ -229,7 +266,8 @@ void add_history(ClassInfo& info, Random& random) {
 Schema draw_schema(Random& random) {
     std::vector<ClassInfo> classes = fixed_classes();
     add_some_fields(classes.front(), random, false);
-    for (const auto draw : {draw_player, draw_vehicle, draw_prop, draw_vault}) {
+    for (const auto draw :
+         {draw_player, draw_vehicle, draw_car, draw_stray, draw_zone, draw_prop, draw_vault}) {
         classes.push_back(draw(random));
     }
     classes.push_back({.name = "notice", .ownership = Ownership::manual});

@@ -16,6 +16,8 @@ inline constexpr std::size_t condition_count = 8;
 
 /// - "walker", "prop": the server's own, with no conditions. A prop has every type of field.
 /// - "player", "vehicle", "notice": owned, with any conditions and cooldowns.
+/// - "car", "stray": the same, and they migrate. Only a car takes ownerless writes.
+/// - "zone": virtual.
 /// - "vault": every condition on every kind of storage.
 /// - "marker0" to "marker7": a position with each condition.
 /// - "ped": for a `Binding`.

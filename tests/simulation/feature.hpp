@@ -42,6 +42,14 @@ std::unique_ptr<Feature> make_references();
 std::unique_ptr<Feature> make_visibility();
 std::unique_ptr<Feature> make_switches();
 std::unique_ptr<Feature> make_hand_overs();
+std::unique_ptr<Feature> make_families();
+std::unique_ptr<Feature> make_virtual_entities();
+std::unique_ptr<Feature> make_metadata();
+std::unique_ptr<Feature> make_saving();
+std::unique_ptr<Feature> make_messages();
+std::unique_ptr<Feature> make_queries();
+std::unique_ptr<Feature> make_colshapes();
+std::unique_ptr<Feature> make_reconfiguration();
 std::unique_ptr<Feature> make_bindings();
 std::unique_ptr<Feature> make_storms();
 std::unique_ptr<Feature> make_budgets();
@@ -51,5 +59,8 @@ std::unique_ptr<Feature> make_refusal_check();
 std::unique_ptr<Feature> make_server_check();
 std::unique_ptr<Feature> make_replica_check();
 std::unique_ptr<Feature> make_event_check();
+std::unique_ptr<Feature> make_server_event_check();
+std::unique_ptr<Feature> make_lifecycle_check();
+std::unique_ptr<Feature> make_metadata_check();
 
 }  // namespace ambit::simulation

@@ -17,16 +17,31 @@ Schema reorder_and_extend(const Schema& schema) {
 
 }  // namespace
 
+void draw_changeable_settings(ServerConfig& config, float scale, Random& random) {
+    config.streaming_margin = scale * random.one_of({0.F, 0.F, 0.04F, 0.6F});
+    config.max_streamed_entities = random.one_of({6U, 30U, 2048U, 2048U});
+    for (auto* cap : {&config.max_streaming_players, &config.max_streaming_vehicles,
+                      &config.max_streaming_peds, &config.max_streaming_objects}) {
+        cap->reset();
+        if (random.chance(0.25)) *cap = random.one_of({0U, 2U, 3U, 8U});
+    }
+    config.migration_distance = scale * random.one_of({0.2F, 0.5F, 0.5F, 2.F});
+    config.migration_interval_ms = random.one_of({0U, 100U, 100U, 330U});
+    config.colshape_interval_ms = random.one_of({0U, 0U, 150U});
+}
+
 Plan draw_plan(Random& random) {
     const Schema schema = draw_schema(random);
     ServerConfig config;
     config.tick_rate = random.one_of({20U, 30U, 30U, 60U, 128U});
     config.streaming_distance = random.one_of({25.F, 100.F, 300.F});
-    config.streaming_margin = config.streaming_distance * random.one_of({0.F, 0.F, 0.04F, 0.6F});
-    config.max_streamed_entities = random.one_of({6U, 30U, 2048U, 2048U});
     config.up_axis = random.one_of({UpAxis::z, UpAxis::y});
     config.spawn = {-3, 2, -1};
     config.client_timeout_ms = 60'000;
+    draw_changeable_settings(config, config.streaming_distance, random);
+    config.connection_queue = random.chance(0.5);
+    config.connection_queue_timeout_ms = 1500;
+    config.client_stream_synced_meta = random.chance(0.7);
     return {schema,
             reorder_and_extend(schema),
             {at_layout(schema, 1), at_layout(schema, 2)},

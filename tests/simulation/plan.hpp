@@ -25,5 +25,7 @@ struct Plan {
 };
 
 Plan draw_plan(test::Random& random);
+/// The caps, the intervals, and the distances but the streaming one, which is about `scale`.
+void draw_changeable_settings(ServerConfig& config, float scale, test::Random& random);
 
 }  // namespace ambit::simulation

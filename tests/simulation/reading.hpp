@@ -5,6 +5,7 @@
 
 #include "ambit/client.hpp"
 #include "ambit/server.hpp"
+#include "simulation/model/metadata.hpp"
 #include "simulation/model/stored_value.hpp"
 
 namespace ambit::simulation {
@@ -20,6 +21,16 @@ Content as_read_by(const Client& client, Content content);
 /// As comparing with what the functions above give, but a single value is not copied.
 bool holds(const Server& server, EntityId id, FieldId field, const Content& expected);
 bool confirms(const Client& client, EntityId id, FieldId field, const Content& expected);
+
+/// One kind of metadata on either end. A null entity stands for the keys that have none.
+template <class End>
+MetaValues read_meta(const End& end, EntityId id, Meta kind) {
+    MetaValues values;
+    for (const std::string& name : (id ? end.meta_keys(id, kind) : end.meta_keys(kind)).value()) {
+        values[name] = (id ? end.meta(id, kind, name) : end.meta(kind, name)).value().value();
+    }
+    return values;
+}
 
 /// Every field that the client's layout has for an entity that it holds.
 inline auto fields_of(const Client& client, EntityId id) {

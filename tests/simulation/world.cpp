@@ -1,11 +1,42 @@
 #include "simulation/world.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "simulation/model/quantise.hpp"
 
 namespace ambit::simulation {
 namespace {
 
 constexpr std::uint32_t serials_per_index = 4096;
+/// Floats are this coarse at the edge of the world.
+constexpr double placement_tolerance = 0.02;
+
+using Triple = std::array<double, 3>;
+
+Triple triple(Vec3 v) { return {v.x, v.y, v.z}; }
+
+Triple cross(const Triple& a, const Triple& b) {
+    return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+Triple turned(Triple v, const StoredValue& rotation, UpAxis up_axis) {
+    if (const auto* angle = std::get_if<float>(&rotation)) {
+        double& along = up_axis == UpAxis::z ? v[1] : v[2];
+        const double across = v[0];
+        v[0] = across * std::cos(*angle) - along * std::sin(*angle);
+        along = across * std::sin(*angle) + along * std::cos(*angle);
+        return v;
+    }
+    const Quat q = std::get<Quat>(rotation);
+    const double scale = 2.0 / (q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    const Triple axis{q.x, q.y, q.z};
+    const Triple once = cross(axis, v);
+    const Triple twice = cross(axis, once);
+    for (std::size_t i = 0; i < v.size(); ++i) v[i] += scale * (q.w * once[i] + twice[i]);
+    return v;
+}
 
 }  // namespace
 
@@ -26,10 +57,14 @@ World::World(const Plan& world_plan, const ServerConfig& server_config, std::uin
 
 EntityId World::spawn(ClassId class_id, MatchId match) {
     const EntityId id = testbed.server.spawn(class_id, match).value();
-    if (model.classes.contains(id)) violate("id", id, "was given out twice");
-    model.add(id, class_id, match);
+    adopt(id, class_id, match);
     write_serial(id);
     return id;
+}
+
+void World::adopt(EntityId id, ClassId class_id, MatchId match) {
+    if (model.classes.contains(id)) violate("id", id, "was given out twice");
+    model.add(id, class_id, match);
 }
 
 void World::write_serial(EntityId id) {
@@ -73,19 +108,45 @@ void World::teleport(EntityId id, Vec3 position) {
     const auto field = model.class_of(model.entities.at(id)).position;
     if (!field || model.entities.at(id).is_bound) return;
     require_success(testbed.server.teleport(id, position));
+    model.unlink(id);
     model.write(id, *field, single(position));
 }
 
-void World::set_owner(EntityId id, EntityId player) {
-    require_success(testbed.server.set_net_owner(id, player));
+void World::set_owner(EntityId id, EntityId player, bool pin) {
+    require_success(testbed.server.set_net_owner(id, player, pin));
     model.set_owner(id, player);
+    model.entities.at(id).is_pinned = pin;
+    model.entities.at(id).migration_disabled = false;
 }
 
 void World::set_dimension(EntityId id, Dimension dimension) {
     if (model.entities.at(id).state.dimension == dimension) return;
     require_success(testbed.server.set_dimension(id, dimension));
     model.move(id, model.entities.at(id).state.match, dimension);
-    if (model.views.contains(id)) require_view_of(id);
+    for (const EntityId member : model.tree_of(id)) {
+        if (model.views.contains(member)) require_view_of(member);
+    }
+}
+
+void World::detach(EntityId id) {
+    require_success(testbed.server.detach(id));
+    model.unlink(id);
+}
+
+void World::set_meta(const MetaKey& key, const MetaValue& value) {
+    Server& server = testbed.server;
+    const auto& [entity, kind, name] = key;
+    if (value) {
+        require_success(entity ? server.set_meta(entity, kind, name, *value)
+                               : server.set_meta(kind, name, *value));
+    } else {
+        const auto was_there =
+            entity ? server.delete_meta(entity, kind, name) : server.delete_meta(kind, name);
+        if (was_there.value() != model.metadata.get(key).has_value()) {
+            violate("metadata", "the server is wrong about whether it had", key);
+        }
+    }
+    model.set_meta(key, value);
 }
 
 void World::kick(const Peer& peer) {
@@ -103,6 +164,46 @@ void World::follow_player(ConnectionId connection, EntityId player) {
     if (!connected) return model.remove(player);
     model.add_player(player);
     write_serial(player);
+}
+
+void World::end_tick() {
+    for (const auto& [root, entity] : model.entities) {
+        if (entity.state.parent || entity.children.empty()) continue;
+        for (const EntityId id : model.tree_of(root)) {
+            if (id != root) place_child(id);
+        }
+    }
+    model.end_tick();
+}
+
+/// The last bits of the sum are the server's own affair, so the model takes them from it.
+void World::place_child(EntityId id) {
+    Entity& child = model.entities.at(id);
+    const Entity& parent = model.entities.at(child.state.parent);
+    Triple offset = triple(child.offset);
+    if (const auto rotation = model.class_of(parent).rotation) {
+        offset = turned(offset, parent.written[*rotation].parts[0], plan.config.up_axis);
+    }
+    const FieldId field{child.class_id, *model.class_of(child).position};
+    const FieldInfo& info = plan.schema.info(field);
+    const Vec3 base = *position_of(child.state.parent);
+    const Vec3 placed = std::get<Vec3>(testbed.server.get_value(id, field).value());
+    for (std::size_t i = 0; i < offset.size(); ++i) {
+        const double due =
+            std::clamp(triple(base)[i] + offset[i], triple(info.min)[i], triple(info.max)[i]);
+        if (std::abs(triple(placed)[i] - due) <= placement_tolerance) continue;
+        violate("family", id, "is at", placed, "with an offset of", child.offset, "from", base);
+    }
+    child.written[field.index] = single(placed);
+    child.state.fields[field.index] = quantise(info, single(placed));
+}
+
+EntityId World::any_entity(const std::function<bool(const Entity&)>& suits) {
+    std::vector<EntityId> suitable;
+    for (const auto& [id, entity] : model.entities) {
+        if (suits(entity)) suitable.push_back(id);
+    }
+    return suitable.empty() ? EntityId{} : random.pick(suitable);
 }
 
 EntityId World::any_entity() {
@@ -131,6 +232,11 @@ Vec3 World::any_place() {
     const float across = random.real(-plan.half_side, plan.half_side);
     const float along = random.real(-plan.half_side, plan.half_side);
     return on_ground(across, along, random.real(-500, 500));
+}
+
+Vec3 World::any_round_place() {
+    const Vec3 place = any_place();
+    return {std::round(place.x), std::round(place.y), std::round(place.z)};
 }
 
 Vec3 World::on_ground(float across, float along, float height) const {

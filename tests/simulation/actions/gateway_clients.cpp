@@ -86,9 +86,12 @@ private:
         Guest& guest = guests_.emplace_back(
             Guest{gateway.connect(world.testbed.now()).value(), {}, BunchReplica(world.model)});
         send(world, guest, frame_of(bunch::kind_auth, {}));
-        guest.player = world.testbed.server.player_of(guest.connection);
+        Server& server = world.testbed.server;
+        guest.player = world.plan.config.connection_queue ? server.accept(guest.connection).value()
+                                                          : server.player_of(guest.connection);
         if (!guest.player) violate("gateway", "did not admit a guest");
         world.follow_player(guest.connection, guest.player);
+        world.model.entities.at(guest.player).ownership_disabled = true;
     }
 
     void leave(World& world) {

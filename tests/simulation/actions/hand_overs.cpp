@@ -1,4 +1,5 @@
-// Entities change hands: one at a time, there and back within a tick, or all to one player.
+// Entities change hands: one at a time, there and back within a tick, or all to one player. Some
+// are pinned or reset, and some players are kept out of migration.
 #include "simulation/actions/hand_overs.hpp"
 
 #include "simulation/feature.hpp"
@@ -11,7 +12,8 @@ void hand_over(World& world, EntityId id) {
     const EntityId player = world.random.chance(0.2) ? EntityId{} : world.any_player();
     if (!id || !can_hand_over(world, id, player)) return;
     const EntityId former = world.model.entities.at(id).state.owner;
-    world.set_owner(id, player);
+    const bool pin = player && world.random.chance(0.4);
+    world.set_owner(id, player, pin);
     ++world.tally["hand-overs"];
     if (world.random.chance(0.1)) world.set_owner(id, former);
 }
@@ -23,6 +25,41 @@ void hand_over_everything(World& world, EntityId player) {
     ++world.tally["players given everything"];
 }
 
+void reset_owner(World& world) {
+    Model& model = world.model;
+    const EntityId id = world.any_entity([&](const Entity& entity) {
+        return !entity.is_player && model.class_of(entity).ownership != Ownership::server &&
+               (entity.state.owner || entity.migration_disabled);
+    });
+    if (!id) return;
+    Entity& entity = model.entities.at(id);
+    const bool migrates = model.class_of(entity).ownership == Ownership::nearest;
+    const bool disable = world.random.chance(0.25);
+    require_success(world.testbed.server.reset_net_owner(id, disable));
+    if (migrates && entity.is_pinned) ++world.tally["pins undone"];
+    if (disable || !migrates) model.set_owner(id, {});
+    entity.is_pinned = false;
+    entity.migration_disabled = disable;
+    model.must_migrate = model.must_migrate || migrates;
+}
+
+/// Pins the present owner, or unpins it, which is no change of hands.
+void flip_pin(World& world) {
+    const EntityId id = world.any_entity([&](const Entity& entity) {
+        return entity.state.owner && world.model.class_of(entity).ownership == Ownership::nearest;
+    });
+    if (!id) return;
+    const Entity& entity = world.model.entities.at(id);
+    world.set_owner(id, entity.state.owner, !entity.is_pinned);
+}
+
+void flip_ownership_disabled(World& world, EntityId player) {
+    if (!player) return;
+    const bool disabled = world.random.chance(0.3);
+    require_success(world.testbed.server.set_net_ownership_disabled(player, disabled));
+    world.model.entities.at(player).ownership_disabled = disabled;
+}
+
 class HandOvers final : public Feature {
 public:
     void act(World& world) override {
@@ -31,6 +68,9 @@ public:
             hand_over(world, world.any_seen([](const Entity& seen) { return !seen.is_player; }));
         }
         if (world.random.chance(0.008)) hand_over_everything(world, world.any_player());
+        if (world.random.chance(0.2)) reset_owner(world);
+        if (world.random.chance(0.05)) flip_pin(world);
+        if (world.random.chance(0.1)) flip_ownership_disabled(world, world.any_player());
     }
 };
 
@@ -38,8 +78,8 @@ public:
 
 bool can_hand_over(const World& world, EntityId id, EntityId player) {
     const Entity& entity = world.model.entities.at(id);
-    return world.model.class_of(entity).ownership == Ownership::manual &&
-           entity.state.owner != player &&
+    return world.model.class_of(entity).ownership != Ownership::server &&
+           entity.state.owner != player && !world.model.is_withheld(id) &&
            (!player || shares_space(world.model.entities.at(player), entity));
 }
 

@@ -43,7 +43,13 @@ void move_player(World& world, EntityId player, MatchId match) {
     Server& server = world.testbed.server;
     require_success(match == MatchId{} ? server.leave_match(player)
                                        : server.join_match(player, match));
-    follow_moves(world, {player}, match);
+    std::set<EntityId> players;
+    for (const EntityId id : world.model.tree_of(player)) {
+        if (world.model.views.contains(id)) players.insert(id);
+    }
+    // The events of those that it carries may come before its own.
+    world.model.move(player, match, world.model.entities.at(player).state.dimension);
+    follow_moves(world, players, match);
     // Chance alone would seldom find a player and something to own in one small match.
     for (const EntityId id : members_of(world, match)) {
         if (match != MatchId{} && can_hand_over(world, id, player) && world.random.chance(0.4)) {
@@ -89,6 +95,14 @@ private:
 
     static void destroy(World& world, MatchId match) {
         if (match == MatchId{}) return;
+        for (const EntityId id : members_of(world, match)) {
+            const Entity& entity = world.model.entities.at(id);
+            // Whether one player still carries another depends on which of them leaves first.
+            if (entity.is_player && world.model.views.contains(entity.state.parent)) {
+                world.detach(id);
+            }
+            if (!entity.is_player) world.model.in_no_set_order.insert(id);
+        }
         require_success(world.testbed.server.destroy_match(match));
         std::set<EntityId> players;
         for (const EntityId id : members_of(world, match)) {

@@ -18,13 +18,20 @@ Course draw_course(test::Random& random) {
 }
 
 void follow(World& world, EntityId id, Course& course) {
-    const ClassInfo& info = world.model.class_of(world.model.entities.at(id));
+    const Entity& entity = world.model.entities.at(id);
+    const ClassInfo& info = world.model.class_of(entity);
     if (!info.position || course.speed == 0) return;
     course.heading += course.turn;
     const Vec3 at = *world.position_of(id);
     const Vec3 step = world.on_ground(std::cos(course.heading) * course.speed,
                                       std::sin(course.heading) * course.speed, course.climb);
-    world.write(id, *info.position, single(Vec3{at.x + step.x, at.y + step.y, at.z + step.z}));
+    const Vec3 next{at.x + step.x, at.y + step.y, at.z + step.z};
+    if (entity.state.parent) {
+        require_failure(world.testbed.server.set_value(id, {entity.class_id, *info.position}, next),
+                        Errc::not_allowed, "a write to a child's position");
+    } else {
+        world.write(id, *info.position, single(next));
+    }
     if (!info.rotation) return;
     const Quat turned{0.3F, 0, std::sin(course.heading / 2), std::cos(course.heading / 2)};
     const bool is_angle = info.fields[*info.rotation].type == FieldType::angle;
@@ -34,7 +41,10 @@ void follow(World& world, EntityId id, Course& course) {
 /// A 3-4-5 triangle puts the entity exactly at the limit, or as near as its precision allows.
 void land_on_edge(World& world, EntityId id, EntityId player) {
     const Vec3 eye = *world.position_of(player);
-    const float fifth = world.plan.config.streaming_distance / 5;
+    const ServerConfig& config = world.model.config;
+    const bool migrates =
+        world.model.class_of(world.model.entities.at(id)).ownership == Ownership::nearest;
+    const float fifth = (migrates ? config.migration_distance : config.streaming_distance) / 5;
     const Vec3 step = world.on_ground(-3 * fifth, 4 * fifth + world.random.one_of({0.F, 0.01F}));
     world.teleport(id, {eye.x + step.x, eye.y + step.y, eye.z + step.z});
     ++world.tally["landings on an edge"];

@@ -1,5 +1,6 @@
 // Clients write to what they believe they own. The server may take only what the true owner wrote
 // in this epoch, in order and no sooner than a cooldown allows, and must end on the last of it.
+// Of an ownerless entity it may take what one client that streams it offered in this epoch.
 #include <algorithm>
 #include <cmath>
 
@@ -31,7 +32,49 @@ void propose(World& world, Peer& peer, EntityId id, FieldId field, const Content
     }
 }
 
+/// Whether the client knows the entity to be a child, in which case it cannot move it.
+bool is_carried(const World& world, Peer& peer, EntityId id, FieldId position) {
+    const Snapshot* known = world.model.snapshot_at(peer.client.tick_of(id).value(), id);
+    if (known == nullptr || !known->parent) return false;
+    require_failure(peer.client.set_value(id, position, Vec3{}), Errc::not_allowed,
+                    "a client's write to a child's position");
+    return true;
+}
+
+void offer(World& world, Peer& peer, EntityId id, FieldId field, const Content& content) {
+    require_success(peer.client.set_values(id, field, view_all(content.parts)));
+    const auto found = world.model.entities.find(id);
+    if (found == world.model.entities.end()) return;
+    Epoch& epoch = found->second.epoch;
+    if (peer.client.tick_of(id).value() < epoch.first_tick) return;
+    epoch.offers[peer.player][field.index].push_back(
+        quantise(peer.client.schema().info(field), content));
+}
+
+/// Nudges and turns an entity that the client does not own, if it may.
+void meddle(World& world, Peer& peer, EntityId id) {
+    Client& client = peer.client;
+    const ClassId class_id = client.class_of(id).value();
+    const ClassInfo& info = client.schema().info(class_id);
+    if (info.ownership != Ownership::nearest || !world.random.chance(0.06)) return;
+    const FieldId position{class_id, *info.position};
+    Vec3 at = std::get<Vec3>(client.confirmed_value(id, position).value());
+    if (!info.ownerless_writes || client.net_owner(id).value()) {
+        if (client.set_value(id, position, at)) violate("call", peer.player, "could move", id);
+        return;
+    }
+    if (info.rotation && world.random.chance(0.5)) {
+        offer(world, peer, id, {class_id, *info.rotation},
+              {random_values(info.fields[*info.rotation], world.random, world.model)});
+    }
+    if (is_carried(world, peer, id, position)) return;
+    at.x += world.random.real(-0.2F, 0.2F);
+    if (world.random.chance(0.05)) at.y += leap_height;
+    offer(world, peer, id, position, single(at));
+}
+
 void drive(World& world, Peer& peer, EntityId id, FieldId field) {
+    if (is_carried(world, peer, id, field)) return;
     const Tick phase = world.testbed.server.last_tick() + Tick{id.index} * 17;
     if (phase % 100 < 30) return;
     const Vec3 at = std::get<Vec3>(peer.client.get_value(id, field).value());
@@ -67,6 +110,38 @@ void check_cooldown(World& world, EntityId id, Entity& entity, const FieldRule& 
     }
 }
 
+void take(EntityId id, Entity& entity, const FieldRule& rule, const Content& held) {
+    entity.written[rule.index] = entity.state.fields[rule.index] = held;
+    if (rule.is_position && has_leapt(std::get<Vec3>(held.parts[0]))) {
+        violate("speed", "the server let", id, "leap to", describe(held));
+    }
+}
+
+void absorb_offers(World& world, EntityId id, Entity& entity) {
+    std::map<FieldIndex, Content> changes;
+    for (const FieldRule& rule : world.model.rules_of(entity.class_id)) {
+        const FieldId field{entity.class_id, rule.index};
+        if (!rule.takes_offers ||
+            holds(world.testbed.server, id, field, entity.written[rule.index])) {
+            continue;
+        }
+        take(id, entity, rule, changes[rule.index] = read(world.testbed.server, id, field));
+    }
+    if (changes.empty()) return;
+    for (auto& [player, offers] : entity.epoch.offers) {
+        const auto was_offered = [&](const auto& change) {
+            return std::ranges::count(offers[change.first], change.second) > 0;
+        };
+        if (world.model.saw(world.model.last_tick(), player, id) &&
+            std::ranges::all_of(changes, was_offered)) {
+            ++world.tally["ownerless writes taken"];
+            return;
+        }
+    }
+    violate("authority", "the ownerless", id, "took", describe(changes.begin()->second),
+            "which no one client that streams it offered in this epoch");
+}
+
 void absorb_field(World& world, EntityId id, Entity& entity, const FieldRule& rule) {
     const FieldId field{entity.class_id, rule.index};
     if (holds(world.testbed.server, id, field, entity.written[rule.index])) return;
@@ -80,11 +155,7 @@ void absorb_field(World& world, EntityId id, Entity& entity, const FieldRule& ru
     writes.erase(writes.begin(), taken);
     ++world.tally["owners' writes taken"];
     check_cooldown(world, id, entity, rule);
-    entity.written[rule.index] = entity.state.fields[rule.index] = held;
-    if (rule.index == world.model.class_of(entity).position &&
-        has_leapt(std::get<Vec3>(held.parts[0]))) {
-        violate("speed", "the server let", id, "leap to", describe(held));
-    }
+    take(id, entity, rule, held);
 }
 
 class OwnerWrites final : public Feature {
@@ -99,7 +170,11 @@ public:
         for (Peer& peer : world.testbed.peers) {
             if (!world.is_lively(peer)) continue;
             for (const EntityId id : peer.client.entities()) {
-                if (peer.client.owns(id)) simulate_owned(world, peer, id);
+                if (peer.client.owns(id)) {
+                    simulate_owned(world, peer, id);
+                } else if (world.makes_offers(peer)) {
+                    meddle(world, peer, id);
+                }
             }
         }
     }
@@ -120,6 +195,7 @@ public:
 }  // namespace
 
 void absorb_writes(World& world, EntityId id, Entity& entity) {
+    if (!entity.state.owner) absorb_offers(world, id, entity);
     for (const FieldRule& rule : world.model.rules_of(entity.class_id)) {
         if (rule.client_owned && !rule.is_collection) absorb_field(world, id, entity, rule);
     }

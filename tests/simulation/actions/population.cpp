@@ -9,7 +9,8 @@ std::string any_class_name(test::Random& random) {
     if (random.chance(0.03)) return "notice";
     if (random.chance(0.08)) return "vault";
     if (random.chance(0.2)) return "marker" + std::to_string(random.below(condition_count));
-    return random.one_of({"walker", "walker", "walker", "vehicle", "vehicle", "prop"});
+    return random.one_of(
+        {"walker", "walker", "walker", "vehicle", "vehicle", "car", "car", "stray", "prop"});
 }
 
 void spawn_one(World& world) {

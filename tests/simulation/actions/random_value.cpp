@@ -59,7 +59,29 @@ StoredValue random_value(const FieldInfo& field, Random& random, const Model& mo
     }
 }
 
+Data any_data(Random& random, const Model& model, int depth) {
+    const auto part = [&] { return any_data(random, model, depth + 1); };
+    switch (random.below(depth < 2 ? 10 : 8)) {
+        case 0: return random.chance(0.5) ? Data() : Data(random.chance(0.5));
+        case 1: return static_cast<std::int64_t>(random.bits()) >> random.below(64);
+        case 2: return double{random.real(-1e6F, 1e6F)};
+        case 3:
+        case 4: return any_text(random.below(20), random);
+        case 5: {
+            const Blob blob(random.chance(0.2) ? 1300 : 5,
+                            static_cast<std::uint8_t>(random.bits()));
+            return Bytes(blob);
+        }
+        case 6:
+        case 7: return any_target(model, random);
+        case 8: return Data::list({part(), part(), part()});
+        default: return Data::object({{"b", part()}, {"a", part()}});
+    }
+}
+
 }  // namespace
+
+Data random_data(Random& random, const Model& model) { return any_data(random, model, 0); }
 
 StoredValues random_values(const FieldInfo& field, Random& random, const Model& model) {
     StoredValues values;

@@ -9,6 +9,19 @@
 namespace ambit::simulation {
 namespace {
 
+/// Migration comes after the secrets are written, and may change what is hidden from whom.
+bool stays_hidden(const World& world, EntityId watched, EntityId id, const FieldRule& rule) {
+    const Entity& entity = world.model.entities.at(id);
+    const bool hidden = !rule.is_sent_to(watched, entity.state);
+    if (world.model.class_of(entity).ownership != Ownership::nearest) return hidden;
+    if (rule.client_owned) return false;
+    if (rule.condition == Condition::owner_only) {
+        return world.model.occupant(id, driver_seat) != watched &&
+               !(entity.is_pinned && entity.state.owner == watched);
+    }
+    return hidden && (rule.condition == Condition::custom || rule.condition == Condition::never);
+}
+
 class Secrets final : public Feature {
 public:
     void act(World& world) override {
@@ -17,9 +30,13 @@ public:
         if (!watched) return;
         if (!random_) random_.emplace(world.twin->secrets_seed);
         for (const auto& [id, entity] : world.model.entities) {
+            if (random_->chance(0.02)) alter_metadata(world, watched, id);
+        }
+        for (const auto& [id, entity] : world.model.entities) {
             if (entity.is_bound || !random_->chance(0.5)) continue;
             for (const FieldRule& rule : world.model.rules_of(entity.class_id)) {
-                const bool hidden = !rule.is_sent_to(watched, entity.state) ||
+                if (rule.is_position && entity.state.parent) continue;
+                const bool hidden = stays_hidden(world, watched, id, rule) ||
                                     rule.condition == world.twin->mistaken_for_hidden;
                 // Overruling an owner starts an epoch, which is no secret from it or its heirs.
                 const bool could_own = !entity.is_player || id == watched;
@@ -34,6 +51,13 @@ public:
     }
 
 private:
+    void alter_metadata(World& world, EntityId watched, EntityId id) {
+        const bool is_local = id != watched && world.model.views.contains(id);
+        const MetaKey key{id, is_local ? Meta::local : Meta::plain, "secret"};
+        world.set_meta(key, random_data(*random_, world.model));
+        undos_.emplace_back([=, &world] { world.set_meta(key, std::nullopt); });
+    }
+
     void alter(World& world, EntityId id, const Entity& entity, const FieldRule& rule) {
         const FieldIndex field = rule.index;
         const Content before = entity.written[field];

@@ -47,14 +47,19 @@ private:
     bool judge(World& world, const ProposedChange& change) {
         const EntityId id = change.entity;
         if (interrupted_.contains(id)) return true;
-        if (world.model.entities.at(id).state.owner != change.player ||
-            kicked_.contains(change.player)) {
+        const Entity& entity = world.model.entities.at(id);
+        const bool is_offer =
+            !entity.state.owner &&
+            world.model.rules_of(entity.class_id)[change.field.index].takes_offers;
+        if ((entity.state.owner != change.player && !is_offer) || kicked_.contains(change.player)) {
             violate("veto", "the hook was asked about", id, "for", change.player,
                     "who is no owner");
         }
         Content& outcome = allowed_[id][change.field.index];
         outcome = read(world.testbed.server, id, change.field);
-        if (!calm_ && world.random.chance(0.006) && interrupt(world, change)) return true;
+        // An offer's veto starts no epoch, so it may be of an earlier update, which stands.
+        const bool may_interrupt = !calm_ && !(is_offer && vetoed_.contains(id));
+        if (may_interrupt && world.random.chance(0.006) && interrupt(world, change)) return true;
         if (!calm_ && world.random.chance(0.015)) {
             vetoed_.insert(id);
             return false;

@@ -1,5 +1,6 @@
 // A game that looks at the replica only when an event tells it to ends up with the same copy.
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "simulation/feature.hpp"
@@ -21,6 +22,13 @@ struct Mirror {
     bool connected = false;
     std::map<EntityId, Reflection> entities;
 };
+
+bool is_about_the_replica(Kind kind) {
+    constexpr std::array kinds{Kind::stream_in,    Kind::stream_out,  Kind::field_change,
+                               Kind::item_add,     Kind::item_change, Kind::item_remove,
+                               Kind::owner_change, Kind::corrected};
+    return std::ranges::find(kinds, kind) != kinds.end();
+}
 
 /// Empty if the entity has gone again, in which case a later event says so.
 Reflection reflect(const Client& client, EntityId id) {
@@ -116,11 +124,13 @@ void compare(const World& world, const Peer& peer, EntityId id, const Reflection
         violate("events", peer.player, "was not told of losing or gaining", id);
     }
     const bool is_turn = world.is_turn_of(id);
+    const std::vector<FieldRule>& rules = world.model.rules_of(world.model.classes.at(id));
     for (const FieldId field : fields_of(client, id)) {
         const FieldInfo& info = client.schema().info(field);
         // A game needs no event for a value that it writes itself.
         const bool is_own = reflection.owned && info.options.authority == Authority::client_owned;
         if (info.type == FieldType::collection ? !is_turn : is_own) continue;
+        if (rules[field.index].takes_offers && world.makes_offers(peer)) continue;
         if (mirrors(client, id, field, reflection.fields.at(field.index))) continue;
         violate("events", peer.player, "was not told of a change to", info.name, "of", id);
     }
@@ -134,7 +144,7 @@ public:
             for (const ClientEvent& event : peer.events) {
                 if (event.kind == Kind::connected || event.kind == Kind::disconnected) {
                     mirror.connected = event.kind == Kind::connected;
-                } else {
+                } else if (is_about_the_replica(event.kind)) {
                     apply_to_entity(world, peer, event, mirror);
                 }
             }

@@ -23,11 +23,25 @@ bool is_deserved(const World& world, const ServerEvent& refusal) {
     }
 }
 
+/// Several clients may pull an ownerless entity their own ways, or have lost sight of it.
+bool is_a_bad_offer(const World& world, const ServerEvent& refusal) {
+    const Tick tick = world.model.last_tick();
+    const Snapshot* state = world.model.snapshot_at(tick, refusal.entity);
+    if (state == nullptr || state->owner) return false;
+    return world.model.saw(tick, refusal.player, refusal.entity)
+               ? refusal.reason.code == Errc::too_fast || refusal.reason.code == Errc::vetoed
+               : refusal.reason.code == Errc::not_owner;
+}
+
 class RefusalCheck final : public Feature {
 public:
     void absorb(World& world) override {
         for (const ServerEvent& event : world.testbed.events) {
             if (event.kind != ServerEvent::Kind::update_refused) continue;
+            if (is_a_bad_offer(world, event)) {
+                ++world.tally["ownerless writes refused"];
+                continue;
+            }
             if (!is_deserved(world, event)) {
                 violate("honesty", event.player, "was refused for", event.entity, event.reason.code,
                         event.reason.message);

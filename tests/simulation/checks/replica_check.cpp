@@ -104,6 +104,22 @@ void check_standing(const Peer& peer, EntityId id, const Snapshot& truth) {
     }
 }
 
+void check_family(const World& world, const Peer& peer, EntityId id, const Snapshot& truth) {
+    const Client& client = peer.client;
+    const EntityId parent = client.contains(truth.parent) ? truth.parent : EntityId{};
+    if (client.parent(id).value() != parent ||
+        (parent == truth.parent && client.seat(id).value() != truth.seat)) {
+        violate("replica", peer.player, "has the wrong parent or seat for", id, "as of tick",
+                client.tick_of(id).value());
+    }
+    if (!truth.parent) return;
+    const FieldId position{client.class_of(id).value(),
+                           *world.plan.schema.info(world.model.classes.at(id)).position};
+    if (read(client, id, position) != read_confirmed(client, id, position)) {
+        violate("replica", peer.player, "keeps a position of its own for the child", id);
+    }
+}
+
 std::optional<std::string> lagging_field(const World& world, const Peer& peer, EntityId id) {
     const Client& client = peer.client;
     const Entity& entity = world.model.entities.at(id);
@@ -131,6 +147,11 @@ std::optional<std::string> lagging_field(const World& world, const Peer& peer, E
 std::optional<std::string> lagging_part(const World& world, const Peer& peer, EntityId id) {
     if (!peer.client.contains(id)) return "the keyframe";
     if (peer.client.tick_of(id).value() != world.testbed.server.last_tick()) return "the label";
+    const Snapshot& state = world.model.entities.at(id).state;
+    if (state.seat != on_foot && peer.client.contains(state.parent) &&
+        peer.client.occupant(state.parent, state.seat).value() != id) {
+        return "the seat";
+    }
     return lagging_field(world, peer, id);
 }
 
@@ -166,17 +187,23 @@ public:
     }
 
 private:
-    static void check_entity(World& world, const Peer& peer, EntityId id, Memory& memory) {
+    void check_entity(World& world, const Peer& peer, EntityId id, Memory& memory) {
         const Tick label = peer.client.tick_of(id).value();
         if (std::exchange(memory.labels[id], label) > label) {
             violate("replica", peer.player, "took", id, "back to tick", label);
         }
         const Snapshot& truth = visible_snapshot(world, peer, id, label);
+        if (peer.client.owns(id) &&
+            claims_.try_emplace({id, label}, peer.player).first->second != peer.player) {
+            violate("owner", "two clients own", id, "as of tick", label);
+        }
         check_standing(peer, id, truth);
+        check_family(world, peer, id, truth);
         check_fields(world, peer, id, truth, memory.stays[id]);
     }
 
     std::map<ConnectionId, Memory> memories_;
+    std::map<std::pair<EntityId, Tick>, EntityId> claims_;
 };
 
 }  // namespace

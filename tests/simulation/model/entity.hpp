@@ -7,6 +7,8 @@
 #include <set>
 #include <vector>
 
+#include "ambit/spatial.hpp"
+#include "ambit/virtual_entities.hpp"
 #include "simulation/model/stored_value.hpp"
 
 namespace ambit::simulation {
@@ -18,6 +20,9 @@ struct Snapshot {
     MatchId match{};
     Dimension dimension = 0;
     EntityId owner{};
+    bool owner_is_passer_by = false;  ///< Of a `nearest` entity: neither its driver nor pinned.
+    EntityId parent{};
+    Seat seat = on_foot;
     std::vector<Content> fields;  ///< Quantised.
     bool autonomous = false;
     std::set<FieldIndex> switched_on;
@@ -33,6 +38,8 @@ struct Epoch {
     /// These two are by field, oldest first, and quantised.
     std::map<FieldIndex, std::deque<Content>> writes{};
     std::map<FieldIndex, std::deque<Edit>> edits{};
+    /// While there is no owner: what each player has offered for each field, quantised.
+    std::map<EntityId, std::map<FieldIndex, std::vector<Content>>> offers{};
 };
 
 struct Entity {
@@ -41,6 +48,16 @@ struct Entity {
     bool is_bound = false;  ///< The server writes to it only through a `Binding`.
     bool always_relevant = false;
     std::optional<float> streaming_distance{};
+    bool is_streamed = true;
+    bool is_pinned = false, migration_disabled = false;
+    GroupId group{};
+    Vec3 offset{};
+    std::vector<EntityId> children{};
+    /// The last ticks on which it changed match, and match or dimension; 0 for never.
+    Tick changed_match_at = 0, changed_space_at = 0;
+    /// These two are a player's.
+    bool ownership_disabled = false;
+    std::vector<Viewpoint> viewpoints{};
     Snapshot state{};
     std::vector<Content> written{};  ///< Not quantised.
     Epoch epoch{};

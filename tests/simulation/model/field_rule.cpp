@@ -22,10 +22,13 @@ bool is_switched_on(FieldIndex field, EntityId player, const Snapshot& state) {
 }  // namespace
 
 bool FieldRule::is_meant_for(EntityId player, const Snapshot& state) const {
+    // The server moves a child, so its position is no echo to its owner.
+    const bool is_carried = is_position && client_owned && state.parent;
     switch (condition) {
-        case Condition::owner_only: return player == state.owner;
-        case Condition::skip_owner: return player != state.owner;
-        case Condition::simulated_only: return player != state.owner || !state.autonomous;
+        case Condition::owner_only: return player == state.owner && !state.owner_is_passer_by;
+        case Condition::skip_owner: return player != state.owner || is_carried;
+        case Condition::simulated_only:
+            return player != state.owner || !state.autonomous || is_carried;
         case Condition::autonomous_only: return player == state.owner && state.autonomous;
         case Condition::custom: return is_switched_on(index, player, state);
         case Condition::never: return false;
@@ -36,7 +39,8 @@ bool FieldRule::is_meant_for(EntityId player, const Snapshot& state) const {
 bool FieldRule::is_own_write_of(EntityId player, const Snapshot& state) const {
     const bool skips = condition == Condition::skip_owner ||
                        (condition == Condition::simulated_only && state.autonomous);
-    return client_owned && skips && player && player == state.owner;
+    return client_owned && skips && player && player == state.owner &&
+           !(is_position && state.parent);
 }
 
 const Content& FieldRule::content_for(EntityId player, const Snapshot& state) const {
@@ -56,8 +60,12 @@ std::vector<FieldRule> rules_for(const ClassInfo& info) {
         const bool client_owned = field.options.authority == Authority::client_owned;
         Condition condition = field.options.condition;
         if (client_owned && condition == Condition::initial_only) condition = Condition::none;
-        rules.push_back({&field, static_cast<FieldIndex>(rules.size()), condition, client_owned,
-                         is_collection, is_large, quantise(field, initial_content(field))});
+        const auto index = static_cast<FieldIndex>(rules.size());
+        const bool takes_offers = info.takes_ownerless_writes() && client_owned &&
+                                  (index == info.position || index == info.rotation);
+        rules.push_back({&field, index, condition, client_owned, is_collection, is_large,
+                         index == info.position, takes_offers,
+                         quantise(field, initial_content(field))});
     }
     return rules;
 }

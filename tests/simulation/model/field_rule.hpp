@@ -15,7 +15,9 @@ struct FieldRule {
     bool client_owned = false;
     bool is_collection = false;
     bool is_large = false;
-    Content initial;  ///< Quantised.
+    bool is_position = false;
+    bool takes_offers = false;  ///< Any client may write it while the entity has no owner.
+    Content initial;            ///< Quantised.
 
     /// By the condition alone.
     bool is_meant_for(EntityId player, const Snapshot& state) const;

@@ -1,12 +1,15 @@
 #include "simulation/model/model.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "simulation/model/quantise.hpp"
 #include "simulation/model/view_rule.hpp"
 
 namespace ambit::simulation {
+
+using Kind = ServerEvent::Kind;
 
 Model::Model(Schema class_table, ServerConfig settings)
     : schema(std::move(class_table)), config(std::move(settings)) {
@@ -30,11 +33,21 @@ void Model::add_player(EntityId id) {
     set_owner(id, id);
     if (const auto position = class_of(player).position) write(id, *position, single(config.spawn));
     views[id] = {};
+    expected_events.push_back({.kind = Kind::player_connect, .player = id});
 }
 
 void Model::remove(EntityId id) {
+    for (const EntityId child : std::vector(entities.at(id).children)) unlink(child);
+    part_from_parent(id);
+    for (const Meta kind : {Meta::plain, Meta::synced, Meta::stream_synced, Meta::local}) {
+        for (const auto& [name, value] : metadata.all(id, kind)) {
+            metadata.set({id, kind, name}, std::nullopt, next_tick());
+        }
+    }
     entities.erase(id);
-    views.erase(id);
+    if (views.erase(id) > 0) {
+        expected_events.push_back({.kind = Kind::player_disconnect, .player = id});
+    }
     departed.push_back(id);
     past_states_[id][next_tick()] = std::nullopt;
     for (auto& [other_id, other] : entities) {
@@ -44,7 +57,8 @@ void Model::remove(EntityId id) {
 }
 
 void Model::overrule(Entity& entity, FieldIndex field) const {
-    if (rules_of(entity.class_id)[field].client_owned && entity.state.owner) start_epoch(entity);
+    const FieldRule& rule = rules_of(entity.class_id)[field];
+    if (entity.state.owner ? rule.client_owned : rule.takes_offers) start_epoch(entity);
 }
 
 void Model::write(EntityId id, FieldIndex field, const Content& content) {
@@ -65,27 +79,131 @@ void Model::edit(EntityId id, FieldIndex field, const Edit& edit) {
 
 void Model::set_owner(EntityId id, EntityId player) {
     Entity& entity = entities.at(id);
-    if (std::exchange(entity.state.owner, player) == player) return;
+    const EntityId former = std::exchange(entity.state.owner, player);
+    if (former == player) return;
+    if (!entity.is_player) {
+        expected_events.push_back(
+            {.kind = Kind::owner_change, .player = player, .entity = id, .old_owner = former});
+    }
+    entity.is_pinned = false;
     entity.cool_at.clear();
     start_epoch(entity);
 }
 
-void Model::move(EntityId id, MatchId match, Dimension dimension) {
-    Entity& moved = entities.at(id);
-    if (moved.state.match == match && moved.state.dimension == dimension) return;
-    moved.state.match = match;
-    moved.state.dimension = dimension;
-    for (const auto& [other_id, other] : entities) {
-        const EntityId owner = other.state.owner;
-        if (owner && !shares_space(entities.at(owner), other)) set_owner(other_id, {});
+void Model::release_unseen() {
+    for (const auto& [id, entity] : entities) {
+        const EntityId owner = entity.state.owner;
+        if (!owner || entity.is_player) continue;
+        if (!shares_space(entities.at(owner), entity) || is_withheld(id)) set_owner(id, {});
     }
-    if (moved.is_player) views[id] = compute_view(*this, id);
+}
+
+void Model::move(EntityId id, MatchId match, Dimension dimension) {
+    const Snapshot& state = entities.at(id).state;
+    if (state.match == match && state.dimension == dimension) return;
+    unlink(id);
+    std::vector<EntityId> players;
+    for (const EntityId member_id : tree_of(id)) {
+        Entity& member = entities.at(member_id);
+        const Dimension former = std::exchange(member.state.dimension, dimension);
+        if (std::exchange(member.state.match, match) != match)
+            member.changed_match_at = next_tick();
+        member.changed_space_at = next_tick();
+        if (member_id != id) ++tally["children carried to another dimension or match"];
+        if (!member.is_player) continue;
+        players.push_back(member_id);
+        if (former == dimension) continue;
+        expected_events.push_back({.kind = Kind::dimension_change,
+                                   .player = member_id,
+                                   .dimension = dimension,
+                                   .old_dimension = former});
+    }
+    release_unseen();
+    if (!players.empty()) recompute_views(*this, players);
+}
+
+void Model::set_streamed(EntityId id, bool streamed) {
+    entities.at(id).is_streamed = streamed;
+    release_unseen();
+}
+
+void Model::link(EntityId id, EntityId parent, Seat seat, Vec3 offset) {
+    Entity& child = entities.at(id);
+    if (child.state.parent != parent) {
+        unlink(id);
+        entities.at(parent).children.push_back(id);
+    }
+    const Seat former = std::exchange(child.state.seat, seat);
+    ServerEvent event{.kind = Kind::entered_vehicle, .player = id, .entity = parent, .seat = seat};
+    if (former != on_foot && seat != on_foot) {
+        event.kind = Kind::changed_seat;
+        event.old_seat = former;
+    } else if (former != on_foot) {
+        event.kind = Kind::left_vehicle;
+        event.seat = former;
+    }
+    if (former != seat) expected_events.push_back(event);
+    child.state.parent = parent;
+    child.offset = offset;
+    start_epoch(child);
+    release_unseen();
+    if (seat == driver_seat && child.is_player &&
+        class_of(entities.at(parent)).ownership == Ownership::nearest) {
+        set_owner(parent, due_owner(*this, parent));
+    }
+}
+
+void Model::unlink(EntityId id) {
+    const Snapshot& state = entities.at(id).state;
+    if (state.seat != on_foot) {
+        expected_events.push_back(
+            {.kind = Kind::left_vehicle, .player = id, .entity = state.parent, .seat = state.seat});
+    }
+    part_from_parent(id);
+}
+
+void Model::part_from_parent(EntityId id) {
+    Entity& child = entities.at(id);
+    if (!child.state.parent) return;
+    std::erase(entities.at(std::exchange(child.state.parent, {})).children, id);
+    child.state.seat = on_foot;
+    start_epoch(child);
+}
+
+void Model::set_meta(const MetaKey& key, const MetaValue& value, EntityId asker) {
+    const MetaValue former = metadata.get(key);
+    if (former == value) return;
+    metadata.set(key, value, next_tick());
+    expected_events.push_back({.kind = Kind::meta_change,
+                               .player = asker,
+                               .entity = key.entity,
+                               .meta = key.kind,
+                               .name = key.name,
+                               .value = value,
+                               .old_value = former});
+}
+
+void Model::migrate() {
+    for (const auto& [id, entity] : entities) {
+        if (class_of(entity).ownership != Ownership::nearest) continue;
+        const EntityId heir = due_owner(*this, id);
+        if (heir == entity.state.owner) continue;
+        ++tally[!heir                ? "migrations to nobody"
+                : entity.state.owner ? "migrations between players"
+                                     : "migrations from nobody"];
+        set_owner(id, heir);
+    }
 }
 
 void Model::end_tick() {
     const Tick tick = next_tick();
-    for (auto& [player, player_view] : views) player_view = compute_view(*this, player);
+    if (std::exchange(must_migrate, false) || is_due(config.migration_interval_ms, tick)) migrate();
+    const auto players = std::views::keys(views);
+    recompute_views(*this, {players.begin(), players.end()});
     for (auto& [id, entity] : entities) {
+        entity.state.owner_is_passer_by = class_of(entity).ownership == Ownership::nearest &&
+                                          entity.state.owner && !entity.is_pinned &&
+                                          occupant(id, driver_seat) != entity.state.owner;
         const Snapshot* before = snapshot_at(tick - 1, id);
         if (entity.state.owner || !entity.state.unechoed.empty()) {
             note_echoes(rules_of(entity.class_id), entity.state, before,
@@ -94,6 +212,32 @@ void Model::end_tick() {
         if (before == nullptr || *before != entity.state) past_states_[id][tick] = entity.state;
     }
     past_views_[tick] = views;
+}
+
+EntityId Model::root_of(EntityId id) const {
+    const EntityId parent = entities.at(id).state.parent;
+    return parent ? root_of(parent) : id;
+}
+
+std::vector<EntityId> Model::tree_of(EntityId id) const {
+    std::vector<EntityId> tree{id};
+    for (std::size_t i = 0; i < tree.size(); ++i) {
+        const std::vector<EntityId>& children = entities.at(tree[i]).children;
+        tree.insert(tree.end(), children.begin(), children.end());
+    }
+    return tree;
+}
+
+EntityId Model::occupant(EntityId vehicle, Seat seat) const {
+    for (const EntityId child : entities.at(vehicle).children) {
+        if (entities.at(child).state.seat == seat) return child;
+    }
+    return {};
+}
+
+bool Model::is_withheld(EntityId id) const {
+    const Entity& entity = entities.at(id);
+    return !entity.is_streamed || (entity.state.parent && is_withheld(entity.state.parent));
 }
 
 const Snapshot* Model::snapshot_at(Tick tick, EntityId id) const {
@@ -110,6 +254,14 @@ bool Model::saw(Tick tick, EntityId player, EntityId id) const {
     if (then == past_views_.end()) return false;
     const auto player_view = then->second.find(player);
     return player_view != then->second.end() && std::ranges::binary_search(player_view->second, id);
+}
+
+bool Model::has_seen_since(Tick first, EntityId player, EntityId id) const {
+    for (Tick tick = first; tick <= last_tick(); ++tick) {
+        if (!saw(tick, player, id)) return false;
+    }
+    // A view that is recomputed between two ticks may lose what it has on both.
+    return id == player || entities.at(player).changed_space_at <= first;
 }
 
 std::vector<const Content*> Model::contents_in_view(Tick tick, EntityId player, EntityId id,
