@@ -237,6 +237,144 @@ TEST(PlantedFault, ABunchThatGoesAstray) {
     EXPECT_THAT(simulate(seed, {.after_tick = lose_one}).violation, StartsWith("gateway:"));
 }
 
+TEST(PlantedFault, OwnersOnlyFromALittleNearer) {
+    const auto shorten = [](ServerConfig& config) { config.migration_distance *= 0.9F; };
+    EXPECT_THAT(simulate(seed, {.alter_config = shorten}).violation, StartsWith("server:"));
+}
+
+TEST(PlantedFault, AnOwnerlessWriteThatNobodyOffered) {
+    const auto forget = [](World& /*world*/, EntityId /*id*/, Entity& entity, FieldId /*field*/) {
+        entity.epoch.offers.clear();
+    };
+    EXPECT_THAT(objection_to_field("car", "pos", forget), StartsWith("authority: the ownerless"));
+}
+
+TEST(PlantedFault, AChildALittleOutOfPlace) {
+    const std::string objection = objection_to([](World& world) {
+        for (auto& [id, entity] : world.model.entities) entity.offset.x *= 1.1F;
+    });
+    EXPECT_THAT(objection, StartsWith("family:"));
+}
+
+TEST(PlantedFault, AConnectionThatJumpsTheQueue) {
+    const auto with_queue = [](Plan& plan) { plan.config.connection_queue = true; };
+    const auto admit = [](World& world) {
+        for (Peer& peer : world.testbed.peers) {
+            if (const auto player = world.testbed.server.accept(peer.connection)) {
+                world.follow_player(peer.connection, peer.player = *player);
+            }
+        }
+    };
+    EXPECT_THAT(simulate(seed, {.alter_plan = with_queue, .before_tick = admit}).violation,
+                StartsWith("queue:"));
+}
+
+std::string objection_to_losing(ServerEvent::Kind kind) {
+    const auto lose = [&](World& world) {
+        std::erase_if(world.testbed.events,
+                      [&](const ServerEvent& one) { return one.kind == kind; });
+    };
+    return simulate(seed, {.after_tick = lose}).violation;
+}
+
+TEST(PlantedFault, ServerEventsThatGoAstray) {
+    using Kind = ServerEvent::Kind;
+    EXPECT_THAT(objection_to_losing(Kind::owner_change), StartsWith("announcements:"));
+    EXPECT_THAT(objection_to_losing(Kind::stream_out), StartsWith("announcements:"));
+    EXPECT_THAT(objection_to_losing(Kind::colshape_leave), StartsWith("colshape:"));
+    EXPECT_THAT(objection_to_losing(Kind::call_result), StartsWith("calls:"));
+}
+
+using ClientEvents = std::vector<ClientEvent>;
+
+/// Lets `alter` at every client's events before the checks see them.
+std::string objection_to_altering(const std::function<void(ClientEvents&)>& alter) {
+    const auto run_early = [&](World& world) {
+        for (Peer& peer : world.testbed.peers) {
+            world.testbed.run_client(peer, world.testbed.now());
+            alter(peer.events);
+        }
+    };
+    return simulate(seed, {.after_tick = run_early}).violation;
+}
+
+std::string objection_to_losing(ClientEvent::Kind kind) {
+    return objection_to_altering([&](ClientEvents& events) {
+        std::erase_if(events, [&](const ClientEvent& event) { return event.kind == kind; });
+    });
+}
+
+TEST(PlantedFault, ClientEventsThatGoAstray) {
+    using Kind = ClientEvent::Kind;
+    EXPECT_THAT(objection_to_losing(Kind::game_entity_destroy), StartsWith("lifecycle:"));
+    EXPECT_THAT(objection_to_losing(Kind::meta_change), StartsWith("metadata:"));
+    EXPECT_THAT(objection_to_losing(Kind::call), StartsWith("messages:"));
+}
+
+TEST(PlantedFault, AStreamInBeforeTheObjectExists) {
+    const std::string objection = objection_to_altering([](ClientEvents& events) {
+        std::ranges::stable_partition(events, [](const ClientEvent& event) {
+            return event.kind != ClientEvent::Kind::base_object_create;
+        });
+    });
+    EXPECT_THAT(objection, StartsWith("lifecycle:"));
+}
+
+TEST(PlantedFault, AnEventThatComesTwice) {
+    const std::string objection = objection_to_altering([](ClientEvents& events) {
+        const auto found =
+            std::ranges::find(events, ClientEvent::Kind::remote_event, &ClientEvent::kind);
+        if (found != events.end()) events.push_back(ClientEvent(*found));
+    });
+    EXPECT_THAT(objection, StartsWith("messages:"));
+}
+
+TEST(PlantedFault, AnEventThatOvertakesMetadata) {
+    const std::string objection = objection_to_altering([](ClientEvents& events) {
+        std::ranges::stable_partition(events, [](const ClientEvent& event) {
+            return event.kind != ClientEvent::Kind::meta_change || event.entity;
+        });
+    });
+    EXPECT_THAT(objection, StartsWith("order:"));
+}
+
+TEST(PlantedFault, AnEventThatOvertakesItsEntity) {
+    // Each twin hears everything at once, and passes on events that its client has yet to get.
+    std::map<ConnectionId, Client> twins;
+    const auto is_unreliable = [](const ClientEvent& event) {
+        return event.delivery == Delivery::unreliable;
+    };
+    const auto hurry = [&](World& world) {
+        test::Testbed& testbed = world.testbed;
+        for (Peer& peer : testbed.peers) {
+            Client& twin = twins.try_emplace(peer.connection, peer.client.schema()).first->second;
+            for (const Packet& packet : peer.last_frame) {
+                twin.receive(packet.channel, packet.bytes, testbed.now());
+            }
+            (void)twin.update(testbed.now());
+            testbed.run_client(peer, testbed.now());
+            std::erase_if(peer.events, is_unreliable);
+            while (const auto event = twin.next_event()) {
+                if (is_unreliable(*event)) peer.events.push_back(*event);
+            }
+        }
+    };
+    EXPECT_THAT(simulate(seed, {.after_tick = hurry}).violation, StartsWith("order:"));
+}
+
+TEST(PlantedFault, ALocalKeyThatReachesAnotherPlayer) {
+    std::optional<ClientEvent> overheard;
+    const std::string objection = objection_to_altering([&](ClientEvents& events) {
+        const auto own = std::ranges::find(events, Meta::local, &ClientEvent::meta);
+        if (own != events.end()) {
+            overheard = *own;
+        } else if (overheard) {
+            events.push_back(*overheard);
+        }
+    });
+    EXPECT_THAT(objection, StartsWith("metadata:"));
+}
+
 TEST(PlantedFault, ALinkThatNeverHeals) {
     const std::string objection = objection_to([](World& world) {
         if (world.testbed.server.last_tick() < world.plan.stormy_ticks) return;

@@ -221,7 +221,9 @@ private:
         const UpAxis up = world.plan.config.up_axis;
         for (const auto& [entity_id, entity] : world.model.entities) {
             const bool is_inside = colshape.inside.contains(entity_id);
-            const Vec3* at = world.position_of(entity_id);
+            const auto field = world.model.class_of(entity).position;
+            const Vec3* at =
+                field ? &std::get<Vec3>(entity.state.fields[*field].parts[0]) : nullptr;
             const bool encloses =
                 at != nullptr && std::visit(Encloses{{*at, up}, up}, colshape.shape);
             if (is_due && is_inside != (encloses &&
