@@ -15,4 +15,4 @@ ambit_suite(simulation
     checks/refusal_check.cpp checks/replica_check.cpp checks/server_check.cpp
     model/field_rule.cpp model/model.cpp model/quantise.cpp model/stored_value.cpp
     model/view_rule.cpp
-  USES ambit::testbed ambit::binding ambit::gateway)
+  USES ambit::testbed ambit::binding ambit::gateway ambit::saving)

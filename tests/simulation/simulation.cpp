@@ -61,8 +61,10 @@ private:
 
     void step(bool stormy) {
         test::Testbed& testbed = world_->testbed;
+        world_->is_absorbing = true;
         testbed.feed_server();
         each(&Feature::absorb);
+        world_->is_absorbing = false;
         if (stormy) each(&Feature::act);
         if (sabotage_->before_tick) sabotage_->before_tick(*world_);
         testbed.tick_server();

@@ -23,11 +23,10 @@ Triple cross(const Triple& a, const Triple& b) {
 
 Triple turned(Triple v, const StoredValue& rotation, UpAxis up_axis) {
     if (const auto* angle = std::get_if<float>(&rotation)) {
-        double& along = up_axis == UpAxis::z ? v[1] : v[2];
-        const double across = v[0];
-        v[0] = across * std::cos(*angle) - along * std::sin(*angle);
-        along = across * std::sin(*angle) + along * std::cos(*angle);
-        return v;
+        const float sine = std::sin(*angle / 2);
+        const bool about_z = up_axis == UpAxis::z;
+        return turned(v, Quat{0, about_z ? 0 : sine, about_z ? sine : 0, std::cos(*angle / 2)},
+                      up_axis);
     }
     const Quat q = std::get<Quat>(rotation);
     const double scale = 2.0 / (q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
@@ -36,6 +35,25 @@ Triple turned(Triple v, const StoredValue& rotation, UpAxis up_axis) {
     const Triple twice = cross(axis, once);
     for (std::size_t i = 0; i < v.size(); ++i) v[i] += scale * (q.w * once[i] + twice[i]);
     return v;
+}
+
+/// From its root down, in double precision.
+Triple due_position(const Model& model, EntityId id) {
+    const Entity& entity = model.entities.at(id);
+    const ClassInfo& info = model.class_of(entity);
+    if (!entity.state.parent)
+        return triple(std::get<Vec3>(entity.written[*info.position].parts[0]));
+    const Entity& parent = model.entities.at(entity.state.parent);
+    Triple due = triple(entity.offset);
+    if (const auto rotation = model.class_of(parent).rotation) {
+        due = turned(due, parent.written[*rotation].parts[0], model.config.up_axis);
+    }
+    const Triple base = due_position(model, entity.state.parent);
+    const FieldInfo& position = info.fields[*info.position];
+    for (std::size_t i = 0; i < due.size(); ++i) {
+        due[i] = std::clamp(base[i] + due[i], triple(position.min)[i], triple(position.max)[i]);
+    }
+    return due;
 }
 
 }  // namespace
@@ -53,7 +71,9 @@ World::World(const Plan& world_plan, const ServerConfig& server_config, std::uin
     : plan(world_plan),
       random(seed),
       testbed(plan.schema, server_config, random.bits()),
-      model(plan.schema, plan.config) {}
+      model(plan.schema, plan.config) {
+    model.on_parting = [this](EntityId child) { place_child(child); };
+}
 
 EntityId World::spawn(ClassId class_id, MatchId match) {
     const EntityId id = testbed.server.spawn(class_id, match).value();
@@ -107,15 +127,17 @@ void World::edit(EntityId id, FieldIndex field, const Edit& edit) {
 void World::teleport(EntityId id, Vec3 position) {
     const auto field = model.class_of(model.entities.at(id)).position;
     if (!field || model.entities.at(id).is_bound) return;
+    // A child is not left at its parent, as it otherwise would be.
+    const auto place = std::exchange(model.on_parting, [](EntityId /*child*/) {});
     require_success(testbed.server.teleport(id, position));
     model.unlink(id);
+    model.on_parting = place;
     model.write(id, *field, single(position));
 }
 
 void World::set_owner(EntityId id, EntityId player, bool pin) {
     require_success(testbed.server.set_net_owner(id, player, pin));
-    model.set_owner(id, player);
-    model.entities.at(id).is_pinned = pin;
+    model.set_owner(id, player, pin);
     model.entities.at(id).migration_disabled = false;
 }
 
@@ -167,11 +189,8 @@ void World::follow_player(ConnectionId connection, EntityId player) {
 }
 
 void World::end_tick() {
-    for (const auto& [root, entity] : model.entities) {
-        if (entity.state.parent || entity.children.empty()) continue;
-        for (const EntityId id : model.tree_of(root)) {
-            if (id != root) place_child(id);
-        }
+    for (const auto& [id, entity] : model.entities) {
+        if (entity.state.parent) place_child(id);
     }
     model.end_tick();
 }
@@ -179,23 +198,16 @@ void World::end_tick() {
 /// The last bits of the sum are the server's own affair, so the model takes them from it.
 void World::place_child(EntityId id) {
     Entity& child = model.entities.at(id);
-    const Entity& parent = model.entities.at(child.state.parent);
-    Triple offset = triple(child.offset);
-    if (const auto rotation = model.class_of(parent).rotation) {
-        offset = turned(offset, parent.written[*rotation].parts[0], plan.config.up_axis);
-    }
     const FieldId field{child.class_id, *model.class_of(child).position};
-    const FieldInfo& info = plan.schema.info(field);
-    const Vec3 base = *position_of(child.state.parent);
-    const Vec3 placed = std::get<Vec3>(testbed.server.get_value(id, field).value());
-    for (std::size_t i = 0; i < offset.size(); ++i) {
-        const double due =
-            std::clamp(triple(base)[i] + offset[i], triple(info.min)[i], triple(info.max)[i]);
-        if (std::abs(triple(placed)[i] - due) <= placement_tolerance) continue;
-        violate("family", id, "is at", placed, "with an offset of", child.offset, "from", base);
+    const auto [x, y, z] = due_position(model, id);
+    Vec3 placed{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+    if (const auto held = testbed.server.get_value(id, field)) placed = std::get<Vec3>(*held);
+    if (!is_absorbing &&
+        std::hypot(placed.x - x, placed.y - y, placed.z - z) > placement_tolerance) {
+        violate("family", id, "is at", placed, "and not at", x, y, z);
     }
     child.written[field.index] = single(placed);
-    child.state.fields[field.index] = quantise(info, single(placed));
+    child.state.fields[field.index] = quantise(plan.schema.info(field), single(placed));
 }
 
 EntityId World::any_entity(const std::function<bool(const Entity&)>& suits) {

@@ -111,6 +111,8 @@ public:
     test::Testbed testbed;
     Model model;
     Tally& tally = model.tally;
+    /// While the server takes in the clients' bytes, the model's positions lag behind its own.
+    bool is_absorbing = false;
     std::set<ConnectionId> ended;                    ///< On purpose.
     std::set<std::pair<EntityId, EntityId>> cheats;  ///< A player, and what it made leap.
 

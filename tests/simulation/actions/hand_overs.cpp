@@ -37,10 +37,10 @@ void reset_owner(World& world) {
     const bool disable = world.random.chance(0.25);
     require_success(world.testbed.server.reset_net_owner(id, disable));
     if (migrates && entity.is_pinned) ++world.tally["pins undone"];
-    if (disable || !migrates) model.set_owner(id, {});
-    entity.is_pinned = false;
     entity.migration_disabled = disable;
-    model.must_migrate = model.must_migrate || migrates;
+    if (disable || !migrates) return model.set_owner(id, {});
+    model.set_owner(id, entity.state.owner);
+    entity.is_contested = model.must_migrate = true;
 }
 
 /// Pins the present owner, or unpins it, which is no change of hands.

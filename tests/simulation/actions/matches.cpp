@@ -19,6 +19,12 @@ View members_of(const World& world, MatchId match) {
     return members;
 }
 
+/// Whether it has a player among its ancestors.
+bool is_carried(const Model& model, EntityId id) {
+    const EntityId parent = model.entities.at(id).state.parent;
+    return parent && (model.views.contains(parent) || is_carried(model, parent));
+}
+
 /// Moves the players in the order of their events, since each one's view is recomputed at once.
 void follow_moves(World& world, std::set<EntityId> players, MatchId match) {
     while (const auto event = world.testbed.server.next_event()) {
@@ -95,24 +101,27 @@ private:
 
     static void destroy(World& world, MatchId match) {
         if (match == MatchId{}) return;
+        Model& model = world.model;
+        std::set<EntityId> players;
+        View doomed;
         for (const EntityId id : members_of(world, match)) {
-            const Entity& entity = world.model.entities.at(id);
+            const Entity& entity = model.entities.at(id);
             // Whether one player still carries another depends on which of them leaves first.
-            if (entity.is_player && world.model.views.contains(entity.state.parent)) {
-                world.detach(id);
+            if (entity.is_player && is_carried(model, id)) world.detach(id);
+        }
+        for (const EntityId id : members_of(world, match)) {
+            if (model.views.contains(id)) {
+                players.insert(id);
+            } else if (!is_carried(model, id)) {
+                doomed.push_back(id);
             }
-            if (!entity.is_player) world.model.in_no_set_order.insert(id);
         }
         require_success(world.testbed.server.destroy_match(match));
-        std::set<EntityId> players;
-        for (const EntityId id : members_of(world, match)) {
-            const Entity& entity = world.model.entities.at(id);
-            if (entity.is_player) {
-                players.insert(id);
-                continue;
-            }
-            if (entity.state.owner) ++world.tally["owned entities ending with a match"];
-            world.model.remove(id);
+        for (const EntityId id : doomed) {
+            if (model.entities.at(id).state.owner)
+                ++world.tally["owned entities ending with a match"];
+            model.in_no_set_order.insert(id);
+            model.remove(id);
         }
         world.model.matches.erase(match);
         follow_moves(world, players, {});

@@ -26,6 +26,11 @@ void propose(World& world, Peer& peer, EntityId id, FieldId field, const Content
         return;
     }
     const Schema& schema = peer.client.schema();
+    if (entity->state.owner_is_passer_by &&
+        schema.info(field).options.condition == Condition::owner_only) {
+        ++world.tally["writes of a passer-by ignored"];
+        return;
+    }
     entity->epoch.writes[field.index].push_back(quantise(schema.info(field), content));
     if (schema.info(field.class_id).fields.size() < entity->written.size()) {
         ++world.tally["writes in an older layout"];
@@ -121,7 +126,7 @@ void absorb_offers(World& world, EntityId id, Entity& entity) {
     std::map<FieldIndex, Content> changes;
     for (const FieldRule& rule : world.model.rules_of(entity.class_id)) {
         const FieldId field{entity.class_id, rule.index};
-        if (!rule.takes_offers ||
+        if (!rule.takes_offers || rule.follows_parent(entity.state) ||
             holds(world.testbed.server, id, field, entity.written[rule.index])) {
             continue;
         }
@@ -197,7 +202,8 @@ public:
 void absorb_writes(World& world, EntityId id, Entity& entity) {
     if (!entity.state.owner) absorb_offers(world, id, entity);
     for (const FieldRule& rule : world.model.rules_of(entity.class_id)) {
-        if (rule.client_owned && !rule.is_collection) absorb_field(world, id, entity, rule);
+        if (!rule.client_owned || rule.is_collection || rule.follows_parent(entity.state)) continue;
+        absorb_field(world, id, entity, rule);
     }
 }
 

@@ -62,7 +62,11 @@ void copy(World& world, EntityId from, EntityId to) {
     Model& model = world.model;
     const Entity& original = model.entities.at(from);
     for (const FieldRule& rule : model.rules_of(original.class_id)) {
-        const Content& saved = original.written[rule.index];
+        // Between two ticks a child may or may not have caught up with its parent.
+        const Content saved =
+            rule.follows_parent(original.state)
+                ? read(world.testbed.server, from, {original.class_id, rule.index})
+                : original.written[rule.index];
         if (rule.is_collection) {
             copy_items(world, saved.items, to, {original.class_id, rule.index});
         } else {

@@ -35,7 +35,7 @@ public:
         for (const auto& [id, entity] : world.model.entities) {
             if (entity.is_bound || !random_->chance(0.5)) continue;
             for (const FieldRule& rule : world.model.rules_of(entity.class_id)) {
-                if (rule.is_position && entity.state.parent) continue;
+                if (rule.follows_parent(entity.state)) continue;
                 const bool hidden = stays_hidden(world, watched, id, rule) ||
                                     rule.condition == world.twin->mistaken_for_hidden;
                 // Overruling an owner starts an epoch, which is no secret from it or its heirs.

@@ -126,7 +126,8 @@ private:
         if (!entity.state.owner || !server.exists(id)) return;
         const auto& allowed = allowed_[id];
         for (const FieldRule& rule : world.model.rules_of(entity.class_id)) {
-            if (!rule.client_owned || rule.is_collection) continue;
+            if (!rule.client_owned || rule.is_collection || rule.follows_parent(entity.state))
+                continue;
             const Content& expected =
                 allowed.contains(rule.index) ? allowed.at(rule.index) : entity.written[rule.index];
             const FieldId field{entity.class_id, rule.index};

@@ -129,6 +129,10 @@ std::optional<std::string> lagging_field(const World& world, const Peer& peer, E
             !confirms(client, id, field, rule.content_for(peer.player, entity.state))) {
             return "the confirmed " + rule.info->name;
         }
+        // A passer-by's writes to it are ignored, and it is not told.
+        if (entity.state.owner_is_passer_by && rule.condition == Condition::owner_only &&
+            rule.client_owned)
+            continue;
         const Content local = read(client, id, field);
         const auto own = entity.epoch.writes.find(rule.index);
         const bool wrote = client.owns(id) && own != entity.epoch.writes.end();

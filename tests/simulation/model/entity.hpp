@@ -50,6 +50,7 @@ struct Entity {
     std::optional<float> streaming_distance{};
     bool is_streamed = true;
     bool is_pinned = false, migration_disabled = false;
+    bool is_contested = false;  ///< At the next pass its owner is no better than any other player.
     GroupId group{};
     Vec3 offset{};
     std::vector<EntityId> children{};

@@ -23,7 +23,7 @@ bool is_switched_on(FieldIndex field, EntityId player, const Snapshot& state) {
 
 bool FieldRule::is_meant_for(EntityId player, const Snapshot& state) const {
     // The server moves a child, so its position is no echo to its owner.
-    const bool is_carried = is_position && client_owned && state.parent;
+    const bool is_carried = client_owned && follows_parent(state);
     switch (condition) {
         case Condition::owner_only: return player == state.owner && !state.owner_is_passer_by;
         case Condition::skip_owner: return player != state.owner || is_carried;
@@ -39,8 +39,7 @@ bool FieldRule::is_meant_for(EntityId player, const Snapshot& state) const {
 bool FieldRule::is_own_write_of(EntityId player, const Snapshot& state) const {
     const bool skips = condition == Condition::skip_owner ||
                        (condition == Condition::simulated_only && state.autonomous);
-    return client_owned && skips && player && player == state.owner &&
-           !(is_position && state.parent);
+    return client_owned && skips && player && player == state.owner && !follows_parent(state);
 }
 
 const Content& FieldRule::content_for(EntityId player, const Snapshot& state) const {

@@ -26,6 +26,8 @@ struct FieldRule {
     bool is_sent_to(EntityId player, const Snapshot& state) const {
         return is_meant_for(player, state) || is_own_write_of(player, state);
     }
+    /// The server alone writes it, whatever its authority.
+    bool follows_parent(const Snapshot& state) const { return is_position && state.parent; }
     /// What a client that streams the entity should hold. An initial-only field may be older.
     const Content& content_for(EntityId player, const Snapshot& state) const;
 };

@@ -37,23 +37,24 @@ void Model::add_player(EntityId id) {
 }
 
 void Model::remove(EntityId id) {
+    // It changes hands no more, and one that leaves is no longer a driver.
+    entities.at(id).is_pinned = true;
+    const bool is_player = views.erase(id) > 0;
+    for (const auto& [other_id, other] : entities) {
+        if (other.state.owner == id && other_id != id) set_owner(other_id, {});
+    }
     for (const EntityId child : std::vector(entities.at(id).children)) unlink(child);
-    part_from_parent(id);
+    if (entities.at(id).state.parent) set_parent(id, {}, on_foot);
     for (const Meta kind : {Meta::plain, Meta::synced, Meta::stream_synced, Meta::local}) {
         for (const auto& [name, value] : metadata.all(id, kind)) {
             metadata.set({id, kind, name}, std::nullopt, next_tick());
         }
     }
     entities.erase(id);
-    if (views.erase(id) > 0) {
-        expected_events.push_back({.kind = Kind::player_disconnect, .player = id});
-    }
+    if (is_player) expected_events.push_back({.kind = Kind::player_disconnect, .player = id});
     departed.push_back(id);
     past_states_[id][next_tick()] = std::nullopt;
-    for (auto& [other_id, other] : entities) {
-        other.state.exceptions.erase(id);
-        if (other.state.owner == id) set_owner(other_id, {});
-    }
+    for (auto& [other_id, other] : entities) other.state.exceptions.erase(id);
 }
 
 void Model::overrule(Entity& entity, FieldIndex field) const {
@@ -77,17 +78,39 @@ void Model::edit(EntityId id, FieldIndex field, const Edit& edit) {
     overrule(entity, field);
 }
 
-void Model::set_owner(EntityId id, EntityId player) {
+void Model::set_owner(EntityId id, EntityId player, bool pin) {
     Entity& entity = entities.at(id);
+    entity.is_pinned = pin;
+    entity.is_contested = false;
+    const bool passes_by = class_of(entity).ownership == Ownership::nearest && player && !pin &&
+                           occupant(id, driver_seat) != player;
+    const auto is_for_the_trusted = [](const FieldRule& rule) {
+        return rule.client_owned && rule.condition == Condition::owner_only;
+    };
+    if (std::exchange(entity.state.owner_is_passer_by, passes_by) != passes_by &&
+        std::ranges::any_of(rules_of(entity.class_id), is_for_the_trusted)) {
+        start_epoch(entity);
+    }
     const EntityId former = std::exchange(entity.state.owner, player);
     if (former == player) return;
     if (!entity.is_player) {
         expected_events.push_back(
             {.kind = Kind::owner_change, .player = player, .entity = id, .old_owner = former});
     }
-    entity.is_pinned = false;
     entity.cool_at.clear();
     start_epoch(entity);
+}
+
+void Model::favour_drivers(const std::vector<EntityId>& vehicles) {
+    for (const EntityId id : vehicles) {
+        Entity& vehicle = entities.at(id);
+        if (class_of(vehicle).ownership != Ownership::nearest || vehicle.is_pinned) continue;
+        const bool is_contested = vehicle.is_contested;
+        const bool is_driven = views.contains(occupant(id, driver_seat));
+        // One who has left the driver's seat stays the owner, as a passer-by.
+        set_owner(id, is_driven ? due_owner(*this, id) : vehicle.state.owner);
+        vehicle.is_contested = is_contested && !is_driven;
+    }
 }
 
 void Model::release_unseen() {
@@ -119,55 +142,54 @@ void Model::move(EntityId id, MatchId match, Dimension dimension) {
                                    .old_dimension = former});
     }
     release_unseen();
+    favour_drivers(tree_of(id));
     if (!players.empty()) recompute_views(*this, players);
 }
 
 void Model::set_streamed(EntityId id, bool streamed) {
-    entities.at(id).is_streamed = streamed;
+    if (std::exchange(entities.at(id).is_streamed, streamed) == streamed) return;
     release_unseen();
+    favour_drivers(tree_of(id));
 }
 
 void Model::link(EntityId id, EntityId parent, Seat seat, Vec3 offset) {
-    Entity& child = entities.at(id);
-    if (child.state.parent != parent) {
-        unlink(id);
-        entities.at(parent).children.push_back(id);
+    const Snapshot& state = entities.at(id).state;
+    const auto expect = [&](Kind kind, EntityId vehicle, Seat its_seat) {
+        expected_events.push_back({.kind = kind,
+                                   .player = id,
+                                   .entity = vehicle,
+                                   .seat = its_seat,
+                                   .old_seat = state.seat});
+    };
+    if (state.parent == parent && state.seat != on_foot && seat != on_foot) {
+        expect(Kind::changed_seat, parent, seat);
+    } else {
+        if (state.seat != on_foot) expect(Kind::left_vehicle, state.parent, state.seat);
+        if (seat != on_foot) expect(Kind::entered_vehicle, parent, seat);
     }
-    const Seat former = std::exchange(child.state.seat, seat);
-    ServerEvent event{.kind = Kind::entered_vehicle, .player = id, .entity = parent, .seat = seat};
-    if (former != on_foot && seat != on_foot) {
-        event.kind = Kind::changed_seat;
-        event.old_seat = former;
-    } else if (former != on_foot) {
-        event.kind = Kind::left_vehicle;
-        event.seat = former;
-    }
-    if (former != seat) expected_events.push_back(event);
-    child.state.parent = parent;
-    child.offset = offset;
-    start_epoch(child);
-    release_unseen();
-    if (seat == driver_seat && child.is_player &&
-        class_of(entities.at(parent)).ownership == Ownership::nearest) {
-        set_owner(parent, due_owner(*this, parent));
-    }
+    if (!parent) on_parting(id);
+    entities.at(id).offset = offset;
+    set_parent(id, parent, seat);
 }
 
 void Model::unlink(EntityId id) {
-    const Snapshot& state = entities.at(id).state;
-    if (state.seat != on_foot) {
-        expected_events.push_back(
-            {.kind = Kind::left_vehicle, .player = id, .entity = state.parent, .seat = state.seat});
-    }
-    part_from_parent(id);
+    if (entities.at(id).state.parent) link(id, {}, on_foot, {});
 }
 
-void Model::part_from_parent(EntityId id) {
+void Model::set_parent(EntityId id, EntityId parent, Seat seat) {
     Entity& child = entities.at(id);
-    if (!child.state.parent) return;
-    std::erase(entities.at(std::exchange(child.state.parent, {})).children, id);
-    child.state.seat = on_foot;
-    start_epoch(child);
+    child.state.seat = seat;
+    const EntityId former = std::exchange(child.state.parent, parent);
+    if (former != parent) {
+        if (former) std::erase(entities.at(former).children, id);
+        if (parent) entities.at(parent).children.push_back(id);
+        start_epoch(child);
+    }
+    release_unseen();
+    favour_drivers(tree_of(id));
+    for (const EntityId vehicle : {former, parent}) {
+        if (vehicle) favour_drivers({vehicle});
+    }
 }
 
 void Model::set_meta(const MetaKey& key, const MetaValue& value, EntityId asker) {
@@ -187,11 +209,12 @@ void Model::migrate() {
     for (const auto& [id, entity] : entities) {
         if (class_of(entity).ownership != Ownership::nearest) continue;
         const EntityId heir = due_owner(*this, id);
-        if (heir == entity.state.owner) continue;
-        ++tally[!heir                ? "migrations to nobody"
-                : entity.state.owner ? "migrations between players"
-                                     : "migrations from nobody"];
-        set_owner(id, heir);
+        if (heir != entity.state.owner) {
+            ++tally[!heir                ? "migrations to nobody"
+                    : entity.state.owner ? "migrations between players"
+                                         : "migrations from nobody"];
+        }
+        set_owner(id, heir, entity.is_pinned);
     }
 }
 
@@ -201,9 +224,6 @@ void Model::end_tick() {
     const auto players = std::views::keys(views);
     recompute_views(*this, {players.begin(), players.end()});
     for (auto& [id, entity] : entities) {
-        entity.state.owner_is_passer_by = class_of(entity).ownership == Ownership::nearest &&
-                                          entity.state.owner && !entity.is_pinned &&
-                                          occupant(id, driver_seat) != entity.state.owner;
         const Snapshot* before = snapshot_at(tick - 1, id);
         if (entity.state.owner || !entity.state.unechoed.empty()) {
             note_echoes(rules_of(entity.class_id), entity.state, before,

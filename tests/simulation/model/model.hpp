@@ -1,6 +1,7 @@
 // The world as it ought to be, on every tick so far, kept in the plainest way.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -32,7 +33,7 @@ public:
     /// These two are the server's own writes.
     void write(EntityId id, FieldIndex field, const Content& content);
     void edit(EntityId id, FieldIndex field, const Edit& edit);
-    void set_owner(EntityId id, EntityId player);
+    void set_owner(EntityId id, EntityId player, bool pin = false);
     /// With all that it carries.
     void move(EntityId id, MatchId match, Dimension dimension);
     void set_streamed(EntityId id, bool streamed);
@@ -87,10 +88,14 @@ public:
     /// Those whose events in this step depend on an order that is the server's to choose.
     std::set<EntityId> in_no_set_order;
     Tally tally;
+    /// Called as a child is about to leave its parent for none, to say where it is left.
+    std::function<void(EntityId)> on_parting = [](EntityId /*child*/) {};
 
 private:
     void overrule(Entity& entity, FieldIndex field) const;
-    void part_from_parent(EntityId id);
+    void set_parent(EntityId id, EntityId parent, Seat seat);
+    /// Gives each of these to its driver, if it has one and may migrate.
+    void favour_drivers(const std::vector<EntityId>& vehicles);
     /// Takes from every owner what it may no longer see.
     void release_unseen();
     void migrate();

@@ -224,7 +224,7 @@ EntityId due_owner(const Model& model, EntityId id) {
             (!root.always_relevant && !is_within(squared, radius_of(model, root)))) {
             continue;
         }
-        if (player == entity.state.owner) return player;
+        if (player == entity.state.owner && !entity.is_contested) return player;
         if (std::ranges::binary_search(seen, id)) near.emplace_back(squared, player);
     }
     return near.empty() ? EntityId{} : std::ranges::min(near).second;
