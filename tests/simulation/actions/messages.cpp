@@ -1,6 +1,7 @@
 // Events, calls and answers go both ways. Reliable ones arrive once and in order, unreliable ones
 // at most once, and each finds the earlier changes of its entities applied. Every call ends once.
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <map>
 
@@ -65,6 +66,11 @@ std::optional<Arrival> arrival_of(const Event& event, const Error& error) {
     return Arrival{{Form::answer}, event.call, error.code};
 }
 
+std::string describe(const Message& message) {
+    constexpr std::array forms{"the event ", "the call ", "the answer ", "the rejection "};
+    return forms.at(static_cast<std::size_t>(message.form)) + simulation::describe(message.content);
+}
+
 bool is_reply(const Message& message) {
     return message.form == Form::answer || message.form == Form::rejection;
 }
@@ -110,14 +116,19 @@ Message take(World& world, const Peer& peer, const Arrival& arrival, Lane& lane,
         ++world.tally["unreliable events"];
         return sent;
     }
-    while (!lane.reliable.empty()) {
-        Message sent = std::move(lane.reliable.front());
+    while (!lane.reliable.empty() && !is_it(lane.reliable.front()) &&
+           has_lapsed(lane.reliable.front(), lane, back)) {
         lane.reliable.pop_front();
-        if (is_it(sent) && arrival.message.delivery == Delivery::reliable) return sent;
-        if (!has_lapsed(sent, lane, back)) break;
     }
-    violate("messages", describe(arrival.message.content), "to or from", peer.player,
-            "came out of turn, twice, or from nowhere");
+    if (lane.reliable.empty() || !is_it(lane.reliable.front()) ||
+        arrival.message.delivery != Delivery::reliable) {
+        violate("messages", describe(arrival.message), "to or from", peer.player,
+                "came in place of",
+                lane.reliable.empty() ? "nothing" : describe(lane.reliable.front()));
+    }
+    Message sent = std::move(lane.reliable.front());
+    lane.reliable.pop_front();
+    return sent;
 }
 
 /// The message as it was sent; nothing for a call that ended without one.

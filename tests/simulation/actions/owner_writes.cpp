@@ -41,7 +41,8 @@ void propose(World& world, Peer& peer, EntityId id, FieldId field, const Content
 bool is_carried(const World& world, Peer& peer, EntityId id, FieldId position) {
     const Snapshot* known = world.model.snapshot_at(peer.client.tick_of(id).value(), id);
     if (known == nullptr || !known->parent) return false;
-    require_failure(peer.client.set_value(id, position, Vec3{}), Errc::not_allowed,
+    require_failure(peer.client.set_value(id, position, Vec3{}),
+                    peer.client.owns(id) ? Errc::not_allowed : Errc::not_owner,
                     "a client's write to a child's position");
     return true;
 }
