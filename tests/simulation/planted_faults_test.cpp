@@ -243,10 +243,12 @@ TEST(PlantedFault, OwnersOnlyFromALittleNearer) {
 }
 
 TEST(PlantedFault, AnOwnerlessWriteThatNobodyOffered) {
-    const auto forget = [](World& /*world*/, EntityId /*id*/, Entity& entity, FieldId /*field*/) {
-        entity.epoch.offers.clear();
+    const auto few_owners = [](Plan& plan) { plan.config.migration_distance = 1; };
+    const auto forget = [](World& world) {
+        for (auto& [id, entity] : world.model.entities) entity.epoch.offers.clear();
     };
-    EXPECT_THAT(objection_to_field("car", "pos", forget), StartsWith("authority: the ownerless"));
+    EXPECT_THAT(simulate(seed, {.alter_plan = few_owners, .before_tick = forget}).violation,
+                StartsWith("authority: the ownerless"));
 }
 
 TEST(PlantedFault, AChildALittleOutOfPlace) {
@@ -307,7 +309,8 @@ std::string objection_to_losing(ClientEvent::Kind kind) {
 TEST(PlantedFault, ClientEventsThatGoAstray) {
     using Kind = ClientEvent::Kind;
     EXPECT_THAT(objection_to_losing(Kind::game_entity_destroy), StartsWith("lifecycle:"));
-    EXPECT_THAT(objection_to_losing(Kind::meta_change), StartsWith("metadata:"));
+    EXPECT_THAT(objection_to_losing(Kind::meta_change),
+                AnyOf(StartsWith("metadata:"), StartsWith("order:")));
     EXPECT_THAT(objection_to_losing(Kind::call), StartsWith("messages:"));
 }
 

@@ -25,6 +25,8 @@ struct Message {
     CallId call{};     ///< As the caller knows it.
     EntityId about{};  ///< For those that stream it.
     Tick tick = 0;
+    /// Its entity was destroyed, and the client may never have been sent that.
+    bool is_optional = false;
 };
 
 struct Call {
@@ -84,7 +86,7 @@ bool fits(const Arrival& arrival, const Message& sent) {
 
 /// A call that has timed out need not be delivered, nor its answer.
 bool has_lapsed(const Message& message, const Lane& lane, const Lane& back) {
-    if (message.form == Form::event) return false;
+    if (message.form == Form::event) return message.is_optional;
     return (is_reply(message) ? back : lane).calls.at(message.call).has_ended;
 }
 
@@ -232,7 +234,7 @@ public:
     void seal(World& world) override {
         for (auto& [message, players] : outbox_) {
             if (message.about && !world.model.entities.contains(message.about)) {
-                players = streamers_of(world, std::exchange(message.about, {}));
+                players = streamers_of(world, message.about);
                 if (!players.empty()) ++world.tally["events about the destroyed"];
             }
         }
@@ -423,13 +425,20 @@ private:
         }
     }
 
+    /// Now, or as this step began.
+    static bool had(const Peer& peer, EntityId id) {
+        return peer.client.contains(id) || peer.count(ClientEvent::Kind::stream_out, id) > 0;
+    }
+
     /// Who streams an entity is decided as the tick ends.
     void post(World& world) {
         for (auto& [message, players] : std::exchange(outbox_, {})) {
-            if (message.about) players = streamers_of(world, message.about);
+            const bool is_gone = message.about && !world.model.entities.contains(message.about);
+            if (message.about && !is_gone) players = streamers_of(world, message.about);
             for (const Peer& peer : world.testbed.peers) {
                 if (!players.contains(peer.player)) continue;
                 Lane& lane = links_[peer.connection].down;
+                message.is_optional = is_gone && !had(peer, message.about);
                 if (message.delivery == Delivery::reliable) {
                     lane.reliable.push_back(message);
                 } else {

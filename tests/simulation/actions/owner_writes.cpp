@@ -62,7 +62,7 @@ void meddle(World& world, Peer& peer, EntityId id) {
     Client& client = peer.client;
     const ClassId class_id = client.class_of(id).value();
     const ClassInfo& info = client.schema().info(class_id);
-    if (info.ownership != Ownership::nearest || !world.random.chance(0.06)) return;
+    if (info.ownership != Ownership::nearest || !world.random.chance(0.15)) return;
     const FieldId position{class_id, *info.position};
     Vec3 at = std::get<Vec3>(client.confirmed_value(id, position).value());
     if (!info.ownerless_writes || client.net_owner(id).value()) {
