@@ -154,6 +154,7 @@ TEST(PlantedFault, AnOwnerThatIsNotAutonomousAfterAll) {
 
 TEST(PlantedFault, AnInitialOnlyValueThatTheServerNeverHad) {
     const auto move = [](World& world, EntityId id, Entity& entity, FieldId field) {
+        if (entity.state.parent) return;
         Vec3 at = *world.position_of(id);
         (world.plan.config.up_axis == UpAxis::z ? at.z : at.y) = 999;
         write_unseen(world, id, entity, field, at);
