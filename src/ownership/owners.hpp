@@ -64,6 +64,7 @@ public:
 
     /// Null if nobody owns the entity.
     Tenure* tenure(EntityIndex entity);
+    void prefetch(EntityIndex entity) const { tenures_.prefetch(entity); }
     /// Its tenure's, or else that of its time without an owner.
     Pace& pace(EntityIndex entity, Time now);
     /// Whether migration may give the entity to someone.

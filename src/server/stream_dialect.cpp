@@ -35,6 +35,7 @@ Status StreamDialect::receive_notes(Peer& peer, Bytes datagram) {
 
 Status StreamDialect::receive_datagram(Peer& peer, Session& session, Bytes bytes) {
     auto& [header, proposal] = *scratch_;
+    const Realm& realm = peer.realm();
     wire::BitReader in(bytes);
     protocol::get_upload_header(in, frames_.last_sequence(), header);
     // The form of the whole datagram is checked before any of it is applied.
@@ -42,9 +43,12 @@ Status StreamDialect::receive_datagram(Peer& peer, Session& session, Bytes bytes
     bool has_updates = false;
     while (bytes.size() <= datagram_bytes_max && protocol::get_update(in, classes_, proposal)) {
         has_updates = true;
+        if (!realm.world.store().contains(proposal.entity)) continue;
+        realm.world.store().prefetch_for_write(proposal.entity.index);
+        realm.owners.prefetch(proposal.entity.index);
     }
     if (!in.finished()) return Error{Errc::malformed, "a datagram from the client does not decode"};
-    if (!accept(session, header, peer.realm().now) || !has_updates) return {};
+    if (!accept(session, header, realm.now) || !has_updates) return {};
     while (protocol::get_update(updates, classes_, proposal)) peer.submit(proposal);
     return {};
 }

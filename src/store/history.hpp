@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/bit_set.hpp"
+#include "base/prefetch.hpp"
 #include "store/layout.hpp"
 
 namespace ambit::store {
@@ -45,6 +46,13 @@ public:
 
     void stop(const Trail& trail) {
         if (trail.ring != Trail::none) free_.push_back(trail.ring);
+    }
+
+    /// Where the next `record` will write.
+    void prefetch_next(Trail trail) const {
+        ++trail.head;
+        if (trail.ring != Trail::none)
+            prefetch_lines(&values_[offset(trail, 0)], words_ * sizeof(Word));
     }
 
     void record(Trail& trail, Tick tick, const Word* row) {

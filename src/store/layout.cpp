@@ -1,7 +1,6 @@
 #include "store/layout.hpp"
 
 #include <algorithm>
-#include <cstddef>
 #include <cstring>
 #include <limits>
 
@@ -16,8 +15,6 @@ constexpr std::uint32_t class_short_text_bytes_max = 256;
 
 // Up to this width a whole value costs no more than a residual would.
 constexpr unsigned plain_int_bits_max = 8;
-
-constexpr std::size_t virtual_standing_bytes = offsetof(Standing, owner);
 
 std::vector<Lane> lanes_for(const FieldLayout& field) {
     std::vector<Lane> lanes;
@@ -178,17 +175,6 @@ ClassLayout::ClassLayout(const Schema& schema, ClassId class_id, std::size_t fie
     for (const FieldLayout& field : fields) {
         for (const FieldLayout& part : field.parts()) write_initial_value(part, initial_row.data());
     }
-}
-
-Standing ClassLayout::standing(const Word* row) const {
-    Standing result;
-    // Two copies of fixed sizes are inlined, where one of either size would be a call.
-    if (is_virtual) {
-        std::memcpy(static_cast<void*>(&result), row + standing_first, virtual_standing_bytes);
-    } else {
-        std::memcpy(static_cast<void*>(&result), row + standing_first, sizeof result);
-    }
-    return result;
 }
 
 void ClassLayout::set_standing(Word* row, const Standing& standing) const {

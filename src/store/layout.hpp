@@ -7,7 +7,9 @@
 
 #include <array>
 #include <bitset>
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -51,6 +53,8 @@ struct Standing {
 
     bool operator==(const Standing&) const = default;
 };
+
+inline constexpr std::size_t virtual_standing_bytes = offsetof(Standing, owner);
 
 /// A field, a record's member or a collection's item.
 struct FieldLayout {
@@ -110,7 +114,16 @@ struct ClassLayout {
         return info->takes_ownerless_writes() && field.client_owned &&
                (field.is_position || field.is_rotation);
     }
-    Standing standing(const Word* row) const;
+    Standing standing(const Word* row) const {
+        Standing result;
+        // Two copies of fixed sizes are inlined, where one of either size would be a call.
+        if (is_virtual) {
+            std::memcpy(static_cast<void*>(&result), row + standing_first, virtual_standing_bytes);
+        } else {
+            std::memcpy(static_cast<void*>(&result), row + standing_first, sizeof result);
+        }
+        return result;
+    }
     void set_standing(Word* row, const Standing& standing) const;
 
     ClassId id;

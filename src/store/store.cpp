@@ -135,14 +135,10 @@ inline Store::Activity& Store::activate(EntityIndex entity) {
     return table.activities[record.activity];
 }
 
-ConstRow Store::row(EntityIndex entity) const {
-    const Table& table = table_of(entity);
-    const std::size_t row = entities_[entity].row;
-    return {&table.words[row * table.row_words], table.large.data() + row * table.layout->texts};
-}
-
-Standing Store::standing(EntityIndex entity) const {
-    return layout_of(entity).standing(row(entity).words);
+void Store::prefetch_for_write(EntityIndex entity) const {
+    prefetch_lines(row(entity).words, table_of(entity).row_words * sizeof(Word));
+    prefetch_line(dirty_mask(entity).data());
+    prefetch(entity);
 }
 
 Written Store::write(EntityIndex entity, const FieldLayout& field, const Value& value) {
@@ -220,7 +216,14 @@ inline void Store::mark(EntityIndex entity, std::uint16_t field) {
 void Store::commit(Tick tick) {
     clear_and_trim(changed_);
     next_tick_ = tick + 1;
-    for (const EntityIndex index : dirty_) {
+    // The loop mostly waits for memory. The ring is found through the activity, so that goes first.
+    constexpr std::size_t lead = 8;
+    for (std::size_t i = 0; i < dirty_.size(); ++i) {
+        if (i + 2 * lead < dirty_.size() && alive(dirty_[i + 2 * lead]))
+            prefetch_for_write(dirty_[i + 2 * lead]);
+        if (i + lead < dirty_.size())
+            table_of(dirty_[i + lead]).history.prefetch_next(activity_of(dirty_[i + lead]).trail);
+        const EntityIndex index = dirty_[i];
         Entity& entity = entities_[index];
         const bool has_changes = entity.alive && !entity.newborn;
         entity.dirty = entity.newborn = false;

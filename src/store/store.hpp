@@ -53,8 +53,15 @@ public:
     }
     EntityId id_of(EntityIndex entity) const { return {entity, entities_[entity].generation}; }
     const ClassLayout& layout_of(EntityIndex entity) const { return *table_of(entity).layout; }
-    ConstRow row(EntityIndex entity) const;
-    Standing standing(EntityIndex entity) const;
+    ConstRow row(EntityIndex entity) const {
+        const Table& table = table_of(entity);
+        const std::size_t row = entities_[entity].row;
+        return {&table.words[row * table.row_words],
+                table.large.data() + row * table.layout->texts};
+    }
+    Standing standing(EntityIndex entity) const {
+        return layout_of(entity).standing(row(entity).words);
+    }
     const Collection& collection(EntityIndex entity, const FieldLayout& field) const {
         const Table& table = table_of(entity);
         return table.collections[entities_[entity].row * table.layout->collections + field.place];
@@ -86,6 +93,8 @@ public:
     std::span<const EntityIndex> changed() const { return changed_; }
 
     void prefetch(EntityIndex entity) const { prefetch_line(&activity_of(entity)); }
+    /// All that a write to it touches.
+    void prefetch_for_write(EntityIndex entity) const;
     Snapshot snapshot(EntityIndex entity) const {
         const Entity& record = entities_[entity];
         const Table& table = table_of(entity);
