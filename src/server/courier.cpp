@@ -23,14 +23,13 @@ bool Courier::note_changes(const Round& round) {
 }
 
 void Courier::collect_stream_letters(const Round& round) {
-    const StreamLetters& letters = round.context.letters;
+    const StreamLetters& sent = round.context.letters;
     const interest::View& view = round.session.owner.view;
     Mailbox& mailbox = round.session.mailbox;
     const std::size_t before = mailbox.reliable().size();
     const auto collect = [&](std::uint32_t /*slot*/, EntityIndex entity) {
-        if (!letters.entities.contains(entity)) return;
-        for (const SharedLetter& letter : letters.by_entity.find(entity)->second)
-            mailbox.add(letter);
+        if (!sent.entities.contains(entity)) return;
+        for (const SharedLetter& letter : sent.by_entity.find(entity)->second) mailbox.add(letter);
     };
     view.each(&interest::View::Block::has_news, collect);
     for (const interest::Transition& change : view.transitions()) {
@@ -128,23 +127,32 @@ void Courier::fill(const Round& round, protocol::Outbox& outbox, std::size_t byt
     }
     remembered_.fill(outbox);
 
-    // What the end of a lap lets through need not wait for the next tick.
-    constexpr std::size_t lanes = 3;
-    const std::size_t first = first_lane_;
-    for (std::size_t lane = first; lane < (first == 0 ? lanes : 2 * lanes); ++lane)
-        fill_lane(lane % lanes, round, outbox, bytes);
-    first_lane_ = outbox.size() < bytes ? 0 : static_cast<std::uint8_t>((first + 1) % lanes);
+    std::array order{bulletins, letters, large_fields};
+    std::ranges::sort(order, {}, [&](Lane lane) { return std::pair(leads_[lane], lane); });
+    // Twice round, since the end of a lap lets through what has waited for it.
+    for (std::size_t turn = 0; turn < (order.front() == bulletins ? 1 : 2) * order.size(); ++turn) {
+        const Lane lane = order[turn % order.size()];
+        const std::size_t size = outbox.size();
+        fill_lane(lane, round, outbox, bytes);
+        const std::size_t old_lead =
+            std::exchange(leads_[lane], leads_[lane] + outbox.size() - size);
+        if (outbox.size() < bytes) continue;
+        // A lane that had nothing to send does not save up its turns.
+        for (std::size_t& lead : leads_) lead -= std::min(lead, old_lead);
+        return;
+    }
+    leads_ = {};
 }
 
-void Courier::fill_lane(std::size_t lane, const Round& round, protocol::Outbox& outbox,
+void Courier::fill_lane(Lane lane, const Round& round, protocol::Outbox& outbox,
                         std::size_t bytes) {
     const TickContext& context = round.context;
     Reader& reader = round.session.reader;
-    if (lane == 0) {
+    if (lane == bulletins) {
         const PostingNumber passed = reader.passed;
         context.metadata.read(reader, outbox, bytes);
         if (reader.passed != passed) reader.caught_up_at = context.now;
-    } else if (lane == 1) {
+    } else if (lane == letters) {
         fill_letters(round, outbox, bytes);
     } else {
         large_.fill(outbox, bytes, {round.stream, context.metadata, reader, context.tick},

@@ -2,6 +2,7 @@
 // fields. Each is read only when the outbox has room.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -33,6 +34,7 @@ public:
     void fill(const Round& round, protocol::Outbox& outbox, std::size_t bytes);
 
 private:
+    enum Lane : std::uint8_t { bulletins, letters, large_fields, lane_count };
     struct Visit {
         Slot slot;
         std::uint32_t number;
@@ -43,13 +45,13 @@ private:
     void review_awaited(const StreamState& stream);
     /// Leaves the letter, after its waits, in the workspace.
     void address(const Round& round, const Letter& letter);
-    void fill_lane(std::size_t lane, const Round& round, protocol::Outbox& outbox,
-                   std::size_t bytes);
+    void fill_lane(Lane lane, const Round& round, protocol::Outbox& outbox, std::size_t bytes);
     void fill_letters(const Round& round, protocol::Outbox& outbox, std::size_t bytes);
 
     bool has_large_fields_;
-    /// Bulletins, letters and large fields take turns to go first, so that none starves.
-    std::uint8_t first_lane_ = 0;
+    /// By lane: how many bytes it is ahead. The one that is least ahead goes first, so none
+    /// starves.
+    std::array<std::size_t, lane_count> leads_{};
     LargeSender large_;
     /// Visits that a letter waits for, and whose keyframe may never arrive; and those that ended
     /// so.
