@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/prefetch.hpp"
+
 namespace ambit {
 
 /// A queue whose items are contiguous, and which stops allocating once it has reached its size.
@@ -19,6 +21,10 @@ public:
     std::span<const T> items() const { return std::span(items_).subspan(head_); }
     T& front() { return items_[head_]; }
     const T& front() const { return items_[head_]; }
+    /// Asks for where the next push will go.
+    void prefetch() const {
+        if (items_.capacity() > 0) prefetch_line(items_.data() + (empty() ? 0 : items_.size()));
+    }
 
     void push(T item) {
         make_room(1);

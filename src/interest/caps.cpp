@@ -19,11 +19,12 @@ void Caps::begin_real(const world::World& world, const Rules& rules, EntityIndex
     rules_ = &rules;
     player_ = player;
     total_is_final_ = !rules.has_type_caps;
+    has_families_ = !world.families().empty();
 }
 
 void Caps::begin_virtual(const world::World& world) {
     begin(world, virtual_entities_streamed_max);
-    total_is_final_ = false;
+    total_is_final_ = has_families_ = false;
 }
 
 void Caps::open(world::Bucket bucket) {
@@ -38,11 +39,11 @@ void Caps::note_exceeded(world::Bucket bucket) {
     note_overfull(bucket);
 }
 
-void Caps::lose(Candidate& entry) {
-    Tally& bucket = buckets_[traits_[entry.entity].bucket];
+void Caps::lose(Entry& entry) {
+    Tally& bucket = buckets_[entry.bucket];
     if (--bucket.count == bucket.cap) --exceeded_buckets_;
     --total_.count;
-    losers_.push_back(std::exchange(entry, {}));
+    losers_.push_back(std::exchange(entry.candidate, {}));
 }
 
 template <class Exceeds, class Done>
@@ -50,10 +51,10 @@ void Caps::trim(Exceeds exceeds, Done done) {
     if (done()) return;
     at_risk_.clear();
     for (std::uint32_t i = 0; i < entries_.size(); ++i) {
-        const auto [rank, entity, slot] = entries_[i];
-        if (traits_[entity].linked) {
+        const auto [rank, entity, slot] = entries_[i].candidate;
+        if (has_families_ && traits_[entity].linked) {
             at_risk_.push_back({rank, world_->families().root_of(entity), i});
-        } else if (entity != 0 && exceeds(entity)) {
+        } else if (entity != 0 && exceeds(entries_[i])) {
             at_risk_.push_back({rank, entity, i});
         }
     }
@@ -65,17 +66,17 @@ void Caps::trim(Exceeds exceeds, Done done) {
         while (end != at_risk_.begin() && at_risk_.front().root == root)
             std::pop_heap(at_risk_.begin(), end--);
         const std::span family(end, family_end);
-        if (std::ranges::none_of(
-                family, [&](const AtRisk& one) { return exceeds(entries_[one.entry].entity); }))
+        if (std::ranges::none_of(family,
+                                 [&](const AtRisk& one) { return exceeds(entries_[one.entry]); }))
             continue;
         for (const AtRisk& member : family) lose(entries_[member.entry]);
     }
 }
 
 std::span<const Candidate> Caps::losers() {
-    trim([&](EntityIndex entity) { return buckets_[traits_[entity].bucket].exceeded(); },
+    trim([&](const Entry& entry) { return buckets_[entry.bucket].exceeded(); },
          [&] { return exceeded_buckets_ == 0; });
-    trim([](EntityIndex) { return true; }, [&] { return !total_.exceeded(); });
+    trim([](const Entry&) { return true; }, [&] { return !total_.exceeded(); });
     return losers_;
 }
 

@@ -43,17 +43,17 @@ public:
     void begin_real(const world::World& world, const Rules& rules, EntityIndex player);
     void begin_virtual(const world::World& world);
 
-    void enter(const Candidate& candidate) {
-        const world::Traits& traits = traits_[candidate.entity];
+    void enter(const Candidate& candidate) { enter(candidate, traits_[candidate.entity].bucket); }
+    void enter(const Candidate& candidate, world::Bucket its_bucket) {
         total_.add(candidate.rank);
         if (candidate.entity == player_) return;
-        Tally& bucket = buckets_[traits.bucket];
+        Tally& bucket = buckets_[its_bucket];
         if (bucket.round != round_) [[unlikely]]
-            open(traits.bucket);
+            open(its_bucket);
         if (bucket.count == bucket.cap) [[unlikely]]
-            note_exceeded(traits.bucket);
+            note_exceeded(its_bucket);
         bucket.add(candidate.rank);
-        if (candidate.rank != Candidate::kept) entries_.push_back(candidate);
+        if (candidate.rank != Candidate::kept) entries_.push_back({candidate, its_bucket});
     }
     /// Whether enough nearer ones have been entered for this one to lose whatever else is.
     bool is_hopeless(EntityIndex entity, std::uint64_t rank) {
@@ -84,6 +84,11 @@ private:
         bool exceeded() const { return count > cap; }
         bool shuts_out(std::uint64_t rank) const { return count >= cap && rank > farthest; }
     };
+    struct Entry {
+        /// Of entity 0 once it has lost.
+        Candidate candidate;
+        world::Bucket bucket;
+    };
     struct AtRisk {
         std::uint64_t rank;
         EntityIndex root;
@@ -99,7 +104,7 @@ private:
     }
     template <class Exceeds, class Done>
     void trim(Exceeds exceeds, Done done);
-    void lose(Candidate& entry);
+    void lose(Entry& entry);
 
     const world::World* world_ = nullptr;
     const Rules* rules_ = nullptr;
@@ -113,8 +118,9 @@ private:
     Tally total_;
     /// No other cap can take anything out of the total.
     bool total_is_final_ = false;
-    /// One that has lost has entity 0.
-    std::vector<Candidate> entries_, losers_;
+    bool has_families_ = false;
+    std::vector<Entry> entries_;
+    std::vector<Candidate> losers_;
     std::vector<AtRisk> at_risk_;
 };
 

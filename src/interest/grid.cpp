@@ -62,7 +62,7 @@ Grid::Neighbourhood Grid::neighbourhood(const world::Place& eye) const {
 }
 
 bool Grid::could_give_layer(const world::World& world, world::Bucket group) const {
-    return free_layers_ != 0 && layer_of({.bucket = group}) == shared_layer &&
+    return free_layers_ != 0 && layer_of(group) == shared_layer &&
            world.groups().at(group).member_count >= layer_members_min;
 }
 
@@ -73,12 +73,11 @@ void Grid::give_layer(const world::World& world, world::Bucket group) {
     layers_[layer].cap = world.groups().at(group).settings.max_entities_in_stream;
     group_layers_.resize(world.groups().bucket_limit(), shared_layer);
     group_layers_[group] = layer;
-    ++layering_;
     update(world, world.members_of(group));
 }
 
 void Grid::take_layer(world::Bucket group) {
-    if (layer_of({.bucket = group}) != shared_layer)
+    if (layer_of(group) != shared_layer)
         free_layers_ |= 1U << std::exchange(group_layers_[group], shared_layer);
 }
 
@@ -92,7 +91,7 @@ void Grid::update(const world::World& world, std::span<const EntityIndex> moved)
             continue;
         }
         const Seat& seat = seats_[entity];
-        const Key key = key_of(place, layer_of(world.traits()[entity]));
+        const Key key = key_of(place, layer_of(world.traits()[entity].bucket));
         if (seat.cell == no_cell || cells_[seat.cell].key != key) {
             remove(entity);
             insert(entity, key);

@@ -37,16 +37,14 @@ public:
     void update(const world::World& world, std::span<const EntityIndex> moved);
     std::uint32_t cell_size() const { return cell_size_; }
 
-    Layer layer_of(world::Traits traits) const {
-        if (!traits.is_virtual()) return real_layer;
-        return traits.bucket < group_layers_.size() ? group_layers_[traits.bucket] : shared_layer;
+    Layer layer_of(world::Bucket bucket) const {
+        if (bucket < world::first_group_bucket) return real_layer;
+        return bucket < group_layers_.size() ? group_layers_[bucket] : shared_layer;
     }
     /// One bit for each that has a cell.
     std::uint32_t virtual_layers() const { return layers_in_use_ & ~(1U << real_layer); }
     /// That of the layer's group; one that no view reaches if it has none.
     std::uint32_t cap_of(Layer layer) const { return layers_[layer].cap; }
-    /// Changes whenever a group's layer does.
-    std::uint32_t layering() const { return layering_; }
     /// Whether `give_layer` would: the group is large and has none yet, and one is free.
     bool could_give_layer(const world::World& world, world::Bucket group) const;
     /// The grid must be up to date.
@@ -124,7 +122,6 @@ private:
     std::uint32_t layers_in_use_ = 0, free_layers_ = ~0U << (shared_layer + 1);
     /// By bucket.
     std::vector<Layer> group_layers_;
-    std::uint32_t layering_ = 0;
     std::uint64_t virtual_cells_made_ = 0;
 };
 

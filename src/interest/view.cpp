@@ -256,7 +256,7 @@ void View::add(const Surroundings& around, EntityIndex entity) {
     if (traits.migrates) block.migrating |= bit_of(index);
     if (traits.is_virtual()) {
         block.virtuals |= bit_of(index);
-        virtual_search_.note_added(slot, around.grid.layer_of(traits));
+        virtual_search_.note_added(slot, traits.bucket);
     } else {
         ++size_;
     }

@@ -111,6 +111,12 @@ public:
     /// newcomers, and all the losers are given.
     std::span<const Candidate> weigh_found(const Surroundings& around) const;
 
+    void prefetch() const {
+        ambit::prefetch(blocks());
+        prefetch_line(transitions_.data());
+        virtual_search_.prefetch();
+    }
+
     void set_lookouts(std::vector<Lookout> lookouts) { lookouts_ = std::move(lookouts); }
     /// Drops what the player may no longer see and, if `search` is set, adds what it now may.
     /// `owned` is everything that the player owns, which is kept with its families whatever the

@@ -7,34 +7,29 @@
 
 namespace ambit::interest {
 
-void VirtualSearch::note_added(std::uint32_t slot, Layer layer) {
-    grow_to(layers_, (slot / word_bits + 1) * word_bits);
-    layers_[slot] = layer;
+void VirtualSearch::note_added(std::uint32_t slot, world::Bucket group) {
+    grow_to(groups_, std::size_t{slot / word_bits + 1} * word_bits);
+    groups_[slot] = group;
 }
 
-void VirtualSearch::tally(const View& view, const Surroundings& around, Tallies& tallies) {
-    if (std::exchange(layering_, around.grid.layering()) != around.grid.layering()) {
-        view.each(&View::Block::virtuals, [&](std::uint32_t slot, EntityIndex member) {
-            layers_[slot] = around.grid.layer_of(around.world.traits()[member]);
-        });
-    }
-    // Neighbouring slots are mostly of one layer, whose tally then stays in registers.
-    Layer layer = Grid::real_layer;
+void VirtualSearch::tally(const View& view, const Surroundings& around, Tallies& tallies) const {
+    // Neighbouring slots are mostly of one group, whose tally then stays in registers.
+    world::Bucket group = 0;
     Tally current;
     for (std::size_t word = 0; word < view.blocks().size(); ++word) {
         const View::Block& block = view.blocks()[word];
         const Survey& seen = around.scratch.surveys[word];
         for (const std::uint32_t slot : SetBits(block.virtuals, word)) {
-            if (layers_[slot] != layer) {
-                tallies[std::exchange(layer, layers_[slot])] = current;
-                current = tallies[layer];
+            if (groups_[slot] != group) {
+                tallies[around.grid.layer_of(std::exchange(group, groups_[slot]))] = current;
+                current = tallies[around.grid.layer_of(group)];
             }
             ++current.members;
             current.in_range += seen.in_range >> slot % word_bits & 1U;
             current.farthest = std::max(current.farthest, seen.distances[slot % word_bits]);
         }
     }
-    tallies[layer] = current;
+    tallies[around.grid.layer_of(group)] = current;
 }
 
 bool VirtualSearch::list_unsettled(const View& view, const Surroundings& around,
@@ -80,7 +75,7 @@ std::span<const Candidate> VirtualSearch::run(const View& view, const Surroundin
     caps.begin_virtual(around.world);
     view.each(&View::Block::virtuals, [&](std::uint32_t slot, EntityIndex member) {
         scratch.marks.add(member);
-        caps.enter({view.rank_of(places[member]), member, slot});
+        caps.enter({view.rank_of(places[member]), member, slot}, groups_[slot]);
     });
     const std::span<const Candidate> losers = view.weigh_found(around);
     for (const world::Bucket group : caps.overfull()) {

@@ -22,7 +22,8 @@ class VirtualSearch {
 public:
     /// Call after the view's survey. Adds to the scratch's newcomers, and gives the losers.
     std::span<const Candidate> run(const View& view, const Surroundings& around);
-    void note_added(std::uint32_t slot, Layer layer);
+    void prefetch() const { ambit::prefetch(std::span(groups_)); }
+    void note_added(std::uint32_t slot, world::Bucket group);
 
 private:
     struct Tally {
@@ -32,15 +33,14 @@ private:
     };
     using Tallies = std::array<Tally, Grid::layers_max>;
 
-    void tally(const View& view, const Surroundings& around, Tallies& tallies);
+    void tally(const View& view, const Surroundings& around, Tallies& tallies) const;
     /// Lists what is near on each layer that has more than the view has. False if none has a cell
     /// near.
     static bool list_unsettled(const View& view, const Surroundings& around,
                                const Tallies& tallies);
 
     /// By slot.
-    std::vector<Layer> layers_;
-    std::uint32_t layering_ = 0;
+    std::vector<world::Bucket> groups_;
     /// The last search found no cell at all around here.
     std::optional<Grid::Neighbourhood> barren_;
 };

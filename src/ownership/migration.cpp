@@ -6,6 +6,13 @@
 
 namespace ambit::ownership {
 
+void Migration::contest(EntityIndex entity, Time now) {
+    const Tenure* held = owners_->tenure(entity);
+    owners_->assign(entity, held == nullptr ? nullptr : held->owner, Grip::usual, now);
+    contested_.insert(entity);
+    pass_wanted_ = true;
+}
+
 void Migration::run(std::span<Owner* const> players, std::uint32_t distance, Time now) {
     distance_ = distance;
     defended_.clear();
@@ -13,6 +20,8 @@ void Migration::run(std::span<Owner* const> players, std::uint32_t distance, Tim
     for (Owner* player : players) claim_driven(*player, now);
     for (const Owner* player : players) defend(*player);
     for (Owner* player : players) bid(*player);
+    contested_.clear();
+    pass_wanted_ = false;
 
     std::ranges::sort(bids_, [](const Bid& a, const Bid& b) {
         return std::tie(a.entity, a.distance, a.player) < std::tie(b.entity, b.distance, b.player);
@@ -44,8 +53,8 @@ void Migration::claim_driven(Owner& player, Time now) {
 void Migration::defend(const Owner& player) {
     for (const EntityIndex entity : player.entities) {
         if (!world_->traits()[entity].migrates || defended_.contains(entity)) continue;
-        const Grip grip = owners_->tenure(entity)->grip;
-        if (grip == Grip::pinned || (grip == Grip::usual && nearness(entity, player))) {
+        if ((!contested_.contains(entity) && nearness(entity, player)) ||
+            owners_->tenure(entity)->grip == Grip::pinned) {
             defended_.insert(entity);
         } else {
             bids_.push_back({entity, std::numeric_limits<std::uint64_t>::max(), 0, nullptr});

@@ -16,6 +16,13 @@ public:
     /// Both must outlive this.
     Migration(const world::World& world, Owners& owners) : world_(&world), owners_(&owners) {}
 
+    /// Unpins a `nearest` entity, whose owner then has no head start in the next pass.
+    void contest(EntityIndex entity, Time now);
+    /// Server code has named its owner since.
+    void settle_contest(EntityIndex entity) { contested_.erase(entity); }
+    /// Something has been contested since the last pass.
+    bool pass_wanted() const { return pass_wanted_; }
+
     /// The world must be settled. `distance` is in units of the ground plane.
     void run(std::span<Owner* const> players, std::uint32_t distance, Time now);
 
@@ -39,6 +46,8 @@ private:
     std::uint32_t distance_ = 0;
     /// The entities whose owners keep them.
     IndexSet defended_;
+    absl::flat_hash_set<EntityIndex> contested_;
+    bool pass_wanted_ = false;
     std::vector<Bid> bids_;
 };
 

@@ -65,11 +65,6 @@ void Owners::assign(EntityIndex entity, Owner* owner, Grip grip, Time now) {
     if (player.index != entity) listener_(entity, player, old_player);
 }
 
-void Owners::contest(EntityIndex entity, Time now) {
-    const Tenure* held = tenure(entity);
-    assign(entity, held == nullptr ? nullptr : held->owner, Grip::contested, now);
-}
-
 void Owners::release_if_unseen(EntityIndex entity, const Owner& owner) {
     if (entity == owner.player.index) return;
     if (!world_->share_space(entity, owner.player.index) || world_->is_withheld(entity)) {

@@ -38,12 +38,8 @@ struct Pace {
     Tick ownerless_tick = 0;
 };
 
-/// How firmly an entity is held against migration.
-enum class Grip : std::uint8_t {
-    contested,  ///< The next pass gives its owner no head start.
-    usual,
-    pinned,
-};
+/// Whether migration may take an entity from its owner.
+enum class Grip : std::uint8_t { usual, pinned };
 
 /// One owned entity's side.
 struct Tenure {
@@ -75,8 +71,6 @@ public:
     /// Hands the entity over, or takes it back if `owner` is null. A change starts a new epoch.
     /// Pinned to nobody, it stays ownerless until the next call.
     void assign(EntityIndex entity, Owner* owner, Grip grip, Time now);
-    /// Unpins a `nearest` entity, and leaves its owner to the next pass.
-    void contest(EntityIndex entity, Time now);
     /// Call after the entity's dimension, match, driver or withholding has changed. If it is a
     /// player, what it owns is checked too.
     void review(EntityIndex entity, Time now);

@@ -9,10 +9,12 @@ void Bulletin::post(std::string subject, Posting posting) {
     in_order_.erase(entry.second.number);
     in_order_.emplace_hint(in_order_.end(), posting.number, &entry);
     if (posting.deletion) deletions_.push(posting.number);
+    newest_ = posting.number;
     entry.second = std::move(posting);
 }
 
 void Bulletin::list(PostingNumber passed, bool fresh, Fifo<const Posting*>& unread) const {
+    if (!fresh && newest_ <= passed) return;
     for (auto next = in_order_.upper_bound(fresh ? 0 : passed); next != in_order_.end(); ++next) {
         const Posting& posting = next->second->second;
         if (!posting.deletion || posting.number > passed) unread.push(&posting);

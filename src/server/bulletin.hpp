@@ -37,6 +37,7 @@ public:
 private:
     using Subjects = absl::node_hash_map<std::string, Posting>;
 
+    PostingNumber newest_ = 0;
     Subjects by_subject_;
     absl::btree_map<PostingNumber, const Subjects::value_type*> in_order_;
     Fifo<PostingNumber> deletions_;

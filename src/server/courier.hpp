@@ -25,6 +25,11 @@ public:
 
     explicit Courier(bool has_large_fields) : has_large_fields_(has_large_fields) {}
 
+    void prefetch() const {
+        large_.prefetch();
+        remembered_.prefetch();
+    }
+
     /// Call once a tick, after the stream's `note_changes`. Gives whether anything is to be sent.
     bool note_changes(const Round& round);
     /// Sends the unreliable letters that fit, drops the others, and gives the bytes sent.

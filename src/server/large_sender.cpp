@@ -60,15 +60,18 @@ bool LargeSender::has_news(Slot slot, const interest::Sight& sight) const {
            });
 }
 
-void LargeSender::owe(Slot slot, PostingNumber posted) {
+void LargeSender::owe(Slot slot, const interest::View& view, const Metadata& metadata) {
     Block& block = blocks_[slot / word_bits];
     if ((block.started & bit_of(slot)) == 0) {
         grow_to(sent_, blocks_.size() * word_bits);
         sent_[slot] = {};
-        sent_[slot].posted = posted;
+        sent_[slot].posted = metadata.newest();
     }
     block.started |= bit_of(slot);
     block.owed |= bit_of(slot);
+    // The frame is written before these are read.
+    ambit::prefetch(std::span(&sent_[slot], 1));
+    metadata.prefetch(view.entity(slot));
 }
 
 void LargeSender::note_changes(const interest::Sight& sight, const Metadata& metadata, Tick now) {
@@ -84,18 +87,18 @@ void LargeSender::note_changes(const interest::Sight& sight, const Metadata& met
         for (const Slot slot : SetBits(block.has_large & seen[word].changed, word)) {
             if (world.store().last_upheaval(view.entity(slot)) != now) continue;
             sent_[slot].lapsed |= sent_[slot].visible & ~sight.visible(slot);
-            if (has_news(slot, sight)) owe(slot, metadata.newest());
+            if (has_news(slot, sight)) owe(slot, view, metadata);
         }
         for (const Slot slot : SetBits(seen[word].entered, word)) {
             const bool has_large = !sight.layout(slot).large_fields.empty();
             if (has_large) block.has_large |= bit_of(slot);
             if (has_large || world.traits()[view.entity(slot)].has_extras())
-                owe(slot, metadata.newest());
+                owe(slot, view, metadata);
         }
     }
     if (metadata.changed().empty()) return;
     view.each(&interest::View::Block::has_news, [&](Slot slot, EntityIndex entity) {
-        if (metadata.changed().contains(entity)) owe(slot, metadata.newest());
+        if (metadata.changed().contains(entity)) owe(slot, view, metadata);
     });
 }
 

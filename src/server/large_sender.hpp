@@ -24,6 +24,7 @@ public:
 
     /// Call once a tick, after the sight's refresh.
     void note_changes(const interest::Sight& sight, const Metadata& metadata, Tick now);
+    void prefetch() const { ambit::prefetch(std::span(blocks_)); }
     bool owes_any() const;
     /// The tick from which on a message has the slot as it is now; 0 if it needs none.
     Tick current_at(Slot slot, Tick now) const;
@@ -54,7 +55,7 @@ private:
     static bool is_due(const store::FieldLayout& field, const Sent& sent,
                        const store::FieldMask& visible, const store::Snapshot& entity);
     bool has_news(Slot slot, const interest::Sight& sight) const;
-    void owe(Slot slot, PostingNumber posted);
+    void owe(Slot slot, const interest::View& view, const Metadata& metadata);
     void send(Slot slot, protocol::Outbox& outbox, const Sources& sources, Workspace& workspace);
     void describe(Slot slot, const interest::Sight& sight, Workspace& workspace);
 

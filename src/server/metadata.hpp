@@ -65,6 +65,10 @@ public:
     /// The entities that have news for their streamers in this tick.
     const IndexSet& changed() const { return changed_; }
     void note_changed(EntityIndex entity);
+    void prefetch(EntityIndex entity) const {
+        tables_[static_cast<std::size_t>(Meta::stream_synced)].prefetch(entity);
+        journals_.prefetch(entity);
+    }
     /// Appends the stream-synced keys that changed after `since`; or all, if that is 0 or too long
     /// ago, and then it gives true.
     bool list_stream_synced(EntityIndex entity, Tick since, std::string& list,

@@ -64,6 +64,7 @@ std::size_t RecordCache::finish_deltas() {
                      store.past(entity, middle - baselines.second_gap, miss.now)};
         for (const store::Word* row : {miss.now.row, miss.rows[0], miss.rows[1], miss.rows[2]}) {
             prefetch_line(row);
+            if (row != nullptr) prefetch_line(row + miss.now.layout->tracked_words);
         }
         if (miss.now.plain_changed > newest) prefetch_line(miss.now.changed);
     }

@@ -15,6 +15,10 @@ class Remembered {
 public:
     /// Call once a tick, after the view's refresh.
     void note_changes(const interest::View& view, const world::World& world, Tick now);
+    void prefetch() const {
+        leaving_.prefetch();
+        entries_.prefetch();
+    }
     bool owes_any() const { return news_.before != 0 || !news_.entities.empty(); }
     void fill(protocol::Outbox& outbox);
 

@@ -62,7 +62,7 @@ struct Server::Impl {
     /// In ticks.
     std::uint32_t search_interval = 1, migration_interval = 1, colshape_interval = 1;
     ownership::Migration migration;
-    bool any_class_migrates, migration_wanted = false;
+    bool any_class_migrates;
     std::vector<ownership::Owner*> owners;
 
     /// Those that can run side by side, and those that cannot.

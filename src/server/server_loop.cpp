@@ -53,8 +53,7 @@ void Server::Impl::apply_config() {
 }
 
 void Server::Impl::run_passes(Tick tick) {
-    if (any_class_migrates &&
-        (std::exchange(migration_wanted, false) || tick % migration_interval == 0)) {
+    if (any_class_migrates && (migration.pass_wanted() || tick % migration_interval == 0)) {
         migration.run(owners, realm.world.plane().length(realm.config.migration_distance),
                       realm.now);
     }

@@ -84,6 +84,7 @@ Status Server::set_net_owner(EntityId entity, EntityId player, bool pin) {
             return not_allowed(entity, "is withheld from every client");
         owner = &(*session)->owner;
     }
+    impl_->migration.settle_contest(entity.index);
     realm.owners.assign(entity.index, owner, pin ? Grip::pinned : Grip::usual, realm.now);
     return {};
 }
@@ -93,8 +94,7 @@ Status Server::reset_net_owner(EntityId entity, bool disable_migration) {
     server::Realm& realm = impl_->realm;
     if (disable_migration || !realm.world.traits()[entity.index].migrates)
         return set_net_owner(entity, {}, true);
-    realm.owners.contest(entity.index, realm.now);
-    impl_->migration_wanted = true;
+    impl_->migration.contest(entity.index, realm.now);
     return {};
 }
 

@@ -30,7 +30,11 @@ public:
     Status receive(Peer& peer, Channel channel, Bytes bytes) override;
     void welcome(Realm& realm, Session& session) override;
     void write(Session& session, const TickContext& context, Workspace& workspace) override;
-    void prefetch() const override { stream_->prefetch(); }
+    void prefetch() const override {
+        stream_->prefetch();
+        courier_->prefetch();
+        outbox_.prefetch();
+    }
 
 private:
     Status receive_datagram(Peer& peer, Session& session, Bytes bytes);

@@ -38,7 +38,7 @@ public:
     }
 
     void prefetch() const {
-        ambit::prefetch(view().blocks());
+        view().prefetch();
         ambit::prefetch(std::span(blocks_));
         ledger_.prefetch();
     }

@@ -115,7 +115,11 @@ std::span<const EntityIndex> World::settle() {
     if (!families_.empty()) follow_parents();
     settled_.swap(moved_);
     clear_and_trim(moved_);
-    for (const EntityIndex entity : settled_) {
+    constexpr std::size_t lead = 8;
+    for (std::size_t i = 0; i < settled_.size(); ++i) {
+        if (i + lead < settled_.size() && store_.alive(settled_[i + lead]))
+            prefetch_line(store_.row(settled_[i + lead]).words);
+        const EntityIndex entity = settled_[i];
         Traits& traits = traits_[entity];
         Place& place = places_[entity];
         traits.moved = false;
