@@ -30,11 +30,11 @@ void Metadata::publish(EntityIndex entity, Meta kind, std::string_view key, cons
     } else {
         record(entity, key);
     }
-    const bool has = value != nullptr || tables(Meta::synced).contains(entity) ||
-                     tables(Meta::stream_synced).contains(entity);
-    // A keyframe that is sent from now on tells its client to wait for a message.
-    if (has && !world_->traits()[entity].has_metadata) note_changed(entity);
-    world_->set_has_metadata(entity, has);
+    if (world_->traits()[entity].has_metadata) return;
+    // A keyframe that is sent from now on tells its client to wait for a message. That holds even
+    // once every key is gone, since a message with an old one may still be on its way.
+    world_->note_metadata(entity);
+    note_changed(entity);
 }
 
 void Metadata::post(Bulletin& bulletin, EntityIndex entity, Meta kind, std::string_view key,

@@ -48,7 +48,7 @@ struct Traits {
     bool linked : 1 = false;
     /// Its class has `Ownership::nearest`.
     bool migrates : 1 = false;
-    /// It has metadata for its streamers, which they need before they can show it.
+    /// It has had metadata for its streamers, which they need before they can show it.
     bool has_metadata : 1 = false;
     bool moved : 1 = false;
 
@@ -122,7 +122,7 @@ public:
     void set_always_relevant(EntityIndex entity, bool always);
     void set_usual_distance(float distance);
     void set_withheld(EntityIndex entity, bool withheld);
-    void set_has_metadata(EntityIndex entity, bool has) { traits_[entity].has_metadata = has; }
+    void note_metadata(EntityIndex entity) { traits_[entity].has_metadata = true; }
     /// A parent of 0 takes the link away. A change of parent starts a new epoch.
     void set_link(EntityIndex child, const Link& link);
     /// Starts a new epoch too.
