@@ -2,6 +2,7 @@
 // headers once all is at rest.
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "simulation/feature.hpp"
 
@@ -17,6 +18,7 @@ struct Allowance {
     std::uint32_t bytes_per_second = 0;
     LinkState link{};
     double saved_bytes = 0;
+    double carried_bytes = 0;  ///< Saved under an earlier budget, for one more tick.
     bool welcomed = false;
 };
 
@@ -39,7 +41,8 @@ void check_budget(World& world, const Peer& peer, Allowance& allowance) {
     const double share =
         static_cast<double>(allowance.bytes_per_second) / world.plan.config.tick_rate;
     const double available =
-        std::min(allowance.saved_bytes + share, std::max(share, record_bytes_max));
+        std::min(allowance.saved_bytes + share, std::max(share, record_bytes_max)) +
+        std::exchange(allowance.carried_bytes, 0);
     // The handshake is free, and ends on the reliable channel in the player's first tick.
     const auto spent = static_cast<double>(
         allowance.welcomed ? peer.last_frame_bytes() : peer.last_frame_bytes(Channel::datagram));
@@ -112,7 +115,10 @@ private:
 
     void set_budget(World& world, const Peer& peer, std::uint32_t bytes_per_second) {
         require_success(world.testbed.server.set_budget(peer.player, bytes_per_second));
-        allowance_of(world, peer).bytes_per_second = bytes_per_second;
+        Allowance& allowance = allowance_of(world, peer);
+        if (std::exchange(allowance.bytes_per_second, bytes_per_second) < bytes_per_second) {
+            allowance.carried_bytes = std::min(allowance.saved_bytes, record_bytes_max);
+        }
     }
 
     void set_link(World& world, const Peer& peer, const LinkState& link) {

@@ -232,10 +232,18 @@ public:
     }
 
     void seal(World& world) override {
-        for (auto& [message, players] : outbox_) {
-            if (message.about && !world.model.entities.contains(message.about)) {
-                players = streamers_of(world, message.about);
-                if (!players.empty()) ++world.tally["events about the destroyed"];
+        for (auto& [message, players, excused] : outbox_) {
+            const EntityId id = message.about;
+            if (!id || world.model.entities.contains(id)) continue;
+            players = streamers_of(world, id);
+            for (const Peer& peer : world.testbed.peers) {
+                if (!players.contains(peer.player)) continue;
+                const auto label = peer.client.tick_of(id);
+                if (label && world.model.has_seen_since(*label, peer.player, id)) {
+                    ++world.tally["events about the destroyed"];
+                } else {
+                    excused.insert(peer.player);
+                }
             }
         }
     }
@@ -271,6 +279,7 @@ private:
     struct Posting {
         Message message;
         std::set<EntityId> players;
+        std::set<EntityId> excused{};  ///< For whom it is optional.
     };
 
     static bool is_busy(const Lane& lane, const Lane& back) {
@@ -425,20 +434,15 @@ private:
         }
     }
 
-    /// Now, or as this step began.
-    static bool had(const Peer& peer, EntityId id) {
-        return peer.client.contains(id) || peer.count(ClientEvent::Kind::stream_out, id) > 0;
-    }
-
     /// Who streams an entity is decided as the tick ends.
     void post(World& world) {
-        for (auto& [message, players] : std::exchange(outbox_, {})) {
-            const bool is_gone = message.about && !world.model.entities.contains(message.about);
-            if (message.about && !is_gone) players = streamers_of(world, message.about);
+        for (auto& [message, players, excused] : std::exchange(outbox_, {})) {
+            if (world.model.entities.contains(message.about))
+                players = streamers_of(world, message.about);
             for (const Peer& peer : world.testbed.peers) {
                 if (!players.contains(peer.player)) continue;
                 Lane& lane = links_[peer.connection].down;
-                message.is_optional = is_gone && !had(peer, message.about);
+                message.is_optional = excused.contains(peer.player);
                 if (message.delivery == Delivery::reliable) {
                     lane.reliable.push_back(message);
                 } else {
