@@ -155,8 +155,8 @@ TEST(PlantedFault, AnOwnerThatIsNotAutonomousAfterAll) {
 TEST(PlantedFault, AnInitialOnlyValueThatTheServerNeverHad) {
     const auto move = [](World& world, EntityId id, Entity& entity, FieldId field) {
         if (entity.state.parent) return;
-        Vec3 at = *world.position_of(id);
-        (world.plan.config.up_axis == UpAxis::z ? at.z : at.y) = 999;
+        Vec3 at = std::get<Vec3>(entity.state.fields[field.index].parts[0]);
+        (world.plan.config.up_axis == UpAxis::z ? at.z : at.y) += 0.05F;
         write_unseen(world, id, entity, field, at);
     };
     EXPECT_THAT(objection_to_field("marker3", "pos", move), StartsWith("initial:"));

@@ -8,8 +8,7 @@
 namespace ambit::simulation {
 namespace {
 
-/// Every precision in a world plan divides a thousand, and its world is small enough that rounding
-/// a quantised float recovers the exact thousandths.
+/// Every precision in a world plan divides a thousand.
 std::int64_t thousandths(float value) { return std::llround(value * 1000.0); }
 
 std::int64_t square(std::int64_t value) { return value * value; }
@@ -182,7 +181,14 @@ std::optional<GroundPoint> ground_point(const Model& model, EntityId id) {
     const Entity& root = model.entities.at(model.root_of(id));
     const auto field = model.class_of(root).position;
     if (!field) return std::nullopt;
-    return ground_point(model, std::get<Vec3>(root.state.fields[*field].parts[0]));
+    // Far from the origin a float is coarser than a thousandth, but not than the field's step.
+    const std::int64_t step = 1000 / model.class_of(root).fields[*field].values_per_unit;
+    const auto snap = [&](std::int64_t value) {
+        return std::llround(static_cast<double>(value) / static_cast<double>(step)) * step;
+    };
+    const GroundPoint point =
+        ground_point(model, std::get<Vec3>(root.state.fields[*field].parts[0]));
+    return GroundPoint{snap(point.across), snap(point.along)};
 }
 
 std::int64_t squared_distance(GroundPoint one, GroundPoint other) {
