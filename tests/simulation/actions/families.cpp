@@ -30,11 +30,12 @@ bool is_impossible(World& world, EntityId child, EntityId parent, Link link) {
 
 void seat_someone(World& world) {
     Model& model = world.model;
-    const EntityId vehicle =
-        world.any_seen([&](const Entity& entity) { return model.class_of(entity).seats > 0; });
+    const bool wants_occupant = world.random.chance(0.25);
+    const EntityId vehicle = world.any_entity([&](const Entity& entity) {
+        return model.class_of(entity).seats > 0 && !(wants_occupant && entity.children.empty());
+    });
     if (!vehicle) return;
     const bool wants_player = world.random.chance(0.75);
-    const bool wants_occupant = world.random.chance(0.25);
     const EntityId id = world.any_entity([&](const Entity& entity) {
         return can_link(world, entity, vehicle) &&
                (wants_occupant ? entity.state.parent == vehicle : entity.is_player == wants_player);
@@ -72,8 +73,8 @@ void attach_something(World& world) {
 class Families final : public Feature {
 public:
     void act(World& world) override {
-        if (world.random.chance(0.3)) seat_someone(world);
-        if (world.random.chance(0.15)) attach_something(world);
+        if (world.random.chance(0.6)) seat_someone(world);
+        if (world.random.chance(0.25)) attach_something(world);
         if (!world.random.chance(0.2)) return;
         const EntityId child = world.any_entity(
             [](const Entity& entity) { return static_cast<bool>(entity.state.parent); });

@@ -66,14 +66,22 @@ void change_viewpoints(World& world, EntityId player) {
     world.model.entities.at(player).viewpoints = viewpoints;
 }
 
+/// Often a parent, since its family has to go along.
+EntityId any_subject(World& world) {
+    const bool wants_parent = world.random.chance(0.3);
+    const EntityId id = world.any_entity(
+        [&](const Entity& entity) { return !wants_parent || !entity.children.empty(); });
+    return id ? id : world.any_entity();
+}
+
 class Visibility final : public Feature {
 public:
     void act(World& world) override {
         if (world.model.entities.empty()) return;
-        if (world.random.chance(0.3)) change_dimension(world, world.any_entity());
-        if (world.random.chance(0.15)) change_range(world, world.any_entity());
+        if (world.random.chance(0.3)) change_dimension(world, any_subject(world));
+        if (world.random.chance(0.15)) change_range(world, any_subject(world));
         if (world.random.chance(0.1)) change_relevance(world, world.any_entity());
-        if (world.random.chance(0.15)) set_streamed(world, world.any_entity(), false);
+        if (world.random.chance(0.15)) set_streamed(world, any_subject(world), false);
         if (world.random.chance(0.12)) {
             set_streamed(world, world.any_entity([](const Entity& e) { return !e.is_streamed; }),
                          true);
