@@ -75,7 +75,8 @@ public:
     void check(World& world) override {
         check_keys(world, {}, {Meta::plain, Meta::synced});
         for (const auto& [id, entity] : world.model.entities) {
-            if (!world.is_turn_of(id)) continue;
+            // Other checks object to an entity that the server has lost.
+            if (!world.is_turn_of(id) || !world.testbed.server.exists(id)) continue;
             check_keys(world, id, {Meta::plain, Meta::synced, Meta::stream_synced});
             if (entity.is_player) check_keys(world, id, {Meta::local});
         }
