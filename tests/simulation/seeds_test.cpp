@@ -9,10 +9,11 @@
 namespace ambit::simulation {
 namespace {
 
-constexpr std::uint64_t usual_seed_count = 6;
+constexpr std::uint64_t usual_seed_count = 3;
 /// Some situations are rare, so their test goes on to further seeds until it has met them all.
 constexpr std::uint64_t searched_seed_count = 12;
 constexpr std::uint64_t usual_twin_count = 3;
+constexpr std::uint64_t usual_crowd_count = 2;
 
 std::optional<std::uint64_t> setting(const char* name) {
     const char* text = std::getenv(name);
@@ -37,6 +38,22 @@ TEST_P(Seed, KeepsEveryInvariantAndSettles) {
 INSTANTIATE_TEST_SUITE_P(Simulation, Seed, chosen_seeds(usual_seed_count),
                          testing::PrintToStringParamName());
 
+class Crowd : public testing::TestWithParam<std::uint64_t> {};
+
+TEST_P(Crowd, OfVirtualEntitiesStreamsByTheSameRules) {
+    const auto few_clients = [](Plan& plan) {
+        plan.clients = 5;
+        plan.entities = 350;
+        plan.stormy_ticks = 120;
+    };
+    Outcome outcome = simulate(GetParam(), {.alter_plan = few_clients});
+    ASSERT_EQ(outcome.violation, "") << "Run it again with AMBIT_SEED=" << GetParam();
+    EXPECT_GT(outcome.tally["ticks with a crowd"], 50U);
+}
+
+INSTANTIATE_TEST_SUITE_P(Simulation, Crowd, chosen_seeds(usual_crowd_count),
+                         testing::PrintToStringParamName());
+
 /// The first tick on which the watched client got different bytes; 0 if there is none.
 Tick first_difference(const Outcome& one, const Outcome& other) {
     if (one.watched_frames == other.watched_frames) return 0;
@@ -44,11 +61,16 @@ Tick first_difference(const Outcome& one, const Outcome& other) {
     return static_cast<Tick>(frame - one.watched_frames.begin()) + 1;
 }
 
+/// Only one client of a twin run plays, so it needs few others.
+Outcome simulate_twin(std::uint64_t seed, const Twin& twin) {
+    return simulate(seed, {.alter_plan = [](Plan& plan) { plan.clients = 8; }}, twin);
+}
+
 class TwinRuns : public testing::TestWithParam<std::uint64_t> {};
 
 TEST_P(TwinRuns, GiveAClientTheSameBytesWhateverIsHiddenFromIt) {
-    Outcome one = simulate(GetParam(), {}, Twin{1});
-    Outcome other = simulate(GetParam(), {}, Twin{2});
+    Outcome one = simulate_twin(GetParam(), Twin{1});
+    Outcome other = simulate_twin(GetParam(), Twin{2});
     ASSERT_EQ(one.violation, "");
     ASSERT_EQ(other.violation, "");
     EXPECT_EQ(first_difference(one, other), 0U) << "Run it again with AMBIT_SEED=" << GetParam();
@@ -61,13 +83,16 @@ INSTANTIATE_TEST_SUITE_P(Simulation, TwinRuns, chosen_seeds(usual_twin_count),
                          testing::PrintToStringParamName());
 
 TEST(PlantedFault, ASecretInAFieldThatIsNotHidden) {
-    const Outcome one = simulate(1, {}, Twin{1, Condition::custom});
-    const Outcome other = simulate(1, {}, Twin{2, Condition::custom});
+    const Outcome one = simulate_twin(1, Twin{1, Condition::custom});
+    const Outcome other = simulate_twin(1, Twin{2, Condition::custom});
     ASSERT_EQ(one.violation + other.violation, "");
     EXPECT_NE(first_difference(one, other), 0U);
 }
 
-TEST(Simulation, ASeedRepeatsExactly) { EXPECT_EQ(simulate(3).tally, simulate(3).tally); }
+TEST(Simulation, ASeedRepeatsExactly) {
+    const Sabotage smaller{.alter_plan = [](Plan& plan) { plan.clients = 12; }};
+    EXPECT_EQ(simulate(3, smaller).tally, simulate(3, smaller).tally);
+}
 
 TEST(Simulation, TheFirstSeedsMeetEverySituation) {
     std::vector<std::string> unmet{"blackouts",

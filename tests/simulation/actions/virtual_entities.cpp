@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::size_t groups_most = 3;
 constexpr std::size_t members_most = 7;
+/// A run with this few clients can afford a group so large that the server searches it otherwise.
+constexpr std::size_t crowd_clients_most = 6;
+constexpr std::size_t crowd_members = 300;
 
 View members_of(const Model& model, GroupId group) {
     View members;
@@ -32,6 +35,7 @@ public:
         Model& model = world.model;
         if (model.groups.size() < groups_most && world.random.chance(0.2)) create_group(world);
         if (model.groups.empty()) return;
+        if (world.plan.clients <= crowd_clients_most) gather_crowd(world);
         const GroupId group = world.random.pick(model.groups).first;
         const View members = members_of(model, group);
         if (world.random.chance(0.01)) {
@@ -81,6 +85,14 @@ private:
         const GroupId id = world.testbed.server.create_group(group).value();
         if (!ever_made_.emplace(id, group).second) violate("id", "of a group was given out twice");
         world.model.groups[id] = group;
+    }
+
+    void gather_crowd(World& world) {
+        const GroupId oldest = world.model.groups.begin()->first;
+        for (auto count = members_of(world.model, oldest).size(); count < crowd_members; ++count) {
+            create_member(world, oldest);
+        }
+        ++world.tally["ticks with a crowd"];
     }
 
     void create_member(World& world, GroupId group) {
