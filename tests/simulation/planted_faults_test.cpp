@@ -15,7 +15,10 @@ constexpr std::uint64_t seed = 4;
 
 std::string objection_to(std::function<void(World&)> before_tick) {
     // The gateway's check would often object first, and leave the stream's unproven.
-    const auto stream_only = [](Plan& plan) { plan.bunch_clients = 0; };
+    const auto stream_only = [](Plan& plan) {
+        plan.bunch_clients = 0;
+        plan.clients = 14;
+    };
     return simulate(seed, {.alter_plan = stream_only, .before_tick = std::move(before_tick)})
         .violation;
 }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::uint64_t usual_seed_count = 3;
 /// Some situations are rare, so their test goes on to further seeds until it has met them all.
-constexpr std::uint64_t searched_seed_count = 12;
+constexpr std::uint64_t searched_seed_count = 24;
 constexpr std::uint64_t usual_twin_count = 3;
 constexpr std::uint64_t usual_crowd_count = 2;
 
@@ -89,9 +89,13 @@ TEST(PlantedFault, ASecretInAFieldThatIsNotHidden) {
     EXPECT_NE(first_difference(one, other), 0U);
 }
 
+/// The cost of a run grows with the square of its clients.
+Outcome simulate_smaller(std::uint64_t seed) {
+    return simulate(seed, {.alter_plan = [](Plan& plan) { plan.clients = 12; }});
+}
+
 TEST(Simulation, ASeedRepeatsExactly) {
-    const Sabotage smaller{.alter_plan = [](Plan& plan) { plan.clients = 12; }};
-    EXPECT_EQ(simulate(3, smaller).tally, simulate(3, smaller).tally);
+    EXPECT_EQ(simulate_smaller(3).tally, simulate_smaller(3).tally);
 }
 
 TEST(Simulation, TheFirstSeedsMeetEverySituation) {
@@ -194,7 +198,7 @@ TEST(Simulation, TheFirstSeedsMeetEverySituation) {
         }
     }
     for (std::uint64_t seed = 1; seed <= searched_seed_count && !unmet.empty(); ++seed) {
-        Outcome outcome = simulate(seed);
+        Outcome outcome = simulate_smaller(seed);
         ASSERT_EQ(outcome.violation, "");
         Tally& tally = outcome.tally;
         std::erase_if(unmet, [&](const std::string& situation) { return tally[situation] > 0; });
