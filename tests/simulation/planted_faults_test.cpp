@@ -293,6 +293,14 @@ TEST(PlantedFault, ServerEventsThatGoAstray) {
 
 using ClientEvents = std::vector<ClientEvent>;
 
+/// Both parts keep their order.
+void put_first(ClientEvents& events, const std::function<bool(const ClientEvent&)>& goes_first) {
+    ClientEvents rest;
+    std::ranges::remove_copy_if(events, std::back_inserter(rest), goes_first);
+    std::erase_if(events, std::not_fn(goes_first));
+    events.insert(events.end(), rest.begin(), rest.end());
+}
+
 /// Lets `alter` at every client's events before the checks see them.
 std::string objection_to_altering(const std::function<void(ClientEvents&)>& alter) {
     const auto run_early = [&](World& world) {
@@ -320,7 +328,7 @@ TEST(PlantedFault, ClientEventsThatGoAstray) {
 
 TEST(PlantedFault, AStreamInBeforeTheObjectExists) {
     const std::string objection = objection_to_altering([](ClientEvents& events) {
-        std::ranges::stable_partition(events, [](const ClientEvent& event) {
+        put_first(events, [](const ClientEvent& event) {
             return event.kind != ClientEvent::Kind::base_object_create;
         });
     });
@@ -338,7 +346,7 @@ TEST(PlantedFault, AnEventThatComesTwice) {
 
 TEST(PlantedFault, AnEventThatOvertakesMetadata) {
     const std::string objection = objection_to_altering([](ClientEvents& events) {
-        std::ranges::stable_partition(events, [](const ClientEvent& event) {
+        put_first(events, [](const ClientEvent& event) {
             return event.kind != ClientEvent::Kind::meta_change || event.entity;
         });
     });

@@ -56,7 +56,7 @@ public:
         }
         const auto limit = world.random.one_of<std::size_t>({0, 1, 4, 1000});
         View closest = in_range;
-        std::ranges::stable_sort(closest, {}, [&](EntityId id) { return distances[id]; });
+        std::ranges::sort(closest, {}, [&](EntityId id) { return std::pair(distances[id], id); });
         closest.resize(std::min(limit, closest.size()));
 
         Server& server = world.testbed.server;

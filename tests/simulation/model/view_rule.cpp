@@ -101,7 +101,8 @@ std::vector<Candidate> candidates_for(const Model& model, const std::vector<Fami
             candidates.push_back(candidate);
         }
     }
-    std::ranges::stable_sort(candidates, {}, &Candidate::squared);
+    std::ranges::sort(candidates, {},
+                      [](const Candidate& one) { return std::pair(one.squared, one.family->id); });
     return candidates;
 }
 
