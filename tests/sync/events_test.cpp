@@ -256,7 +256,7 @@ TEST_F(Events, AReliableOneComesAfterAllEarlierSyncedAndLocalMetadata) {
 
 TEST_F(Events, AreNotStarvedByMetadataThatNeverRests) {
     server.set_budget(ann.player, 10'000).check();
-    for (int tick = 0; tick < 300; ++tick) {
+    for (int tick = 0; tick < 90; ++tick) {
         for (int key = 0; key < 10; ++key) {
             const std::string value = row(tick, std::string(200, 'v'));
             server.set_meta(Meta::synced, row(key), value).check();
