@@ -17,7 +17,7 @@ bool Courier::note_changes(const Round& round) {
     }
     if (!round.context.letters.entities.empty()) collect_stream_letters(round);
     if (!awaited_.empty()) review_awaited(round.stream);
-    const bool caught_up = session.reader.has(metadata.newest());
+    const bool caught_up = !metadata.has_news(session.reader);
     if (caught_up) session.reader.caught_up_at = round.context.now;
     return owes || !caught_up || !released_.empty() || !session.mailbox.empty();
 }

@@ -135,6 +135,17 @@ void Metadata::begin_lap(Reader& reader) const {
         synced->second.list(reader.passed, reader.fresh || reader.fresh_to_match, reader.unread);
 }
 
+bool Metadata::has_news(Reader& reader) const {
+    if (reader.has(newest_)) return false;
+    if (reader.lap || reader.fresh_to_match) return true;
+    begin_lap(reader);
+    if (!reader.unread.empty()) return true;
+    reader.lap.reset();
+    reader.fresh = false;
+    reader.passed = newest_;
+    return false;
+}
+
 void Metadata::read(Reader& reader, protocol::Outbox& outbox, std::size_t bytes) const {
     using protocol::MessageKind;
     while (!reader.has(newest_) && outbox.size() < bytes) {

@@ -77,6 +77,8 @@ public:
     PostingNumber newest() const { return newest_; }
     /// `movers` are the entities that have come along with it, its player included.
     void enter_match(Reader& reader, MatchId match, std::span<const EntityIndex> movers);
+    /// Whether it has anything to read. It passes over what is posted for others alone.
+    bool has_news(Reader& reader) const;
     /// Adds messages until the outbox holds `bytes` or the reader has caught up.
     void read(Reader& reader, protocol::Outbox& outbox, std::size_t bytes) const;
     /// Forgets the deletions that every reader has passed, and gives how many remain.
