@@ -1,6 +1,7 @@
 // The events that wait for the game, on either end.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -37,6 +38,12 @@ public:
         const std::uint32_t whole_weight = entries_.front().whole_weight;
         weight_ -= weight_of(whole_weight);
         entries_.pop();
+        if (entries_.empty() && std::exchange(peak_, 0) > spare_max) {
+            // As after a mass join, which would otherwise keep its memory for good.
+            entries_ = {};
+            wholes_ = {};
+            return;
+        }
         if (whole_weight == 0) return;
         // The queue would hold on to its memory.
         [[maybe_unused]] const Event released = std::move(wholes_.front());
@@ -51,6 +58,7 @@ public:
 private:
     static constexpr std::size_t weight_max = 65'536;
     static constexpr std::size_t bytes_per_weight = 512;
+    static constexpr std::size_t spare_max = 32'768;
 
     struct Entry {
         Brief brief;
@@ -64,11 +72,14 @@ private:
         entries_.push(entry);
         weight_ += weight_of(entry.whole_weight);
         ++pushed_;
+        peak_ = std::max(peak_, entries_.size());
     }
 
     Fifo<Entry> entries_;
     Fifo<Event> wholes_;
     std::size_t weight_ = 0;
+    /// The most that have waited since none did.
+    std::size_t peak_ = 0;
     std::uint64_t pushed_ = 0, offered_ = 0;
 };
 

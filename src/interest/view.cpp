@@ -20,6 +20,8 @@ std::uint32_t View::slot_of(EntityIndex entity) const {
 void View::end_tick() {
     if (transitions_.empty()) return;
     for (Block& block : blocks_) block.entered = 0;
+    // A join or a teleport brings far more than any other tick.
+    if (transitions_.size() > word_bits) std::vector<Transition>().swap(transitions_);
     transitions_.clear();
     transitions_taken_ = 0;
 }

@@ -1,6 +1,6 @@
-// In a twin run, plain metadata and the fields that are hidden from the watched client get values
-// from a seed of their own just before each tick. They are put back just after it, so that nothing
-// else draws on them.
+// In a twin run, the metadata and fields that are hidden from the watched client get values from a
+// seed of their own just before each tick. They are put back just after it, so that nothing else
+// draws on them.
 #include <functional>
 #include <vector>
 
@@ -31,7 +31,7 @@ public:
         if (!watched) return;
         if (!random_) random_.emplace(world.twin->secrets_seed);
         for (const auto& [id, entity] : world.model.entities) {
-            if (random_->chance(0.02)) alter_metadata(world, id);
+            if (random_->chance(0.02)) alter_metadata(world, watched, id);
         }
         for (const auto& [id, entity] : world.model.entities) {
             if (entity.is_bound || !random_->chance(0.5)) continue;
@@ -52,8 +52,9 @@ public:
     }
 
 private:
-    void alter_metadata(World& world, EntityId id) {
-        const MetaKey key{id, Meta::plain, "secret"};
+    void alter_metadata(World& world, EntityId watched, EntityId id) {
+        const bool is_local = id != watched && world.model.views.contains(id);
+        const MetaKey key{id, is_local ? Meta::local : Meta::plain, "secret"};
         world.set_meta(key, random_data(*random_, world.model));
         undos_.emplace_back([=, &world] { world.set_meta(key, std::nullopt); });
     }
