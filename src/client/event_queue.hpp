@@ -29,7 +29,8 @@ public:
         push({.kind = kind, .entity = entity, .layout = layout});
     }
     void add(ClientEvent event, const store::ClassLayout* layout = nullptr) {
-        push({.kind = event.kind, .entity = event.entity, .layout = layout}, std::move(event));
+        const Brief brief{.kind = event.kind, .entity = event.entity, .layout = layout};
+        push(brief, std::move(event));
     }
 };
 

@@ -9,7 +9,8 @@ namespace ambit::interest {
 class Marks {
 public:
     void start(std::size_t entities) {
-        if ((mark_ += 2) == 0) {
+        mark_ += 2;
+        if (mark_ == 0) {
             marks_.clear();
             mark_ = 2;
         }

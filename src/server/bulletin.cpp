@@ -4,8 +4,8 @@
 
 namespace ambit::server {
 
-void Bulletin::post(std::string subject, Posting posting) {
-    auto& entry = *by_subject_.try_emplace(std::move(subject)).first;
+void Bulletin::post(const std::string& subject, Posting posting) {
+    auto& entry = *by_subject_.try_emplace(subject).first;
     in_order_.erase(entry.second.number);
     in_order_.emplace_hint(in_order_.end(), posting.number, &entry);
     if (posting.deletion) deletions_.push(posting.number);

@@ -28,7 +28,7 @@ public:
     bool empty() const { return by_subject_.empty(); }
     std::size_t deletions() const { return deletions_.size(); }
 
-    void post(std::string subject, Posting posting);
+    void post(const std::string& subject, Posting posting);
     /// Appends what a reader that has `passed` a posting lacks. A `fresh` one has nothing at all.
     void list(PostingNumber passed, bool fresh, Fifo<const Posting*>& unread) const;
     /// Forgets the deletions up to a posting that every reader has passed.

@@ -12,12 +12,12 @@ namespace ambit::server {
 
 class EventQueue {
 public:
-    void push(ServerEvent event) { events_.push({.kind = event.kind}, std::move(event)); }
+    void push(ServerEvent event) { events_.push({}, std::move(event)); }
     /// For refusals and denials, which a client can cause at will.
     void push_if_room(ServerEvent event) {
         if (refusals_ == refusals_max) return;
         ++refusals_;
-        events_.push({.kind = event.kind, .refusal = true}, std::move(event));
+        events_.push({.refusal = true}, std::move(event));
     }
     void push(EntityId player, const interest::Transition& change) {
         events_.push(

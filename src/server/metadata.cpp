@@ -47,7 +47,7 @@ void Metadata::post(Bulletin& bulletin, EntityIndex entity, Meta kind, std::stri
     }
     std::string subject;
     protocol::BodyWriter(subject).entity(entry.entity).text(key);
-    bulletin.post(std::move(subject),
+    bulletin.post(subject,
                   {++newest_, protocol::MessageKind::meta_entry, value == nullptr, body_of(entry)});
 }
 

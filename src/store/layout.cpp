@@ -76,6 +76,21 @@ bool is_worth_tracking(const FieldLayout& field) {
            (field.is_real() || (counts && wire::width(field.int_span) > plain_int_bits_max));
 }
 
+FieldLayout describe(const ClassInfo& info, std::uint16_t index) {
+    const FieldOptions& options = info.fields[index].options;
+    FieldLayout field = describe(info.fields[index]);
+    field.index = index;
+    field.is_position = info.position == index;
+    field.is_rotation = info.rotation == index;
+    field.condition = options.condition;
+    field.client_owned = options.authority == Authority::client_owned;
+    // An owner has to be told what has become of its writes.
+    if (field.client_owned && field.condition == Condition::initial_only)
+        field.condition = Condition::none;
+    if (is_worth_tracking(field)) field.storage = Storage::tracked;
+    return field;
+}
+
 // These two give the field its words from `next` on, and advance that.
 void place_codes(FieldLayout& field, std::size_t& next) {
     field.first = static_cast<std::uint16_t>(next);
@@ -125,18 +140,8 @@ ClassLayout::ClassLayout(const Schema& schema, ClassId class_id, std::size_t fie
       type(info->entity_type()),
       is_virtual(info->is_virtual()) {
     std::uint32_t short_text_bytes = 0;
-    for (const FieldInfo& declared :
-         std::span(info->fields).first(std::min(field_count, info->fields.size()))) {
-        FieldLayout field = describe(declared);
-        field.index = static_cast<std::uint16_t>(fields.size());
-        field.is_position = info->position == field.index;
-        field.is_rotation = info->rotation == field.index;
-        field.condition = declared.options.condition;
-        field.client_owned = declared.options.authority == Authority::client_owned;
-        // An owner has to be told what has become of its writes.
-        if (field.client_owned && field.condition == Condition::initial_only)
-            field.condition = Condition::none;
-        if (is_worth_tracking(field)) field.storage = Storage::tracked;
+    while (fields.size() < std::min(field_count, info->fields.size())) {
+        FieldLayout field = describe(*info, static_cast<std::uint16_t>(fields.size()));
         if (field.is_text() && field.storage == Storage::plain) {
             if (short_text_bytes + field.max_length <= class_short_text_bytes_max) {
                 short_text_bytes += field.max_length;
