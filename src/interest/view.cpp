@@ -21,7 +21,8 @@ void View::end_tick() {
     if (transitions_.empty()) return;
     for (Block& block : blocks_) block.entered = 0;
     // A join or a teleport brings far more than any other tick.
-    if (transitions_.size() > word_bits) std::vector<Transition>().swap(transitions_);
+    constexpr std::size_t usual_max = 16;
+    if (transitions_.size() > 4 * usual_max) std::vector<Transition>(usual_max).swap(transitions_);
     transitions_.clear();
     transitions_taken_ = 0;
 }
