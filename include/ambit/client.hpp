@@ -66,6 +66,8 @@ public:
     /// The oldest unread event. A game that reads them all between two calls of `update` loses
     /// none. Otherwise about 65,536 wait, and beyond that the oldest go.
     std::optional<ClientEvent> next_event();
+    /// Turns a field's `field_change` events off, or on again. Fails with `unknown_field`.
+    Status report_changes(FieldId field, bool report);
 
     // ---- The replica. An entity that is not streamed gives `unknown_entity`. ----
 

@@ -4,7 +4,9 @@
 
 #include <array>
 #include <filesystem>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "ambit/listen_config.hpp"
 #include "ambit/result.hpp"
@@ -31,10 +33,17 @@ struct ServerSettings {
     /// `spawnSpread`: the side of the square, centred on the spawn point, over which `ambit serve`
     /// scatters joining players; 0 to 2e9.
     float spawn_spread = 0;
+    /// `name`: what the server calls itself.
+    std::string name{};
+    /// `resources`: the scripts that `ambit serve` runs, each a folder of `resourcesDir`, which is
+    /// "resources" by default. `gamemode` names one more, which starts last.
+    std::vector<std::string> resources{};
+    std::filesystem::path resources_dir{};
 };
 
 /// Reads `dir/server.toml` and the schema that it names. Paths in the file are relative to `dir`,
-/// and `listen.state_dir` is `dir/.ambit`. Fails with `bad_config`, or as `load_schema` does.
+/// `listen.state_dir` is `dir/.ambit`, and `listen.public_dir` is `dir/public` by default. Fails
+/// with `bad_config`, or as `load_schema` does.
 Result<ServerSettings> load_server_settings(const std::filesystem::path& dir);
 
 /// Classes and fields keep the file's order. Fails with `bad_config` if the file cannot be read or

@@ -3,13 +3,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace ambit {
 
-/// In `server.toml` these are `host`, `port`, `allowGuests`, `publicUrl`, `certificateFile`,
-/// `keyFile`, `httpPort`, `allowedOrigins`, and `enabled` under `[transport.network_peer]`.
+/// In `server.toml` each has its name in camel case, and `network_peer` is `enabled` under
+/// `[transport.network_peer]`.
 struct ListenConfig {
     /// An IPv4 or IPv6 address, or a name for one. Any but loopback needs `allow_guests`.
     std::string host = "127.0.0.1";
@@ -25,12 +26,20 @@ struct ListenConfig {
     /// A PEM certificate chain and its key: both or neither. Without them the server signs its own.
     std::filesystem::path certificate_file{};
     std::filesystem::path key_file{};
-    /// The TCP port for HTTP and WebSocket; 0 picks a free one.
-    std::uint16_t http_port = 7789;
+    /// The TCP port for HTTP and WebSocket; 0 picks a free one. Without one it is one above
+    /// `port`, or a free one if that is 0.
+    std::optional<std::uint16_t> http_port{};
     /// Other sites whose pages may connect, such as "https://play.example.com".
     std::vector<std::string> allowed_origins{};
     /// Admit clients that speak bunches over WebSocket; see `Gateway`.
     bool network_peer = false;
+    /// The files in this folder are served to anyone who can reach `http_port`.
+    std::filesystem::path public_dir{};
+    /// Serve the inspector, `/metrics` and `/healthz`, on an address of their own. The port is as
+    /// `http_port`, but two above `port`.
+    bool inspector = true;
+    std::string inspector_host = "127.0.0.1";
+    std::optional<std::uint16_t> inspector_port{};
 
     /// Where a server with a `state_dir` writes the pin by which clients can verify it.
     std::filesystem::path pin_file() const { return state_dir / "server.pin"; }

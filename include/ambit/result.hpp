@@ -40,6 +40,7 @@ enum class Errc : std::uint8_t {
     declined = 25,       ///< Server code turned the connection away.
     rejected = 26,       ///< The other end answered a call with an error.
     unknown_id = 27,     ///< The group, colshape, call or connection is gone, or never was.
+    bad_argument = 28,   ///< In C: a null pointer, a stale handle, or an unknown enumerator.
 };
 
 /// The enumerator's spelling, such as "out_of_range"; "unknown" for any other number.

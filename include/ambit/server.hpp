@@ -28,6 +28,8 @@ struct TrafficStats {
     std::uint64_t updates_accepted = 0;  ///< A client's changes to one entity.
     std::uint64_t updates_refused = 0;
     std::uint64_t updates_stale = 0;  ///< Sent before a hand-over, a teleport or a correction.
+    /// Of one player: the smoothed time from a frame to its acknowledgement; 0 until there is one.
+    Time round_trip{};
 };
 
 /// The optional parts of a new virtual entity.
@@ -242,7 +244,8 @@ public:
     /// Its occupants and attachments, in the order in which they came.
     Result<std::vector<EntityId>> children(EntityId parent) const;
 
-    // ---- Virtual entities. Fields, dimensions, metadata and `destroy` work as on any other. ----
+    // ---- Virtual entities. Fields, dimensions, metadata and `destroy` work as on any other, and
+    // `set_streamed` hides one. ----
 
     /// Every client knows every group. Fails with `out_of_range`, or `full` at 65,536 groups.
     Result<GroupId> create_group(Group group = {});
@@ -253,8 +256,6 @@ public:
     Result<EntityId> create_virtual_entity(GroupId group, Vec3 position,
                                            const VirtualEntityOptions& options = {});
     Result<VirtualEntityInfo> virtual_entity(EntityId entity) const;
-    /// `set_streamed` for a virtual entity.
-    Status set_visible(EntityId entity, bool visible);
 
     // ---- Metadata. The calls without an entity are for global keys, which are plain or synced.
     // Local keys are for players. Only a real change raises an event, and clients get a key's value
@@ -392,9 +393,12 @@ public:
     void disconnect(ConnectionId connection, Error reason);
     /// The connection's player; null before the handshake and after the end.
     EntityId player_of(ConnectionId connection) const;
+    /// The reverse; null for anything but a player.
+    ConnectionId connection_of(EntityId player) const;
 
 private:
     friend class Gateway;
+    friend class Inspection;
     struct Impl;
     void set_nonthrowing_veto_hook(std::function<bool(const ProposedChange&)> allow);
     explicit Server(std::unique_ptr<Impl> impl);

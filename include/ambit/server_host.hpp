@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -17,8 +18,18 @@
 
 namespace ambit {
 
-/// Joins a `Server` to QUIC, and with `ListenConfig::network_peer` to a `Gateway` on WebSocket too.
-/// It starts no thread, and is not thread-safe.
+enum class Transport : std::uint8_t { quic, web_transport, web_socket, gateway };
+
+/// The other end of a connection.
+struct Peer {
+    Transport transport = Transport::quic;
+    /// As "127.0.0.1" or "::1".
+    std::string ip;
+};
+
+/// Joins a `Server` to QUIC, WebTransport and WebSocket, and serves its pages and its inspector.
+/// With `ListenConfig::network_peer` it runs a `Gateway` too. It starts no thread, and is not
+/// thread-safe.
 class ServerHost {
 public:
     /// Fails with `bad_config` for a bad setting, key or certificate, or for an address that needs
@@ -38,11 +49,26 @@ public:
     /// Where it listens, as "127.0.0.1:7788" or "[::1]:7788", and the port alone.
     std::string address() const;
     std::uint16_t port() const;
-    /// The same for HTTP and WebSocket; empty and 0 without `network_peer`.
+    /// The same for HTTP and WebSocket.
     std::string http_address() const;
     std::uint16_t http_port() const;
     /// For `ConnectConfig::pin`: the SHA-256 of the server's public key, in hex. It is no secret.
     const std::string& pin() const;
+    /// Where a browser finds the game, as "http://localhost:7789/".
+    std::string url() const;
+    /// The same for the inspector, with the secret that it made at the start; empty if it is off.
+    std::string inspector_url() const;
+    /// Fails with `unknown_id` if the connection has ended.
+    Result<Peer> peer(ConnectionId connection) const;
+
+    /// These two serve one more URL path, such as "/maps/docks.json", in place of whatever had it.
+    /// The type follows from the path's extension. A file is read each time that it is asked for.
+    /// They fail with `bad_config` unless the path starts with a slash and has no empty, "." or
+    /// ".." part.
+    Status publish(std::string_view path, std::string content);
+    Status publish_file(std::string_view path, std::filesystem::path file);
+    /// Undoes them, for every path that starts with `prefix`.
+    void unpublish(std::string_view prefix);
 
     /// Takes in what has arrived and runs the connections' timers; never blocks. Call it before
     /// each tick at least.

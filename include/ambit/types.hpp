@@ -36,6 +36,21 @@ struct EntityId {
     std::uint32_t index = 0;
     std::uint32_t generation = 0;
 
+    static constexpr unsigned index_bits = 23;
+    static constexpr std::uint32_t generation_max = (1U << 30U) - 1;
+
+    /// The id as C, scripts and messages have it: below 2^53, and 0 if null.
+    std::uint64_t number() const {
+        return generation == 0 ? 0 : (std::uint64_t{generation - 1} << index_bits) + index + 1;
+    }
+    /// Null for a number that no id has.
+    static EntityId from_number(std::uint64_t number) {
+        const std::uint64_t earlier_lives = (number - 1) >> index_bits;
+        if (earlier_lives >= generation_max) return {};
+        return {static_cast<std::uint32_t>(number - 1) & ((1U << index_bits) - 1),
+                static_cast<std::uint32_t>(earlier_lives + 1)};
+    }
+
     explicit operator bool() const { return generation != 0; }
     auto operator<=>(const EntityId&) const = default;
 };

@@ -85,6 +85,15 @@ std::optional<ClientEvent> Client::next_event() { return impl_->replica.next_eve
 std::span<const EntityId> Client::entities() const { return impl_->replica.entities(); }
 bool Client::contains(EntityId entity) const { return impl_->replica.find(entity) != nullptr; }
 
+Status Client::report_changes(FieldId field, bool report) {
+    const auto classes = schema().classes();
+    if (field.class_id.index >= classes.size() ||
+        field.index >= classes[field.class_id.index].fields.size())
+        return Error{Errc::unknown_field, "the schema has no such field"};
+    impl_->replica.mute(field, !report);
+    return {};
+}
+
 MatchId Client::match() const {
     const client::Entity* self = impl_->replica.find(player());
     return self == nullptr ? MatchId{} : self->standing().match;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -104,6 +105,7 @@ public:
     std::vector<EntityId> take_lost() { return std::exchange(lost_, {}); }
 
     std::optional<ClientEvent> next_event();
+    void mute(FieldId field, bool muted);
     /// Drops the excess of what the game has had since the last call to read.
     void drop_excess_events();
 
@@ -132,6 +134,7 @@ private:
     /// Call before the entity takes on `row`.
     void report_changes(Slot slot, const Word* row);
     void report_own_standing();
+    bool is_muted(ClassId class_id, std::uint16_t field) const;
     void note_change(Slot slot, std::uint16_t field);
     Entity* changed_entity();
     std::optional<std::uint16_t> take_changed_field();
@@ -151,6 +154,8 @@ private:
     LargeState::Changes large_changes_;
     std::vector<EntityId> lost_;
     Told told_;
+    /// By class: the fields that raise no `field_change`.
+    std::vector<std::bitset<fields_max>> muted_;
     EventQueue events_;
     Known known_{events_};
 };

@@ -53,12 +53,14 @@ void Replica::report_changes(Slot slot, const Word* row) {
         report(Kind::corrected, entity);
     }
     for (const store::FieldLayout& field : layout.fields) {
+        const bool moves_virtual = layout.is_virtual && field.is_position;
+        if (!moves_virtual && is_muted(layout.id, field.index)) continue;
         Word difference = 0;
         for (std::size_t i = field.first; i < field.first + field.words; ++i)
             difference |= row[i] ^ entity.row[i];
         if (difference == 0) continue;
         note_change(slot, field.index);
-        if (!layout.is_virtual || !field.is_position) continue;
+        if (!moves_virtual) continue;
         const Vec3 old_position = std::get<Vec3>(read_quantised(field, entity.values()));
         for (const Kind kind : {Kind::virtual_position_change, Kind::world_object_position_change})
             events_.add({.kind = kind, .entity = entity.id, .old_position = old_position}, &layout);
@@ -96,8 +98,18 @@ void Replica::report_own_standing() {
     told_.awaited_vehicle = seat != on_foot && !told_.vehicle ? now.parent : EntityId{};
 }
 
+void Replica::mute(FieldId field, bool muted) {
+    if (muted_.size() <= field.class_id.index) muted_.resize(field.class_id.index + 1U);
+    muted_[field.class_id.index][field.index] = muted;
+}
+
+bool Replica::is_muted(ClassId class_id, std::uint16_t field) const {
+    return class_id.index < muted_.size() && muted_[class_id.index][field];
+}
+
 void Replica::note_change(Slot slot, std::uint16_t field) {
     Entity& entity = slots_[slot];
+    if (is_muted(entity.layout->id, field)) return;
     entity.unread[field / word_bits] |= bit_of(field);
     if (entity.change_event != 0) return;
     events_.push(

@@ -41,7 +41,7 @@ struct ServerHost::Impl {
         auto socket = net::UdpSocket::listen(address);
         if (!socket) return socket.error();
         if (config.network_peer) {
-            address.set_port(config.http_port);
+            address.set_port(config.http_port.value_or(config.port == 0 ? 0 : config.port + 1));
             if (Status open = gateway.emplace(server).listen(address, config); !open) return open;
             auto both = net::Poller::of({socket->descriptor(), gateway->listener().descriptor()});
             if (!both) return both.error();

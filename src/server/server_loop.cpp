@@ -252,4 +252,9 @@ EntityId Server::player_of(ConnectionId connection) const {
     return session == nullptr ? EntityId{} : session->player();
 }
 
+ConnectionId Server::connection_of(EntityId player) const {
+    const server::Session* session = impl_->sessions.find(player);
+    return session == nullptr ? ConnectionId{} : session->connection;
+}
+
 }  // namespace ambit

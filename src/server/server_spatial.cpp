@@ -132,11 +132,6 @@ Result<VirtualEntityInfo> Server::virtual_entity(EntityId entity) const {
                              !traits.withheld};
 }
 
-Status Server::set_visible(EntityId entity, bool visible) {
-    const auto info = virtual_entity(entity);
-    return info ? set_streamed(entity, visible) : info.error();
-}
-
 Status Server::set_viewpoints(EntityId player, const std::vector<Viewpoint>& viewpoints) {
     const auto session = impl_->find_session(player);
     if (!session) return session.error();

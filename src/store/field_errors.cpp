@@ -44,9 +44,7 @@ std::string name_of(const ClassLayout& layout, const FieldLayout& field) {
     return layout.info->name + "." + field.info->name;
 }
 
-std::string name_of(EntityId entity) {
-    return "entity " + std::to_string(entity.index) + "#" + std::to_string(entity.generation);
-}
+std::string name_of(EntityId entity) { return "entity " + std::to_string(entity.number()); }
 
 Error explain_refusal(const std::string& name, const FieldLayout& field, const Value& value) {
     if (!schema::holds_type(value, field.type)) {

@@ -95,7 +95,7 @@ void Store::destroy(EntityIndex entity) {
     record.alive = false;
     --alive_count_;
     // An index whose generations have run out is retired, so that no id ever comes back.
-    if (record.generation < std::numeric_limits<std::uint32_t>::max()) destroyed_.push_back(entity);
+    if (record.generation < EntityId::generation_max) destroyed_.push_back(entity);
 }
 
 void Store::recycle() {

@@ -108,7 +108,7 @@ TEST_F(VirtualEntities, HaveNoOwnerOrHandleAndAreReadOnlyOnAClient) {
         Errc::not_allowed,
         {failure(client.attach_handle(zone, 1)), failure(server.set_net_owner(zone, ann.player)),
          failure(client.set_meta(zone, Meta::stream_synced, "client:key", 1)),
-         failure(server.spawn(marker.id)), failure(server.set_visible(ann.player, false))}));
+         failure(server.spawn(marker.id))}));
     EXPECT_FALSE(server.virtual_entity(ann.player));
     EXPECT_EQ(failure(client.virtual_entity(ann.player)), Errc::unknown_entity);
 }
@@ -172,7 +172,7 @@ TEST_F(VirtualEntities, AClientStreamsTheNearest1024WhateverTheCapOnOtherEntitie
 TEST_F(VirtualEntities, AHiddenOneStreamsOutSayingSoAndMakesRoom) {
     const Ids pair = line_up({.max_entities_in_stream = 1}, 2);
     settle();
-    server.set_visible(pair[0], false).check();
+    server.set_streamed(pair[0], false).check();
     settle();
     EXPECT_EQ(last(Raised::stream_out).entity, pair[0]);
     EXPECT_EQ(heard(ann, Heard::stream_out, &ClientEvent::reason),
@@ -180,7 +180,7 @@ TEST_F(VirtualEntities, AHiddenOneStreamsOutSayingSoAndMakesRoom) {
     EXPECT_FALSE(server.virtual_entity(pair[0])->visible);
     EXPECT_FALSE(client.virtual_entity(pair[0])->visible);
     EXPECT_EQ(client.streamed_virtual_entities(), Ids{pair[1]});
-    server.set_visible(pair[0], true).check();
+    server.set_streamed(pair[0], true).check();
     settle();
     EXPECT_TRUE(client.virtual_entity(pair[0])->visible);
     EXPECT_EQ(client.streamed_virtual_entities(), Ids{pair[0]});

@@ -42,10 +42,8 @@ void change_relevance(World& world, EntityId id) {
 
 void set_streamed(World& world, EntityId id, bool streamed) {
     if (!id) return;
-    Server& server = world.testbed.server;
     const Entity& entity = world.model.entities.at(id);
-    require_success(entity.group ? server.set_visible(id, streamed)
-                                 : server.set_streamed(id, streamed));
+    require_success(world.testbed.server.set_streamed(id, streamed));
     if (!streamed && !entity.children.empty()) ++world.tally["parents withheld"];
     world.model.set_streamed(id, streamed);
 }
