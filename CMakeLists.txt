@@ -15,7 +15,7 @@ if(NOT AMBIT_CLIENT_ONLY)
   list(APPEND folders src/world src/interest src/ownership src/colshapes src/server
     src/binding src/gateway src/saving)
   if(NOT AMBIT_CORE_ONLY)
-    list(APPEND folders src/net src/config src/trace src/host src/cli examples)
+    list(APPEND folders src/net src/config src/trace src/inspector src/host src/cli examples)
     if(AMBIT_BUILD_BENCH)
       list(APPEND folders bench)
     endif()

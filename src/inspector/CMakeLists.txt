@@ -1,0 +1,1 @@
+ambit_library(inspector SOURCES inspector.cpp USES ambit::server)
