@@ -24,14 +24,22 @@ constexpr float spawn_spread_max = 2e9F;
 /// What `server.toml` itself says.
 struct ServerFile {
     ServerConfig server;
-    ListenConfig listen;
+    ListenConfig listen{.public_dir = "public"};
     fs::path schema = "schema.toml";
     float spawn_spread = 0;
+    std::string name;
+    std::vector<std::string> resources;
+    fs::path resources_dir = "resources";
+    std::optional<std::string> gamemode;
 };
 
 /// Calls `visit(key, setting)` for every key that is not in a section.
 template <class Visit>
 void for_each_setting(ServerFile& file, const Visit& visit) {
+    visit("name", file.name);
+    visit("resources", file.resources);
+    visit("resourcesDir", file.resources_dir);
+    visit("gamemode", file.gamemode);
     visit("host", file.listen.host);
     visit("port", file.listen.port);
     visit("allowGuests", file.listen.allow_guests);
@@ -40,6 +48,10 @@ void for_each_setting(ServerFile& file, const Visit& visit) {
     visit("keyFile", file.listen.key_file);
     visit("httpPort", file.listen.http_port);
     visit("allowedOrigins", file.listen.allowed_origins);
+    visit("publicDir", file.listen.public_dir);
+    visit("inspector", file.listen.inspector);
+    visit("inspectorHost", file.listen.inspector_host);
+    visit("inspectorPort", file.listen.inspector_port);
     visit("schema", file.schema);
     visit("tickRate", file.server.tick_rate);
     visit("maxPlayers", file.server.max_players);
@@ -76,9 +88,6 @@ void read(const Entry& entry, bool& setting) { setting = entry.boolean(); }
 void read(const Entry& entry, float& setting) { setting = entry.real(); }
 void read(const Entry& entry, std::uint16_t& setting) { setting = entry.whole<std::uint16_t>(); }
 void read(const Entry& entry, std::uint32_t& setting) { setting = entry.whole<std::uint32_t>(); }
-void read(const Entry& entry, std::optional<std::uint32_t>& setting) {
-    setting = entry.whole<std::uint32_t>();
-}
 void read(const Entry& entry, std::string& setting) { setting = entry.text(); }
 void read(const Entry& entry, std::vector<std::string>& setting) { setting = entry.texts(); }
 void read(const Entry& entry, UpAxis& setting) {
@@ -86,7 +95,11 @@ void read(const Entry& entry, UpAxis& setting) {
 }
 void read(const Entry& entry, fs::path& setting) {
     setting = entry.text();
-    if (setting.empty()) entry.reject("a file's path");
+    if (setting.empty()) entry.reject("a path");
+}
+template <class T>
+void read(const Entry& entry, std::optional<T>& setting) {
+    read(entry, setting.emplace());
 }
 
 /// A setting that was left at its default has no line.
@@ -133,6 +146,8 @@ void check_values(const fs::path& path, const TableReader& table, const ServerFi
     if (file.spawn_spread < 0 || file.spawn_spread > spawn_spread_max)
         table.find("spawnSpread")->reject("0 to 2e9");
     if (file.listen.host.empty()) table.find("host")->reject("an address or a name");
+    if (file.listen.inspector_host.empty())
+        table.find("inspectorHost")->reject("an address or a name");
     if (file.listen.certificate_file.empty() != file.listen.key_file.empty())
         fail_at(path, table, file.listen.key_file.empty() ? "certificateFile" : "keyFile",
                 "certificateFile and keyFile go together; give both or neither");
@@ -154,6 +169,33 @@ void check_player_class(const fs::path& path, const TableReader& table, const st
         fail_at(path, table, "playerClass", setting + ", but that class is for virtual entities");
 }
 
+/// A resource's name is also a part of a URL's path, and folders with a dot in front are not
+/// served.
+void check_resource_name(const Entry& entry, const std::string& name) {
+    const auto is_plain = [](unsigned char letter) {
+        return letter >= ' ' && letter != '/' && letter != '\\';
+    };
+    if (!name.empty() && !name.starts_with('.') && std::ranges::all_of(name, is_plain)) return;
+    entry.fail(std::string(entry.key()) + ": " + schema::quoted_name(name) +
+               " must be the name of a folder in resourcesDir, with no slash and no dot in front");
+}
+
+std::vector<std::string> resources_in_order(const TableReader& table, const ServerFile& file) {
+    std::vector<std::string> names;
+    for (const std::string& name : file.resources) {
+        const Entry& entry = *table.find("resources");
+        check_resource_name(entry, name);
+        if (std::ranges::count(file.resources, name) > 1)
+            entry.fail("resources: " + schema::quoted_name(name) + " is listed twice");
+        if (name != file.gamemode) names.push_back(name);
+    }
+    if (file.gamemode) {
+        check_resource_name(*table.find("gamemode"), *file.gamemode);
+        names.push_back(*file.gamemode);
+    }
+    return names;
+}
+
 ServerSettings read_settings(const fs::path& dir) {
     const fs::path path = dir / "server.toml";
     const toml::table root = parse_toml_file(path);
@@ -166,10 +208,17 @@ ServerSettings read_settings(const fs::path& dir) {
     check_player_class(path, table, file.server.player_class, *schema);
 
     file.listen.state_dir = dir / ".ambit";
-    for (fs::path* given : {&file.listen.certificate_file, &file.listen.key_file}) {
+    for (fs::path* given : {&file.listen.certificate_file, &file.listen.key_file,
+                            &file.listen.public_dir, &file.resources_dir}) {
         if (!given->empty()) *given = dir / *given;
     }
-    return {file.server, file.listen, *schema, file.spawn_spread};
+    return {.server = file.server,
+            .listen = file.listen,
+            .schema = *schema,
+            .spawn_spread = file.spawn_spread,
+            .name = file.name,
+            .resources = resources_in_order(table, file),
+            .resources_dir = file.resources_dir};
 }
 
 }  // namespace

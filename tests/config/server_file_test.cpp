@@ -9,6 +9,7 @@
 namespace ambit {
 namespace {
 
+using testing::ElementsAre;
 using testing::FieldsAre;
 using testing::StartsWith;
 
@@ -30,6 +31,11 @@ TEST_F(ServerFile, AnEmptyFileGivesTheDefaults) {
     EXPECT_FALSE(settings.listen.allow_guests);
     EXPECT_EQ(settings.listen.state_dir, folder / ".ambit");
     EXPECT_EQ(settings.listen.certificate_file, "");
+    EXPECT_EQ(settings.listen.public_dir, folder / "public");
+    EXPECT_TRUE(settings.listen.inspector);
+    EXPECT_EQ(settings.listen.inspector_host, "127.0.0.1");
+    EXPECT_EQ(settings.resources_dir, folder / "resources");
+    EXPECT_THAT(settings.resources, testing::IsEmpty());
     EXPECT_EQ(settings.spawn_spread, 0);
     EXPECT_TRUE(settings.schema.find_class("weather"));
 }
@@ -38,6 +44,13 @@ TEST_F(ServerFile, EveryKeyReachesItsSettingHoweverTheFileWasSaved) {
     write("other.toml", "[class.hero.fields]\npos = 'position'");
     const std::string text = R"(host = "::"
         port=9000
+        name = "Docks"
+        resources = ["chat"]
+        resourcesDir = "scripts"
+        publicDir = "www"
+        inspector = false
+        inspectorHost = "::1"
+        inspectorPort = 9100
         allowGuests   = true  # anyone
         publicUrl = "https://play.example.com"
         certificateFile = "tls/chain.pem"
@@ -74,10 +87,15 @@ TEST_F(ServerFile, EveryKeyReachesItsSettingHoweverTheFileWasSaved) {
         clientStreamSyncedMeta = true
 )";
     for (const std::string& saved : {text, test::as_windows_saves(text)}) {
-        const auto [server, listen, schema, spawn_spread] = load(saved).value();
-        EXPECT_THAT(listen, FieldsAre("::", 9000, true, "https://play.example.com",
-                                      folder / ".ambit", folder / "tls/chain.pem", "/keys/key.pem",
-                                      7789, testing::IsEmpty(), false));
+        const auto [server, listen, schema, spawn_spread, name, resources, resources_dir] =
+            load(saved).value();
+        EXPECT_THAT(listen,
+                    FieldsAre("::", 9000, true, "https://play.example.com", folder / ".ambit",
+                              folder / "tls/chain.pem", "/keys/key.pem", std::nullopt,
+                              testing::IsEmpty(), false, folder / "www", false, "::1", 9100));
+        EXPECT_EQ(name, "Docks");
+        EXPECT_THAT(resources, ElementsAre("chat"));
+        EXPECT_EQ(resources_dir, folder / "scripts");
         const ServerConfig& s = server;
         EXPECT_THAT(std::tie(s.tick_rate, s.max_players, s.max_entities, s.up_axis, s.player_class,
                              s.spawn, s.client_bytes_per_second, s.client_timeout_ms),
@@ -126,7 +144,10 @@ TEST_F(ServerFile, ABadValueIsNamedAtItsLine) {
             {"allowGuests = 1", "allowGuests must be true or false, not 1"},
             {"host = 7", "host must be text in quotes, not 7"},
             {"host = ''", R"(host must be an address or a name, not "")"},
-            {"schema = ''", R"(schema must be a file's path, not "")"},
+            {"inspectorHost = ''", R"(inspectorHost must be an address or a name, not "")"},
+            {"httpPort = 65536", "httpPort must be at most 65535, not 65536"},
+            {"resources = ['a', 'a']", R"(resources: "a" is listed twice)"},
+            {"schema = ''", R"(schema must be a path, not "")"},
             {R"(schema = "x\u0000")", R"(schema must be text with no zero byte, not "x?")"},
             {"upAxis = 'Y'", R"(upAxis must be "z" or "y", not "Y"; the nearest is "y")"},
             {"keyFile = 'k'", "certificateFile and keyFile go together; give both or neither"},
@@ -178,10 +199,24 @@ TEST_F(ServerFile, AFileThatCannotBeReadOrParsedIsNamed) {
     EXPECT_THAT(outcome(load({"\xFF\xFEp\0", 4})), StartsWith("server.toml: it is not UTF-8"));
 }
 
+TEST_F(ServerFile, TheGamemodeStartsLastAndOnce) {
+    EXPECT_THAT(load("gamemode = 'race'").value().resources, ElementsAre("race"));
+    EXPECT_THAT(load("gamemode = 'race'\nresources = ['map', 'race', 'chat']").value().resources,
+                ElementsAre("map", "chat", "race"));
+}
+
+TEST_F(ServerFile, AResourceIsAPlainFolderName) {
+    for (const std::string name :
+         {"''", "'..'", "'.git'", "'a/b'", "'/a'", R"('a\b')", R"("a\u0000")"}) {
+        EXPECT_THAT(outcome(load("resources = [" + name + "]")),
+                    StartsWith("server.toml:1: resources: "));
+        EXPECT_THAT(outcome(load("gamemode = " + name)), StartsWith("server.toml:1: gamemode"));
+    }
+}
+
 TEST_F(ServerFile, TheGatewayIsOffUntilItsSectionEnablesIt) {
     const ListenConfig usual = load("[transport.network_peer]").value().listen;
     EXPECT_FALSE(usual.network_peer);
-    EXPECT_EQ(usual.http_port, 7789);
     const ListenConfig set = load(R"(httpPort = 0
         allowedOrigins = ["https://a.example"]
         [transport.network_peer]
@@ -190,7 +225,7 @@ TEST_F(ServerFile, TheGatewayIsOffUntilItsSectionEnablesIt) {
                                  .listen;
     EXPECT_TRUE(set.network_peer);
     EXPECT_EQ(set.http_port, 0);
-    EXPECT_THAT(set.allowed_origins, testing::ElementsAre("https://a.example"));
+    EXPECT_THAT(set.allowed_origins, ElementsAre("https://a.example"));
 
     EXPECT_EQ(
         outcome(load("[transport.networkPeer]")),
