@@ -4,12 +4,20 @@
 
 namespace ambit::host {
 
-QuicEndpoint::QuicEndpoint(Server& server, net::UdpSocket socket, net::Identity identity)
+QuicEndpoint::QuicEndpoint(Server& server, net::UdpSocket socket, net::Identity identity,
+                           net::SiteRules site_rules)
     : server_(&server),
       listener_(std::move(socket), std::move(identity),
                 {.connections = server.config().max_players + spare_connections,
                  .idle_timeout = std::chrono::milliseconds(server.config().client_timeout_ms)},
-                *this) {}
+                *this, std::move(site_rules)) {}
+
+std::optional<Peer> QuicEndpoint::peer(ConnectionId connection) const {
+    const auto found = connection ? peers_.find(connection) : std::nullopt;
+    if (!found) return std::nullopt;
+    return Peer{listener_.is_web_transport(*found) ? Transport::web_transport : Transport::quic,
+                listener_.remote(*found).ip()};
+}
 
 void QuicEndpoint::report_links() {
     for (net::PeerId peer = 0; peer < peers_.connections().size(); ++peer) {

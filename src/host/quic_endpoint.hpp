@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ambit/server.hpp"
+#include <optional>
+
+#include "ambit/server_host.hpp"
 #include "host/peer_table.hpp"
 #include "net/quic_server.hpp"
 
@@ -9,9 +11,12 @@ namespace ambit::host {
 /// Where Ambit's own clients reach a server, which must outlive it.
 class QuicEndpoint final : net::QuicServer::Observer {
 public:
-    QuicEndpoint(Server& server, net::UdpSocket socket, net::Identity identity);
+    QuicEndpoint(Server& server, net::UdpSocket socket, net::Identity identity,
+                 net::SiteRules site_rules = {});
 
     net::QuicServer& listener() { return listener_; }
+    /// Nothing if the connection is not this endpoint's.
+    std::optional<Peer> peer(ConnectionId connection) const;
 
     /// Before a tick: tells the server how much each connection can take.
     void report_links();

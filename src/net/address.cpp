@@ -30,11 +30,17 @@ bool Address::is_wildcard() const {
     return is_v6() ? IN6_IS_ADDR_UNSPECIFIED(&v6()) : v4().s_addr == INADDR_ANY;
 }
 
-std::string Address::text() const {
+std::string Address::ip() const {
     std::array<char, NI_MAXHOST> host{};
     getnameinfo(data(), size(), host.data(), host.size(), nullptr, 0, NI_NUMERICHOST);
     const std::string ip = host.data();
-    return (is_v6() ? "[" + ip + "]" : ip) + ":" + std::to_string(port());
+    return is_v6() && IN6_IS_ADDR_V4MAPPED(&v6()) ? ip.substr(ip.rfind(':') + 1) : ip;
+}
+
+std::string Address::text() const {
+    const std::string host = ip();
+    const bool bracketed = host.find(':') != std::string::npos;
+    return (bracketed ? "[" + host + "]" : host) + ":" + std::to_string(port());
 }
 
 bool Address::operator==(const Address& other) const {

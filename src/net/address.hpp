@@ -32,6 +32,8 @@ public:
     bool is_loopback() const;
     /// 0.0.0.0 or ::, which stand for every address of the machine.
     bool is_wildcard() const;
+    /// "127.0.0.1" or "::1". An IPv4 address reads as one, also when it came through IPv6.
+    std::string ip() const;
     /// "127.0.0.1:7788" or "[::1]:7788".
     std::string text() const;
 

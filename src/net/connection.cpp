@@ -65,6 +65,11 @@ Time Connection::deadline() const {
     return is_urgent() ? expiry : std::max(expiry, last_sent_at_ + reply_delay_max);
 }
 
+Address Connection::remote() const {
+    const ngtcp2_addr& address = ngtcp2_conn_get_path(quic_.get())->remote;
+    return {address.addr, address.addrlen};
+}
+
 void Connection::note_datagram_fate(bool lost) {
     lost_share_ += ((lost ? 1.0F : 0.0F) - lost_share_) / loss_memory_datagrams;
 }

@@ -61,6 +61,10 @@ public:
     /// The next `flush` sends what it can, and then tells the other end why this is the end.
     void close(Error reason);
 
+    Address remote() const;
+    bool is_web_transport() const { return tls_->speaks_http3(); }
+    /// Whether it has ended, and has yet to say so.
+    bool is_closing() const { return farewell_.due; }
     /// Whether the handshake was completed.
     bool was_opened() const { return opened_; }
     /// Why the connection ended. The message may be the other end's, and then is any bytes.

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ctime>
 
 #include "net/gnutls_objects.hpp"
 
@@ -16,13 +15,19 @@ namespace ambit::net {
 namespace {
 
 constexpr std::size_t sha256_bytes = 32;
-constexpr std::time_t day_s = std::time_t{24} * 60 * 60;
 
 Error failure(const std::string& what, int code) {
     return {Errc::bad_config, what + ": " + gnutls_strerror(code)};
 }
 
-bool describe_localhost(gnutls_x509_crt_t certificate) {
+Result<std::string> sha256_in_hex(const gnutls_datum_t& bytes) {
+    std::string digest(sha256_bytes, '\0');
+    const int code = gnutls_hash_fast(GNUTLS_DIG_SHA256, bytes.data, bytes.size, digest.data());
+    if (code < 0) return failure("cannot hash the certificate", code);
+    return absl::BytesToHexString(digest);
+}
+
+bool describe_localhost(gnutls_x509_crt_t certificate, Date from, Date until) {
     constexpr std::string_view name = "localhost";
     constexpr std::array<std::uint8_t, 4> loopback_v4{127, 0, 0, 1};
     std::array<std::uint8_t, 16> serial{};
@@ -33,13 +38,12 @@ bool describe_localhost(gnutls_x509_crt_t certificate) {
         return gnutls_x509_crt_set_subject_alt_name(certificate, type, data, size,
                                                     GNUTLS_FSAN_APPEND);
     };
-    const std::time_t today = std::time(nullptr);
     return std::min({
                gnutls_x509_crt_set_version(certificate, 3),
                gnutls_x509_crt_set_serial(certificate, serial.data(), serial.size()),
                gnutls_x509_crt_set_dn(certificate, "CN=Ambit server", nullptr),
-               gnutls_x509_crt_set_activation_time(certificate, today - day_s),
-               gnutls_x509_crt_set_expiration_time(certificate, today + (365 * day_s)),
+               gnutls_x509_crt_set_activation_time(certificate, Date::clock::to_time_t(from)),
+               gnutls_x509_crt_set_expiration_time(certificate, Date::clock::to_time_t(until)),
                add_name(GNUTLS_SAN_DNSNAME, name.data(), name.size()),
                add_name(GNUTLS_SAN_IPADDRESS, loopback_v4.data(), loopback_v4.size()),
                add_name(GNUTLS_SAN_IPADDRESS, &in6addr_loopback, sizeof(in6addr_loopback)),
@@ -67,7 +71,7 @@ Result<std::string> make_key() {
     return take(pem);
 }
 
-Result<std::string> make_certificate(std::string_view key_pem) {
+Result<std::string> make_certificate(std::string_view key_pem, Date from, Date until) {
     const auto key = make_owned(gnutls_x509_privkey_init, gnutls_x509_privkey_deinit);
     const gnutls_datum_t key_datum = datum_of(key_pem);
     int code = gnutls_x509_privkey_import2(key.get(), &key_datum, GNUTLS_X509_FMT_PEM, nullptr, 0);
@@ -76,8 +80,9 @@ Result<std::string> make_certificate(std::string_view key_pem) {
     const auto owned = make_owned(gnutls_x509_crt_init, gnutls_x509_crt_deinit);
     gnutls_x509_crt_t certificate = owned.get();
     gnutls_datum_t pem{};
-    code = describe_localhost(certificate) ? gnutls_x509_crt_set_key(certificate, key.get())
-                                           : GNUTLS_E_CERTIFICATE_ERROR;
+    code = describe_localhost(certificate, from, until)
+               ? gnutls_x509_crt_set_key(certificate, key.get())
+               : GNUTLS_E_CERTIFICATE_ERROR;
     if (code >= 0) {
         code = gnutls_x509_crt_sign2(certificate, certificate, key.get(), GNUTLS_DIG_SHA256, 0);
     }
@@ -92,12 +97,7 @@ Result<std::string> pin_of(const gnutls_datum_t& certificate_der) {
     int code = gnutls_pubkey_import_x509_raw(key.get(), &certificate_der, GNUTLS_X509_FMT_DER, 0);
     if (code >= 0) code = gnutls_pubkey_export2(key.get(), GNUTLS_X509_FMT_DER, &exported);
     if (code < 0) return failure("the certificate has no readable key", code);
-
-    const std::string key_info = take(exported);
-    std::string digest(sha256_bytes, '\0');
-    code = gnutls_hash_fast(GNUTLS_DIG_SHA256, key_info.data(), key_info.size(), digest.data());
-    if (code < 0) return failure("cannot hash the certificate's key", code);
-    return absl::BytesToHexString(digest);
+    return sha256_in_hex(datum_of(take(exported)));
 }
 
 Result<Identity> Identity::from_pem(std::string_view certificate_chain, std::string_view key) {
@@ -111,7 +111,9 @@ Result<Identity> Identity::from_pem(std::string_view certificate_chain, std::str
     if (code < 0) return failure("not a PEM certificate and its key", code);
     auto pin = pin_of(leaf);
     if (!pin) return pin.error();
-    return Identity{credentials, std::move(*pin)};
+    auto hash = sha256_in_hex(leaf);
+    if (!hash) return hash.error();
+    return Identity{credentials, std::move(*pin), std::move(*hash)};
 }
 
 Result<Trust> Trust::pinned(std::string_view pin) {

@@ -26,6 +26,7 @@ struct TlsSession::State {
 namespace {
 
 constexpr std::string_view application_protocol = "ambit";
+constexpr std::string_view http3_protocol = "h3";
 /// QUIC needs TLS 1.3 without its middlebox disguise. The cheapest choices come first.
 constexpr const char* algorithms =
     "NORMAL:-VERS-ALL:+VERS-TLS1.3:%DISABLE_TLS13_COMPAT_MODE"
@@ -135,6 +136,12 @@ bool TlsSession::is_acceptable() const {
     gnutls_datum_t protocol{};
     return state_->verified &&
            gnutls_alpn_get_selected_protocol(state_->session.get(), &protocol) == 0;
+}
+
+bool TlsSession::speaks_http3() const {
+    gnutls_datum_t protocol{};
+    return gnutls_alpn_get_selected_protocol(state_->session.get(), &protocol) == 0 &&
+           std::ranges::equal(std::span(protocol.data, protocol.size), http3_protocol);
 }
 
 const std::optional<Error>& TlsSession::distrust() const { return state_->distrust; }

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "net/clock.hpp"
+#include "net/identity.hpp"
+#include "net/poller.hpp"
 
 namespace ambit::net {
 namespace {
@@ -62,10 +64,12 @@ struct QuicServer::Peer final : Connection::Observer {
     Connection connection{*this};
 };
 
-QuicServer::QuicServer(UdpSocket socket, Identity identity, ServerLimits limits, Observer& observer)
+QuicServer::QuicServer(UdpSocket socket, Identity identity, ServerLimits limits, Observer& observer,
+                       SiteRules site_rules)
     : socket_(std::move(socket)),
       identity_(std::move(identity)),
       limits_(limits),
+      site_rules_(std::move(site_rules)),
       observer_(&observer) {}
 
 QuicServer::~QuicServer() = default;
@@ -77,6 +81,7 @@ QuicServer::RouteKey QuicServer::key_of(Bytes id) {
 }
 
 void QuicServer::poll() {
+    renew_if_due(identity_);
     for (int batch = 0; batch < batches_per_poll_max; ++batch) {
         for (const Packet& packet : socket_.receive()) {
             if (route(packet) || first_packets_.size() == first_packets_max) continue;
@@ -159,6 +164,21 @@ void QuicServer::close_all(const Error& reason) {
     for (const auto& peer : peers_) {
         if (peer) close(peer->id, reason);
     }
+}
+
+void QuicServer::finish_closing(Time deadline) {
+    const auto is_closing = [](const auto& peer) { return peer && peer->connection.is_closing(); };
+    flush();
+    while (now() < deadline && std::ranges::any_of(peers_, is_closing)) {
+        wait_until_readable(socket_.descriptor(), std::min(deadline, this->deadline()));
+        poll();
+    }
+}
+
+Address QuicServer::remote(PeerId peer) const { return peers_[peer]->connection.remote(); }
+
+bool QuicServer::is_web_transport(PeerId peer) const {
+    return peers_[peer]->connection.is_web_transport();
 }
 
 void QuicServer::mark_for_flush(Peer& peer) {

@@ -12,8 +12,12 @@
 
 #include "net/connection.hpp"
 #include "net/peer_id.hpp"
+#include "net/site_rules.hpp"
 
 namespace ambit::net {
+
+/// Where a page asks for its session.
+inline constexpr std::string_view web_transport_path = "/ambit/stream";
 
 struct ServerLimits {
     /// Connections in any state; a client beyond it is told that the server is full.
@@ -36,7 +40,8 @@ public:
     };
 
     /// The observer must outlive the server.
-    QuicServer(UdpSocket socket, Identity identity, ServerLimits limits, Observer& observer);
+    QuicServer(UdpSocket socket, Identity identity, ServerLimits limits, Observer& observer,
+               SiteRules site_rules = {});
     QuicServer(const QuicServer&) = delete;
     QuicServer& operator=(const QuicServer&) = delete;
     ~QuicServer();
@@ -53,8 +58,14 @@ public:
     /// Closes every connection, those in their handshake too.
     void close_all(const Error& reason);
     void flush();
+    /// Polls until every page has been told why it was closed, or until `deadline`.
+    void finish_closing(Time deadline);
+
+    Address remote(PeerId peer) const;
+    bool is_web_transport(PeerId peer) const;
 
     const UdpSocket& socket() const { return socket_; }
+    /// A self-made one gets a new certificate in `poll`, every few days.
     const Identity& identity() const { return identity_; }
 
 private:
@@ -79,6 +90,7 @@ private:
     UdpSocket socket_;
     Identity identity_;
     ServerLimits limits_;
+    SiteRules site_rules_;
     Observer* observer_;
 
     std::vector<std::unique_ptr<Peer>> peers_;

@@ -1,7 +1,9 @@
 // All that QUIC needs from a TLS library. The `gnutls_*` files are the only ones that name one.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
@@ -14,12 +16,15 @@ struct ngtcp2_conn;
 
 namespace ambit::net {
 
+/// Certificates go by the calendar, which unlike `now` runs on while a machine sleeps.
+using Date = std::chrono::system_clock::time_point;
+
 void fill_random(std::span<std::uint8_t> bytes);
 
 /// A new P-256 private key, as PEM.
 Result<std::string> make_key();
 /// A certificate for localhost, 127.0.0.1 and ::1 that the key signs itself, as PEM.
-Result<std::string> make_certificate(std::string_view key_pem);
+Result<std::string> make_certificate(std::string_view key_pem, Date from, Date until);
 
 /// The TLS library's form of an identity or of trusted authorities.
 struct Credentials;
@@ -28,9 +33,22 @@ struct Credentials;
 struct Identity {
     static Result<Identity> from_pem(std::string_view certificate_chain, std::string_view key);
 
+    /// What it takes to make the next certificate.
+    struct Renewal {
+        std::string key_pem;
+        /// Where the certificate is written; nowhere if empty.
+        std::filesystem::path file;
+        Date made_at;
+    };
+
+    bool is_self_made() const { return renewal.has_value(); }
+
     std::shared_ptr<const Credentials> credentials;
     /// The SHA-256 of the certificate's SubjectPublicKeyInfo, as 64 lower-case hex digits.
     std::string pin;
+    /// The same of the whole certificate, which is what a browser can be told to trust.
+    std::string certificate_hash;
+    std::optional<Renewal> renewal{};
 };
 
 /// What a client demands of a server. None of these accepts just any server.
@@ -63,6 +81,8 @@ public:
 
     /// After the handshake: both ends speak Ambit, and a client has verified its server.
     bool is_acceptable() const;
+    /// Whether the client chose HTTP/3 rather than Ambit's own protocol.
+    bool speaks_http3() const;
     /// Why this client turned the server down, if it did.
     const std::optional<Error>& distrust() const;
 
