@@ -8,12 +8,12 @@
 namespace ambit::net {
 namespace {
 
-constexpr std::size_t reason_bytes_max = 256;
+constexpr std::size_t phrase_bytes_max = 256;
 /// How long an ended connection stays known, to repeat a lost farewell and to ignore stragglers.
 constexpr Time linger = std::chrono::seconds(3);
 
 Error remote_reason(const ngtcp2_ccerr& error) {
-    std::string phrase(error.reason, error.reason + std::min(error.reasonlen, reason_bytes_max));
+    std::string phrase(error.reason, error.reason + std::min(error.reasonlen, phrase_bytes_max));
     if (error.type == NGTCP2_CCERR_TYPE_APPLICATION) {
         const bool known = error.error_code <= std::numeric_limits<std::uint8_t>::max() &&
                            name_of(static_cast<Errc>(error.error_code)) != "unknown";
@@ -47,7 +47,7 @@ void Connection::close(Error reason) {
     const std::string& phrase = ending_.emplace(std::move(reason)).message;
     ngtcp2_ccerr_set_application_error(&farewell_.error, code,
                                        reinterpret_cast<const std::uint8_t*>(phrase.data()),
-                                       std::min(phrase.size(), reason_bytes_max));
+                                       std::min(phrase.size(), phrase_bytes_max));
     farewell_.due = true;
     farewell_.forget_at = now() + linger;
 }

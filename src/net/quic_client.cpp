@@ -3,12 +3,6 @@
 #include "net/clock.hpp"
 
 namespace ambit::net {
-namespace {
-
-/// A flood of packets cannot keep `poll` from returning.
-constexpr int batches_per_poll_max = 256;
-
-}  // namespace
 
 QuicClient::QuicClient(UdpSocket socket, const Address& server, Connection::Observer& observer)
     : socket_(std::move(socket)),

@@ -11,8 +11,6 @@
 namespace ambit::net {
 namespace {
 
-/// A flood of packets cannot keep `poll` from returning.
-constexpr int batches_per_poll_max = 256;
 /// A handshake costs as much as a hundred packets, so a crowd that arrives together waits in line
 /// and does not hold up the tick. Those who find the line full try again by themselves.
 constexpr int handshakes_per_poll_max = 8;

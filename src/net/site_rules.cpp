@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t quoted_bytes_max = 80;
 constexpr std::string_view scheme_end = "://";
 
-std::string quoted(std::string_view text) {
+std::string quoted_excerpt(std::string_view text) {
     return '"' + absl::CHexEscape(std::string(text.substr(0, quoted_bytes_max))) + '"';
 }
 
@@ -64,7 +64,7 @@ Status SiteRules::validate() const {
     for (const std::string& origin : allowed_origins) {
         if (origin == "null" || !name_in_origin(canonical(origin)).empty()) continue;
         return Error{Errc::bad_config,
-                     "allowedOrigins: " + quoted(origin) +
+                     "allowedOrigins: " + quoted_excerpt(origin) +
                          " is not an origin; write a scheme and a name, with no path or wildcard, "
                          "as in \"https://play.example.com\""};
     }
@@ -75,7 +75,7 @@ Status SiteRules::check(const HttpRequest& request) const {
     const std::string host = name_in(request.host);
     // A site that points its own name at 127.0.0.1 would otherwise pass as the same host.
     if (on_loopback && !has_public_url && !is_loopback_name(host)) {
-        return Error{Errc::not_allowed, "Host " + quoted(request.host) +
+        return Error{Errc::not_allowed, "Host " + quoted_excerpt(request.host) +
                                             " is not this machine; set publicUrl to serve it"};
     }
     if (!request.origin) return {};
@@ -84,7 +84,7 @@ Status SiteRules::check(const HttpRequest& request) const {
     if ((!page.empty() && page == host) || (on_loopback && is_loopback_name(page))) return {};
     const std::string origin = canonical(*request.origin);
     if (std::ranges::count(allowed_origins, origin, canonical) > 0) return {};
-    return Error{Errc::not_allowed, "Origin " + quoted(*request.origin) +
+    return Error{Errc::not_allowed, "Origin " + quoted_excerpt(*request.origin) +
                                         " is another site; add it to allowedOrigins to admit it"};
 }
 

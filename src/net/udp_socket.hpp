@@ -18,6 +18,8 @@ namespace ambit::net {
 inline constexpr std::size_t packet_bytes_sent_max = 1200;
 /// The largest that is read: what Ethernet carries.
 inline constexpr std::size_t packet_bytes_received_max = 1472;
+/// A flood of packets cannot keep an endpoint's `poll` from returning.
+inline constexpr int batches_per_poll_max = 256;
 
 struct Packet {
     Path path;

@@ -10,7 +10,7 @@ namespace {
 using protocol::Note;
 
 // An honest client has one second's worth in hand, and a stalled stream delivers many at once.
-constexpr Time burst = std::chrono::seconds(10);
+constexpr Time note_burst = std::chrono::seconds(10);
 // The most that one of them adds to a note.
 constexpr std::size_t wait_bytes_max = 24;
 
@@ -107,7 +107,7 @@ void Post::keep_to_match(const Session& sender, Args& args) const {
 
 Status Post::take_request(Session& sender, Note& note) {
     const ServerConfig& config = realm_->config;
-    if (!sender.note_rate.take(config.client_events_per_second, burst, realm_->now)) {
+    if (!sender.note_rate.take(config.client_events_per_second, note_burst, realm_->now)) {
         return Error{Errc::rate_limited,
                      "the client sent too many events: clientEventsPerSecond is " +
                          std::to_string(config.client_events_per_second)};

@@ -14,7 +14,7 @@ using store::FieldLayout;
 
 // The network bunches updates together, so a client may have this much time's worth of movement or
 // traffic in hand, and as much again as it has lately been silent.
-constexpr Time burst = std::chrono::seconds(1);
+constexpr Time upload_burst = std::chrono::seconds(1);
 // For a client's clock that runs a little fast.
 constexpr double speed_tolerance = 1.02;
 
@@ -206,7 +206,7 @@ Status Validator::check_pace(Session& sender, const protocol::Proposal& proposal
                        static_cast<double>(proposal.fields.size()),
                        static_cast<double>(proposal.edits.size())};
     Status checked = sender.allowance.take(cost, rates_.for_owner_of(sender.owner.entities.size()),
-                                           burst + sender.silence, realm_->now);
+                                           upload_burst + sender.silence, realm_->now);
     for (const FieldLayout* field : fields_) {
         if (!checked) break;
         if (!pace.cool_at.empty() && realm_->now < pace.cool_at[field->index]) {
@@ -235,7 +235,7 @@ Status Validator::check_speed(const Session& sender, EntityIndex entity,
                          std::min(0.75 * max_speed, step_speed * step_speed / max_speed);
     pace.distance_credit =
         std::min(pace.distance_credit + speed * seconds(realm_->now - pace.credited_at),
-                 speed * seconds(burst + sender.silence));
+                 speed * seconds(upload_burst + sender.silence));
     pace.credited_at = realm_->now;
 
     const store::Word* row = realm_->world.store().row(entity).words;
