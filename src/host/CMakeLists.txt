@@ -1,4 +1,6 @@
-ambit_library(host SOURCES client_host.cpp gateway_endpoint.cpp quic_endpoint.cpp server_host.cpp
+ambit_library(host
+  SOURCES client_host.cpp endpoint.cpp game_site.cpp inspector_site.cpp ports.cpp quic_endpoint.cpp
+    server_host.cpp web_endpoints.cpp
   USES ambit::binding ambit::client ambit::config ambit::gateway ambit::saving ambit::server)
-target_link_libraries(ambit_host PRIVATE ambit::net ambit::wire)
+target_link_libraries(ambit_host PRIVATE ambit::inspector ambit::net ambit::wire)
 add_library(ambit::ambit ALIAS ambit_host)

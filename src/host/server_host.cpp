@@ -1,10 +1,12 @@
 #include "ambit/server_host.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <vector>
 
-#include "host/gateway_endpoint.hpp"
+#include "host/game_site.hpp"
+#include "host/inspector_site.hpp"
 #include "host/pacing.hpp"
+#include "host/ports.hpp"
 #include "host/quic_endpoint.hpp"
 #include "net/identity.hpp"
 #include "wire/text.hpp"
@@ -12,74 +14,104 @@
 namespace ambit {
 namespace {
 
-/// How long a host that is being destroyed waits for WebSocket clients to read why.
+/// How long a host that is being destroyed waits for browsers to read why.
 constexpr Time farewell_wait_max = std::chrono::milliseconds(250);
 
-/// Everyone who connects is a guest, so reaching beyond this machine takes consent.
-Status check_exposure(const ListenConfig& listen, const net::Address& address) {
-    if (listen.allow_guests || (address.is_loopback() && listen.public_url.empty())) return {};
-    const std::string cause =
-        address.is_loopback() ? "publicUrl is set" : "host \"" + listen.host + "\" is not loopback";
-    return Error{Errc::bad_config,
-                 cause + ", so anyone could join; set allowGuests = true if that is what you want"};
+Status check_key_is_private(const net::HttpFiles& files, const ListenConfig& config) {
+    for (const std::filesystem::path& secret : {config.key_file, config.state_dir}) {
+        if (secret.empty() || !files.exposes(secret / "key")) continue;
+        return Error{Errc::bad_config, secret.string() + " holds the server's key, and would be " +
+                                           "served to anyone; move it out of publicDir"};
+    }
+    return {};
 }
 
 }  // namespace
 
 struct ServerHost::Impl {
-    explicit Impl(Server core) : server(std::move(core)) {}
+    Impl(Server core, net::UdpSocket socket, net::Identity identity, const net::SiteRules& rules,
+         net::HttpFiles files, net::Poller all_ports)
+        : server(std::move(core)),
+          quic(server, std::move(socket), std::move(identity), rules),
+          site(server, quic.listener(), std::move(files)),
+          poller(std::move(all_ports)) {}
     Impl(const Impl&) = delete;
     Impl& operator=(const Impl&) = delete;
     ~Impl() {
-        if (!quic) return;
+        if (endpoints.empty()) return;
         disconnect_all("the server has stopped");
-        if (gateway) gateway->listener().finish_closing(net::now() + farewell_wait_max);
+        const Time deadline = net::now() + farewell_wait_max;
+        quic.listener().finish_closing(deadline);
+        site.listener().finish_closing(deadline);
     }
 
-    Status listen(net::Address address, const ListenConfig& config) {
-        // The ports come first, so that a second server leaves the first one's files alone.
-        auto socket = net::UdpSocket::listen(address);
-        if (!socket) return socket.error();
-        if (config.network_peer) {
-            address.set_port(config.http_port.value_or(config.port == 0 ? 0 : config.port + 1));
-            if (Status open = gateway.emplace(server).listen(address, config); !open) return open;
-            auto both = net::Poller::of({socket->descriptor(), gateway->listener().descriptor()});
-            if (!both) return both.error();
-            poller = std::move(*both);
+    Status open_site(net::TcpListener socket, const net::SiteRules& rules, bool with_gateway) {
+        if (Status open = site.open(std::move(socket), rules, with_gateway); !open) return open;
+        endpoints = site.endpoints();
+        return poller.watch(site.listener().descriptor(), 0);
+    }
+
+    Status open_inspector(net::TcpListener socket) {
+        inspection = std::make_unique<host::InspectorSite>(
+            server, inspector::Host{net::now, [this](ConnectionId id) { return peer(id); }});
+        if (Status open = inspection->open(std::move(socket)); !open) return open;
+        return poller.watch(inspection->listener().descriptor(), 0);
+    }
+
+    Result<Peer> peer(ConnectionId connection) const {
+        if (auto found = quic.peer(connection)) return *found;
+        for (const host::Endpoint* endpoint : endpoints) {
+            if (auto found = endpoint->peer(connection)) return *found;
         }
-        auto identity = net::load_identity(config);
-        if (!identity) return identity.error();
-        quic.emplace(server, std::move(*socket), std::move(*identity));
-        return {};
+        return Error{Errc::unknown_id, "the connection has ended, or never was"};
     }
 
     void disconnect_all(std::string_view text) {
         const Error reason{Errc::closed, wire::printable(text)};
-        quic->listener().close_all(reason);
-        quic->listener().flush();
-        if (!gateway) return;
-        gateway->listener().close_all(reason);
-        gateway->listener().flush();
+        quic.listener().close_all(reason);
+        quic.listener().flush();
+        site.listener().close_all(reason);
+        site.listener().flush();
     }
 
     Server server;
-    /// Always there once `listen` has succeeded.
-    std::optional<host::QuicEndpoint> quic;
-    /// These two are there only with `network_peer`.
-    std::optional<host::GatewayEndpoint> gateway;
-    std::optional<net::Poller> poller;
+    host::QuicEndpoint quic;
+    host::GameSite site;
+    /// Null if the inspector is off.
+    std::unique_ptr<host::InspectorSite> inspection;
+    /// Empty until the site is open.
+    std::vector<host::Endpoint*> endpoints;
+    net::Poller poller;
     host::TickSchedule schedule;
+    std::string public_url;
 };
 
 Result<ServerHost> ServerHost::listen(Schema schema, ServerConfig config,
                                       const ListenConfig& listen) {
     auto server = Server::create(std::move(schema), std::move(config));
     if (!server) return server.error();
-    const auto addresses = net::resolve(listen.host, listen.port);
-    if (!addresses) return addresses.error();
-    if (const Status safe = check_exposure(listen, addresses->front()); !safe) return safe.error();
-    auto impl = std::make_unique<Impl>(std::move(*server));
-    if (const Status open = impl->listen(addresses->front(), listen); !open) return open.error();
+    net::HttpFiles files(listen.public_dir);
+    if (const Status safe = check_key_is_private(files, listen); !safe) return safe.error();
+    // The ports come first, so that a second server leaves the first one's files alone.
+    auto ports = host::Ports::open(listen);
+    if (!ports) return ports.error();
+    auto identity = net::load_identity(listen);
+    if (!identity) return identity.error();
+    auto poller = net::Poller::of({ports->quic.descriptor()});
+    if (!poller) return poller.error();
+
+    const net::SiteRules rules{.on_loopback = ports->http.local().is_loopback(),
+                               .has_public_url = !listen.public_url.empty(),
+                               .allowed_origins = listen.allowed_origins};
+    auto impl =
+        std::make_unique<Impl>(std::move(*server), std::move(ports->quic), std::move(*identity),
+                               rules, std::move(files), std::move(*poller));
+    impl->public_url = listen.public_url;
+    Status open = impl->open_site(std::move(ports->http), rules, listen.network_peer);
+    if (auto& socket = ports->inspector; open && socket) {
+        open = impl->open_inspector(std::move(*socket));
+    }
+    if (!open) return open.error();
     return ServerHost(std::move(impl));
 }
 
@@ -90,39 +122,62 @@ ServerHost::~ServerHost() = default;
 
 Server& ServerHost::server() { return impl_->server; }
 const Server& ServerHost::server() const { return impl_->server; }
-std::string ServerHost::address() const { return impl_->quic->listener().socket().local().text(); }
-std::uint16_t ServerHost::port() const { return impl_->quic->listener().socket().local().port(); }
-const std::string& ServerHost::pin() const { return impl_->quic->listener().identity().pin; }
+std::string ServerHost::address() const { return impl_->quic.listener().socket().local().text(); }
+std::uint16_t ServerHost::port() const { return impl_->quic.listener().socket().local().port(); }
+std::string ServerHost::http_address() const { return impl_->site.listener().local().text(); }
+std::uint16_t ServerHost::http_port() const { return impl_->site.listener().local().port(); }
+const std::string& ServerHost::pin() const { return impl_->quic.listener().identity().pin; }
 
-std::string ServerHost::http_address() const {
-    return impl_->gateway ? impl_->gateway->listener().local().text() : "";
+std::string ServerHost::url() const {
+    return impl_->public_url.empty() ? host::local_url(impl_->site.listener().local())
+                                     : impl_->public_url;
 }
 
-std::uint16_t ServerHost::http_port() const {
-    return impl_->gateway ? impl_->gateway->listener().local().port() : 0;
+std::string ServerHost::inspector_url() const {
+    const auto& site = impl_->inspection;
+    // A browser keeps a fragment to itself, so no log on the way holds the secret.
+    return site ? host::local_url(site->listener().local()) + "#secret=" + site->secret() : "";
 }
 
-int ServerHost::descriptor() const {
-    return impl_->poller ? impl_->poller->descriptor()
-                         : impl_->quic->listener().socket().descriptor();
+Result<Peer> ServerHost::peer(ConnectionId connection) const { return impl_->peer(connection); }
+
+Status ServerHost::publish(std::string_view path, std::string content) {
+    return impl_->site.files().publish(path, std::move(content));
 }
+
+Status ServerHost::publish_file(std::string_view path, std::filesystem::path file) {
+    return impl_->site.files().publish_file(path, std::move(file));
+}
+
+void ServerHost::unpublish(std::string_view prefix) { impl_->site.files().unpublish(prefix); }
+
+int ServerHost::descriptor() const { return impl_->poller.descriptor(); }
 
 Time ServerHost::poll_timeout() const {
-    const Time gateway_due = impl_->gateway ? impl_->gateway->listener().deadline() : net::never;
-    return host::timeout_until(std::min(impl_->quic->listener().deadline(), gateway_due));
+    return host::timeout_until(
+        std::min({impl_->quic.listener().deadline(), impl_->site.listener().deadline(),
+                  impl_->inspection ? impl_->inspection->listener().deadline() : net::never}));
 }
 
 void ServerHost::poll() {
-    impl_->quic->listener().poll();
-    if (impl_->gateway) impl_->gateway->listener().poll();
+    const Time began = net::now();
+    // This may renew the certificate, whose hash the site hands out.
+    impl_->quic.listener().poll();
+    impl_->site.listener().poll();
+    if (!impl_->inspection) return;
+    impl_->inspection->listener().poll();
+    impl_->inspection->inspector().polled(began, net::now());
 }
 
 void ServerHost::tick() {
-    impl_->quic->report_links();
-    if (impl_->gateway) impl_->gateway->report_links();
+    const Time began = net::now();
+    impl_->quic.report_links();
+    for (host::Endpoint* endpoint : impl_->endpoints) endpoint->report_links();
     const Server::Output output = server().tick(net::now());
-    impl_->quic->deliver(output);
-    if (impl_->gateway) impl_->gateway->deliver(output);
+    const Time written = net::now();
+    impl_->quic.deliver(output);
+    for (host::Endpoint* endpoint : impl_->endpoints) endpoint->deliver(output);
+    if (impl_->inspection) impl_->inspection->inspector().ticked(began, written, net::now());
 }
 
 void ServerHost::wait_for_tick() {

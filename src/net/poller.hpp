@@ -21,6 +21,7 @@ public:
     enum class Interest : std::uint32_t {
         nothing = 0,
         reading = EPOLLIN,
+        writing = EPOLLOUT,
         reading_and_writing = EPOLLIN | EPOLLOUT,
     };
 

@@ -60,6 +60,8 @@ std::string canonical(std::string_view written) {
 
 }  // namespace
 
+bool names_loopback(std::string_view host) { return is_loopback_name(name_in(host)); }
+
 Status SiteRules::validate() const {
     for (const std::string& origin : allowed_origins) {
         if (origin == "null" || !name_in_origin(canonical(origin)).empty()) continue;
@@ -72,11 +74,13 @@ Status SiteRules::validate() const {
 }
 
 Status SiteRules::check(const HttpRequest& request) const {
+    const auto advice = [&](const std::string& text) { return has_settings ? "; " + text : ""; };
     const std::string host = name_in(request.host);
     // A site that points its own name at 127.0.0.1 would otherwise pass as the same host.
     if (on_loopback && !has_public_url && !is_loopback_name(host)) {
         return Error{Errc::not_allowed, "Host " + quoted_excerpt(request.host) +
-                                            " is not this machine; set publicUrl to serve it"};
+                                            " is not this machine" +
+                                            advice("set publicUrl to serve it")};
     }
     if (!request.origin) return {};
 
@@ -85,7 +89,8 @@ Status SiteRules::check(const HttpRequest& request) const {
     const std::string origin = canonical(*request.origin);
     if (std::ranges::count(allowed_origins, origin, canonical) > 0) return {};
     return Error{Errc::not_allowed, "Origin " + quoted_excerpt(*request.origin) +
-                                        " is another site; add it to allowedOrigins to admit it"};
+                                        " is another site" +
+                                        advice("add it to allowedOrigins to admit it")};
 }
 
 }  // namespace ambit::net

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ambit/result.hpp"
@@ -15,11 +16,16 @@ struct SiteRules {
     /// Whether a proxy may bring requests that name another host.
     bool has_public_url = false;
     std::vector<std::string> allowed_origins{};
+    /// Whether those two are settings that a refusal can point to.
+    bool has_settings = true;
 
     /// Fails with `bad_config` for an allowed origin that no page could have.
     Status validate() const;
     /// Fails with `not_allowed`, naming the cause and the key that would admit the request.
     Status check(const HttpRequest& request) const;
 };
+
+/// Whether a `Host` field names this machine in a way that no other site can.
+bool names_loopback(std::string_view host);
 
 }  // namespace ambit::net

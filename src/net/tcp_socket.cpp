@@ -1,11 +1,13 @@
 #include "net/tcp_socket.hpp"
 
+#include <linux/sockios.h>
 #include <netinet/tcp.h>
+#include <sys/ioctl.h>
 
 namespace ambit::net {
 namespace {
 
-/// Left alone, the kernel would hide megabytes of stale frames from a slow client's sender.
+/// Left alone, the kernel would hold megabytes for each slow client.
 constexpr int kernel_unsent_bytes = 16 << 10;
 
 bool would_block() { return errno == EAGAIN || errno == EINTR; }
@@ -14,7 +16,8 @@ Error broken() { return {Errc::network, "the connection broke: " + errno_text()}
 
 }  // namespace
 
-TcpSocket::TcpSocket(Descriptor descriptor) : descriptor_(std::move(descriptor)) {
+TcpSocket::TcpSocket(Descriptor descriptor, const Address& remote)
+    : descriptor_(std::move(descriptor)), remote_(remote) {
     set_option(descriptor_, IPPROTO_TCP, TCP_NODELAY, 1);
     set_option(descriptor_, IPPROTO_TCP, TCP_NOTSENT_LOWAT, kernel_unsent_bytes);
 }
@@ -34,9 +37,15 @@ Result<std::size_t> TcpSocket::write(Bytes bytes) {
     return broken();
 }
 
+bool TcpSocket::is_backed_up() const {
+    int unsent_bytes = 0;
+    ioctl(descriptor(), SIOCOUTQNSD, &unsent_bytes);
+    return unsent_bytes > 0;
+}
+
 void TcpSocket::end_writing() { shutdown(descriptor(), SHUT_WR); }
 
-Result<TcpListener> TcpListener::listen(const Address& local) {
+Result<TcpListener> TcpListener::listen(const Address& local, const std::string& port_key) {
     Descriptor socket(
         ::socket(local.data()->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
     if (socket) {
@@ -48,7 +57,7 @@ Result<TcpListener> TcpListener::listen(const Address& local) {
         ::listen(socket.get(), SOMAXCONN) != 0) {
         const std::string cause =
             errno == EADDRINUSE
-                ? "the TCP port is in use; stop what holds it, or set another `httpPort`"
+                ? "the TCP port is in use; stop what holds it, or set another `" + port_key + "`"
                 : errno_text();
         return Error{Errc::network, "cannot listen on " + local.text() + ": " + cause};
     }
@@ -62,8 +71,10 @@ TcpListener::TcpListener(Descriptor descriptor, const Address& local)
 }
 
 Result<std::optional<TcpSocket>> TcpListener::accept() {
-    Descriptor socket(accept4(descriptor(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
-    if (socket) return std::optional(TcpSocket(std::move(socket)));
+    Address remote = local_;
+    socklen_t size = remote.size();
+    Descriptor socket(accept4(descriptor(), remote.data(), &size, SOCK_NONBLOCK | SOCK_CLOEXEC));
+    if (socket) return std::optional(TcpSocket(std::move(socket), remote));
     if (would_block() || errno == ECONNABORTED) return std::optional<TcpSocket>();
     return Error{Errc::network, "cannot accept a connection: " + errno_text()};
 }

@@ -11,6 +11,8 @@ constexpr std::uint32_t listener_tag = std::numeric_limits<std::uint32_t>::max()
 /// Neither a crowd that arrives together nor one client's flood can keep `poll` from returning.
 constexpr int accepts_per_poll_max = 64;
 constexpr std::size_t read_bytes_per_poll_max = std::size_t{32} << 10U;
+/// A turn is one request, or one piece of a response.
+constexpr int turns_per_poll_max = 64;
 constexpr std::size_t offered_bytes = std::size_t{1} << 20U;
 /// Timers are found by looking at every peer, and so no more often than this.
 constexpr Time timer_step = std::chrono::milliseconds(50);
@@ -27,27 +29,41 @@ struct WebServer::Peer final : WebConnection::Observer {
           id(peer_id),
           socket(std::move(accepted)),
           timer(now() + owner.limits_.request_timeout),
-          connection(*owner.context_, {owner.limits_.header_bytes, owner.limits_.message_bytes},
-                     *this) {}
+          connection(*owner.context_, owner.limits_.header_bytes, *this) {}
 
-    std::optional<HttpResponse> requested(const HttpRequest& request) override {
-        if (const Status admitted = server->rules_.check(request); !admitted) {
-            if (request.wants_websocket) server->observer_->refused(admitted.error());
-            return HttpResponse{HttpStatus::forbidden, admitted.error().message};
+    std::variant<HttpResponse, WebSocketRules> requested(const HttpRequest& request) override {
+        const Status admitted = server->rules_.check(request);
+        if (request.wants_websocket) return upgrade(request, admitted);
+        if (!admitted) return HttpResponse::saying(HttpStatus::forbidden, admitted.error().message);
+        if (request.method == "GET" || request.method == "HEAD")
+            return server->site_->answer(request);
+        auto response = HttpResponse::saying(HttpStatus::method_not_allowed, "use GET or HEAD");
+        response.add("Allow", "GET, HEAD");
+        return response;
+    }
+    std::variant<HttpResponse, WebSocketRules> upgrade(const HttpRequest& request,
+                                                       const Status& admitted) {
+        const Result<Route> route = server->site_->route(request.path);
+        if (!admitted) {
+            if (route) route->observer->refused(admitted.error());
+            return HttpResponse::saying(HttpStatus::forbidden, admitted.error().message);
         }
-        if (request.wants_websocket) return std::nullopt;
-        return HttpResponse{HttpStatus::upgrade_required,
-                            "this is a game server with no pages; connect with a WebSocket"};
+        if (!route) return HttpResponse::saying(HttpStatus::not_found, route.error().message);
+        observer = route->observer;
+        return route->rules;
     }
     void opened() override {
         --server->pending_count_;
-        timer = now() + server->limits_.ping_interval;
-        server->set_timer(timer);
-        server->observer_->opened(id);
+        wake_in(server->limits_.ping_interval);
+        observer->opened(id);
     }
-    void received(Bytes message) override { server->observer_->received(id, message); }
+    void received(Bytes message) override { observer->received(id, message); }
     void ping_answered() override { answer_due = never; }
 
+    void wake_in(Time delay) {
+        timer = now() + delay;
+        server->set_timer(timer);
+    }
     /// Ends it with nothing more said or awaited.
     void drop(Error reason) {
         connection.close(std::move(reason));
@@ -57,49 +73,52 @@ struct WebServer::Peer final : WebConnection::Observer {
     WebServer* server;
     PeerId id;
     TcpSocket socket;
-    /// When the request is late, then when to ping, and after the end when to drop it.
+    /// Null until it asks for a WebSocket.
+    WebServer::Observer* observer = nullptr;
+    /// When a request or a response is late, then when to ping, and after the end when to drop it.
     Time timer;
     /// For the oldest ping that has had no answer.
     Time answer_due = never;
     bool marked = false;
-    bool awaits_room = false;
+    bool in_line = false;
+    Poller::Interest interest = Poller::Interest::reading;
     bool end_noticed = false;
     bool writing_ended = false;
     bool dropped = false;
     WebConnection connection;
 };
 
-Result<std::unique_ptr<WebServer>> WebServer::listen(const Address& local, SiteRules rules,
-                                                     WebLimits limits, Observer& observer) {
+Result<std::unique_ptr<WebServer>> WebServer::create(TcpListener listener, SiteRules rules,
+                                                     WebLimits limits, Site& site) {
     if (const Status valid = rules.validate(); !valid) return valid.error();
-    auto listener = TcpListener::listen(local);
-    if (!listener) return listener.error();
     auto poller = Poller::of({});
     if (!poller) return poller.error();
-    if (const Status watched = poller->watch(listener->descriptor(), listener_tag); !watched) {
+    if (const Status watched = poller->watch(listener.descriptor(), listener_tag); !watched) {
         return watched.error();
     }
     auto context = WebConnection::make_context();
     if (!context) return context.error();
-    return std::unique_ptr<WebServer>(new WebServer(std::move(*listener), std::move(*poller),
+    return std::unique_ptr<WebServer>(new WebServer(std::move(listener), std::move(*poller),
                                                     std::move(*context), std::move(rules), limits,
-                                                    observer));
+                                                    site));
 }
 
 WebServer::WebServer(TcpListener listener, Poller poller,
                      std::shared_ptr<WebConnection::Context> context, SiteRules rules,
-                     WebLimits limits, Observer& observer)
+                     WebLimits limits, Site& site)
     : listener_(std::move(listener)),
       poller_(std::move(poller)),
       context_(std::move(context)),
       rules_(std::move(rules)),
       limits_(limits),
-      observer_(&observer),
+      site_(&site),
       inbox_(read_bytes_per_poll_max) {}
 
 WebServer::~WebServer() = default;
 
-Time WebServer::deadline() const { return to_flush_.empty() ? next_timer_ : Time::zero(); }
+Time WebServer::deadline() const {
+    return to_flush_.empty() && line_.empty() ? next_timer_ : Time::zero();
+}
 
 void WebServer::poll() {
     for (const std::uint32_t tag : poller_.ready(peers_.size() + 1)) {
@@ -109,8 +128,21 @@ void WebServer::poll() {
             read(*peers_[tag]);
         }
     }
+    flush();
+    take_turns();
     run_timers();
     flush();
+}
+
+void WebServer::take_turns() {
+    for (int turn = 0; turn < turns_per_poll_max && !line_.empty(); ++turn) {
+        Peer& peer = *peers_[line_.front()];
+        line_.pop_front();
+        peer.in_line = false;
+        peer.connection.work();
+        mark_for_flush(peer);
+        flush();
+    }
 }
 
 bool WebServer::has_room() const {
@@ -119,12 +151,22 @@ bool WebServer::has_room() const {
 }
 
 void WebServer::accept_waiting() {
-    for (int count = 0; count < accepts_per_poll_max; ++count) {
-        if (!has_room()) return pause_accepting();
+    if (!has_room()) return make_room();
+    for (int count = 0; count < accepts_per_poll_max && has_room(); ++count) {
         auto socket = listener_.accept();
-        if (!socket) return pause_accepting();
+        if (!socket) return make_room();
         if (!*socket) return;
         admit(std::move(**socket));
+    }
+}
+
+// Browsers keep several connections each for later, and open others when they find them gone.
+void WebServer::make_room() {
+    pause_accepting();
+    for (const auto& peer : peers_) {
+        if (!peer || !peer->connection.is_idle()) continue;
+        peer->drop({Errc::full, "its place was needed"});
+        mark_for_flush(*peer);
     }
 }
 
@@ -150,17 +192,20 @@ void WebServer::admit(TcpSocket socket) {
 
 void WebServer::read(Peer& peer) {
     mark_for_flush(peer);
+    if (!peer.connection.wants_input()) return;
     const Result<Bytes> bytes = peer.socket.read(inbox_);
     if (!bytes) return peer.drop(bytes.error());
     peer.connection.read(*bytes);
     limit_queue(peer, 0);
 }
 
+const Address& WebServer::remote(PeerId peer) const { return peers_[peer]->socket.remote(); }
+
 LinkState WebServer::link(PeerId peer) const {
     const WebConnection& connection = peers_[peer]->connection;
-    const std::size_t room = connection.ending() || peers_[peer]->awaits_room
-                                 ? 0
-                                 : std::min(offered_bytes, limits_.queue_bytes);
+    const bool shut = connection.ending() || peers_[peer]->socket.is_backed_up() ||
+                      peers_[peer]->interest != Poller::Interest::reading;
+    const std::size_t room = shut ? 0 : std::min(offered_bytes, limits_.queue_bytes);
     return {.window_bytes = room, .reliable_bytes = room};
 }
 
@@ -183,12 +228,14 @@ void WebServer::close(PeerId peer, Error reason) {
 
 void WebServer::close_all(const Error& reason) {
     for (const auto& peer : peers_) {
-        if (peer) close(peer->id, reason);
+        if (peer && peer->connection.was_opened()) close(peer->id, reason);
     }
 }
 
 void WebServer::finish_closing(Time deadline) {
-    const auto is_leaving = [](const auto& peer) { return peer && peer->connection.ending(); };
+    const auto is_leaving = [](const auto& peer) {
+        return peer && peer->connection.was_opened() && peer->connection.ending();
+    };
     flush();
     while (now() < deadline && std::ranges::any_of(peers_, is_leaving)) {
         // Nobody new is let in only to be cut off.
@@ -220,8 +267,13 @@ void WebServer::run_timer(Peer& peer, Time time) {
     if (peer.end_noticed) {
         peer.dropped = true;
     } else if (!connection.was_opened()) {
-        connection.answer({HttpStatus::request_timeout,
-                           "the request did not arrive within " + in_ms(limits_.request_timeout)});
+        // The wait for a turn is not the client's fault.
+        if (peer.in_line) return;
+        if (connection.is_idle() || !connection.wants_input()) {
+            return peer.drop({Errc::timed_out, "the client has gone quiet"});
+        }
+        connection.refuse(HttpStatus::request_timeout,
+                          "the request did not arrive within " + in_ms(limits_.request_timeout));
     } else if (peer.answer_due <= time) {
         connection.close(
             {Errc::timed_out, "a ping was not answered within " + in_ms(limits_.ping_timeout)});
@@ -246,17 +298,26 @@ void WebServer::flush() {
 
 void WebServer::write(Peer& peer) {
     WebConnection& connection = peer.connection;
-    if (!connection.unsent().empty()) {
-        const Result<std::size_t> taken = peer.socket.write(connection.unsent());
-        if (!taken) return peer.drop(taken.error());
-        connection.mark_sent(*taken);
+    if (connection.unsent().empty()) return;
+    const Result<std::size_t> taken = peer.socket.write(connection.unsent());
+    if (!taken) return peer.drop(taken.error());
+    connection.mark_sent(*taken);
+    if (*taken > 0 && !connection.was_opened() && !connection.ending()) {
+        peer.wake_in(connection.wants_input() ? limits_.request_timeout : limits_.response_timeout);
     }
+}
+
+// Arranges for whatever the connection waits for.
+void WebServer::watch(Peer& peer) {
+    using enum Poller::Interest;
+    const WebConnection& connection = peer.connection;
     const bool awaits_room = !connection.unsent().empty();
-    if (std::exchange(peer.awaits_room, awaits_room) != awaits_room) {
-        using enum Poller::Interest;
-        poller_.set_interest(peer.socket.descriptor(), peer.id,
-                             awaits_room ? reading_and_writing : reading);
+    const auto while_full = connection.wants_input() ? reading_and_writing : writing;
+    const auto interest = awaits_room ? while_full : reading;
+    if (std::exchange(peer.interest, interest) != interest) {
+        poller_.set_interest(peer.socket.descriptor(), peer.id, interest);
     }
+    if (connection.has_work() && !std::exchange(peer.in_line, true)) line_.push_back(peer.id);
     // Closing outright would answer anything still on its way with a reset, which can destroy the
     // last words before they are read.
     if (connection.ending() && !awaits_room && !std::exchange(peer.writing_ended, true)) {
@@ -266,12 +327,12 @@ void WebServer::write(Peer& peer) {
 
 void WebServer::flush(Peer& peer) {
     write(peer);
+    watch(peer);
     const std::optional<Error>& reason = peer.connection.ending();
     if (reason && !std::exchange(peer.end_noticed, true)) {
         peer.answer_due = never;
-        peer.timer = now() + limits_.close_timeout;
-        set_timer(peer.timer);
-        if (peer.connection.was_opened()) observer_->closed(peer.id, *reason);
+        peer.wake_in(limits_.close_timeout);
+        if (peer.connection.was_opened()) peer.observer->closed(peer.id, *reason);
     }
     peer.marked = false;
     if (peer.dropped) forget(peer);
@@ -279,6 +340,7 @@ void WebServer::flush(Peer& peer) {
 
 void WebServer::forget(Peer& peer) {
     if (!peer.connection.was_opened()) --pending_count_;
+    if (peer.in_line) std::erase(line_, peer.id);
     poller_.unwatch(peer.socket.descriptor());
     free_ids_.push_back(peer.id);
     peers_[peer.id].reset();

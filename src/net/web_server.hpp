@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <deque>
 #include <memory>
 #include <vector>
 
@@ -16,15 +17,16 @@
 namespace ambit::net {
 
 struct WebLimits {
-    /// Connections in any state, and those of them that have not become WebSockets. Beyond either,
-    /// new ones wait in the kernel's line.
+    /// Connections in any state, and those of them that have not become WebSockets. At either, idle
+    /// ones are dropped, and new ones wait in the kernel's line.
     std::size_t connections = 8192;
     std::size_t pending_connections = 1024;
     std::size_t header_bytes = std::size_t{16} << 10U;
-    std::size_t message_bytes = std::size_t{1} << 20U;
     /// For a sender that does not ask `link`, and for the answers to a flood of pings.
     std::size_t queue_bytes = std::size_t{16} << 20U;
     Time request_timeout = std::chrono::seconds(10);
+    /// How long a client may take nothing of a response.
+    Time response_timeout = std::chrono::seconds(30);
     Time ping_interval = std::chrono::seconds(15);
     Time ping_timeout = std::chrono::seconds(45);
     /// How long an ended connection has to take what is left for it and hang up.
@@ -34,7 +36,8 @@ struct WebLimits {
 /// HTTP and WebSocket connections on one TCP port. No call blocks.
 class WebServer {
 public:
-    /// Called from within `poll` and `flush`; may call `send` and `close`, and nothing else.
+    /// Hears of one kind of WebSocket. Called from within `poll` and `flush`; may call `send` and
+    /// `close`, and nothing else.
     class Observer {
     public:
         virtual ~Observer() = default;
@@ -46,9 +49,24 @@ public:
         virtual void refused(const Error& reason) = 0;
     };
 
-    /// The observer must outlive the server.
-    static Result<std::unique_ptr<WebServer>> listen(const Address& local, SiteRules rules,
-                                                     WebLimits limits, Observer& observer);
+    struct Route {
+        Observer* observer = nullptr;
+        WebSocketRules rules{};
+    };
+
+    /// What is on the port. Called from within `poll`.
+    class Site {
+    public:
+        virtual ~Site() = default;
+        /// For a GET or HEAD that the `SiteRules` admit.
+        virtual HttpResponse answer(const HttpRequest& request) = 0;
+        /// Who takes a WebSocket at this path, or why nobody does.
+        virtual Result<Route> route(std::string_view path) = 0;
+    };
+
+    /// The site and its observers must outlive the server.
+    static Result<std::unique_ptr<WebServer>> create(TcpListener listener, SiteRules rules,
+                                                     WebLimits limits, Site& site);
     WebServer(const WebServer&) = delete;
     WebServer& operator=(const WebServer&) = delete;
     ~WebServer();
@@ -57,35 +75,41 @@ public:
     /// Call `poll` when this is readable, and at the `deadline`.
     int descriptor() const { return poller_.descriptor(); }
     Time deadline() const;
-    /// Accepts, reads, runs due timers, and writes what the kernel has room for.
+    /// Accepts, reads, runs due timers, and writes what the kernel has room for. The work on
+    /// requests and responses is bounded, however many there are.
     void poll();
 
-    /// No room at all until the kernel has taken everything that was sent before.
+    const Address& remote(PeerId peer) const;
+    /// No room at all until everything that was sent before has left this machine.
     LinkState link(PeerId peer) const;
     /// One binary message. These three take effect at the next `flush` or `poll`.
     void send(PeerId peer, Bytes message);
     void close(PeerId peer, Error reason);
+    /// Every WebSocket; requests and responses go on.
     void close_all(const Error& reason);
     void flush();
-    /// Blocks until every ended connection has gone, or the clock reads `deadline`.
+    /// Blocks until every ended WebSocket has gone, or the clock reads `deadline`.
     void finish_closing(Time deadline);
 
 private:
     struct Peer;
 
     WebServer(TcpListener listener, Poller poller, std::shared_ptr<WebConnection::Context> context,
-              SiteRules rules, WebLimits limits, Observer& observer);
+              SiteRules rules, WebLimits limits, Site& site);
     bool has_room() const;
     void accept_waiting();
+    void make_room();
     void pause_accepting();
     void admit(TcpSocket socket);
     void read(Peer& peer);
+    void take_turns();
     void limit_queue(Peer& peer, std::size_t more_bytes);
     void set_timer(Time deadline);
     void run_timers();
     void run_timer(Peer& peer, Time time);
     void mark_for_flush(Peer& peer);
     void write(Peer& peer);
+    void watch(Peer& peer);
     void flush(Peer& peer);
     void forget(Peer& peer);
 
@@ -94,11 +118,13 @@ private:
     std::shared_ptr<WebConnection::Context> context_;
     SiteRules rules_;
     WebLimits limits_;
-    Observer* observer_;
+    Site* site_;
 
     std::vector<std::unique_ptr<Peer>> peers_;
     std::vector<PeerId> free_ids_;
     std::vector<PeerId> to_flush_;
+    /// Those whose connections have work.
+    std::deque<PeerId> line_;
     std::vector<std::uint8_t> inbox_;
     std::size_t pending_count_ = 0;
     bool accepting_ = true;

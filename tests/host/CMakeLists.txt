@@ -1,1 +1,4 @@
-ambit_suite(host SOURCES gateway_test.cpp hosts_test.cpp USES ambit::ambit)
+find_package(nlohmann_json REQUIRED)
+ambit_suite(host
+  SOURCES gateway_test.cpp hosts_test.cpp pages_test.cpp web_socket_test.cpp
+  USES ambit::ambit nlohmann_json::nlohmann_json)

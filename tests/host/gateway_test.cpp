@@ -76,9 +76,10 @@ TEST_F(GatewayHost, ARefusalArrivesBeforeTheClose) {
 }
 
 TEST_F(GatewayHost, AClientsPartingWordsArriveAsPlainText) {
-    arrive().web.close("bye\n\x1b[2J");
+    arrive().web.close("bye\n\x1b[2J", 4017);
     ASSERT_TRUE(run_until([&] { return server().players().empty(); }));
     EXPECT_EQ(events.back().kind, ServerEvent::Kind::player_disconnect);
+    EXPECT_EQ(events.back().reason.code, Errc::closed);
     EXPECT_EQ(events.back().reason.message, "bye??[2J");
 }
 
@@ -87,7 +88,10 @@ TEST_F(GatewayHost, DisconnectAllAndDestructionTellEveryClient) {
     host->disconnect_all("new map");
     EXPECT_TRUE(server().players().empty());
     BunchClient& second = arrive();
+    EXPECT_EQ(first.web.close_code, 1000);
     EXPECT_EQ(first.web.close_reason, "new map");
+    EXPECT_EQ(host->peer(server().connection_of(server().players()[0]))->transport,
+              Transport::gateway);
 
     listen.http_port = host->http_port();
     host.reset();
@@ -141,16 +145,13 @@ TEST_F(GatewayHost, OneDescriptorWakesALoopForEitherTransport) {
     EXPECT_EQ(::poll(&readable, 1, 60'000), 1);
 }
 
-TEST_F(GatewayHost, ThePortIsTakenOnlyWithNetworkPeerAndNamedIfInUse) {
+TEST_F(GatewayHost, ThePortIsNamedIfInUse) {
     listen.http_port = host->http_port();
     const auto second = ServerHost::listen(schema, {}, listen);
     ASSERT_FALSE(second);
     EXPECT_THAT(second.error().message,
                 HasSubstr(host->http_address() + ": the TCP port is in use"));
     EXPECT_THAT(second.error().message, HasSubstr("httpPort"));
-
-    listen.network_peer = false;
-    EXPECT_EQ(ServerHost::listen(schema, {}, listen)->http_port(), 0);
 }
 
 }  // namespace

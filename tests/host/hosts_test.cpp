@@ -318,5 +318,28 @@ TEST(Listening, APortInUseIsNamed) {
                 HasSubstr(first.address() + ": the port is in use"));
 }
 
+TEST(Listening, TheTcpPortsFollowTheUdpPort) {
+    // Another program may hold the ports beside one that is free.
+    for (int attempt = 0; attempt < 100; ++attempt) {
+        const std::uint16_t port = ServerHost::listen(Game().schema, {}, {.port = 0})->port();
+        const auto host = ServerHost::listen(Game().schema, {}, {.port = port});
+        if (!host) continue;
+        EXPECT_EQ(host->url(), "http://localhost:" + std::to_string(port + 1) + "/");
+        EXPECT_THAT(host->inspector_url(), HasSubstr(":" + std::to_string(port + 2) + "/#"));
+        return;
+    }
+    FAIL() << "no three free ports in a row";
+}
+
+TEST(Listening, AKeyMayNotLieAmongThePublicFiles) {
+    const TempDir dir;
+    ListenConfig listen{.port = 0, .state_dir = dir.path() / ".ambit", .public_dir = dir.path()};
+    EXPECT_EQ(refusal(listen), "");
+    listen.certificate_file = listen.key_file = dir.path() / "tls/key.pem";
+    EXPECT_THAT(refusal(listen), testing::ContainsRegex("key.pem.*publicDir"));
+    EXPECT_THAT(refusal({.port = 0, .state_dir = dir.path(), .public_dir = dir.path()}),
+                HasSubstr("publicDir"));
+}
+
 }  // namespace
 }  // namespace ambit::test

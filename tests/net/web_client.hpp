@@ -1,4 +1,4 @@
-// A WebSocket client that shares no code with the server, and can be made to misbehave.
+// An HTTP and WebSocket client that shares no code with the server, and can be made to misbehave.
 #pragma once
 
 #include <netinet/in.h>
@@ -39,6 +39,10 @@ public:
                "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n";
     }
 
+    static std::string get(const std::string& path, const std::string& more_fields = "") {
+        return "GET " + path + " HTTP/1.1\r\nHost: localhost\r\n" + more_fields + "\r\n";
+    }
+
     explicit WebClient(std::uint16_t port, const std::string& request = upgrade()) {
         const sockaddr_in server{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
         net::set_option(socket_, IPPROTO_TCP, TCP_NODELAY, 1);
@@ -52,10 +56,12 @@ public:
         flush();
     }
     void send(Bytes payload, Frame frame = Frame::binary) { write(encode(payload, frame)); }
-    void close(const std::string& reason) {
-        const std::string payload = "\x03\xe8" + reason;
+    void close(const std::string& reason, int code = 1000) {
+        const std::string payload =
+            std::string{static_cast<char>(code >> 8), static_cast<char>(code)} + reason;
         send(Buffer(payload.begin(), payload.end()), Frame::close);
     }
+    void end_writing() { shutdown(socket_.get(), SHUT_WR); }
     void hang_up() { socket_ = net::Descriptor(-1); }
 
     static std::string encode(Bytes payload, Frame frame = Frame::binary) {
@@ -90,7 +96,23 @@ public:
 
     /// 0 until the response has come.
     int status() const { return head.empty() ? 0 : std::stoi(head.substr(9, 3)); }
+    /// All that has come after the header.
     const std::string& body() const { return unread_; }
+    /// Empty if the response has no such field.
+    std::string field(const std::string& name) const {
+        const std::size_t found = head.find("\r\n" + name + ": ");
+        if (found == std::string::npos) return "";
+        const std::size_t start = found + name.size() + 4;
+        return head.substr(start, head.find('\r', start) - start);
+    }
+    bool has_response() const { return status() != 0 && unread_.size() >= body_size(); }
+    /// Gives the body, and moves on to the next response.
+    std::string take_body() {
+        std::string taken = unread_.substr(0, body_size());
+        unread_.erase(0, taken.size());
+        head.clear();
+        return taken;
+    }
 
     std::string head;
     std::vector<Buffer> messages;
@@ -101,6 +123,10 @@ public:
     bool hung_up = false;
 
 private:
+    std::size_t body_size() const {
+        return status() == 304 ? 0 : std::stoull("0" + field("Content-Length"));
+    }
+
     void flush() {
         const ssize_t taken =
             ::send(socket_.get(), unsent_.data(), unsent_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);

@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 using Frame = WebClient::Frame;
 using testing::HasSubstr;
 
-class Web : public testing::Test, public net::WebServer::Observer {
+class Web : public testing::Test, public net::WebServer::Observer, public net::WebServer::Site {
 protected:
     Web() { restart({}); }
 
@@ -28,9 +28,24 @@ protected:
     void closed(net::PeerId /*peer*/, const Error& reason) override { endings.push_back(reason); }
     void refused(const Error& reason) override { refusals.push_back(reason); }
 
+    /// "/large" is more than the kernel holds, and any other path is answered with itself.
+    net::HttpResponse answer(const net::HttpRequest& request) override {
+        ++answers;
+        return {.content_type = "text/plain",
+                .body = request.path == "/large" ? net::HttpBody(large)
+                                                 : net::HttpBody(std::string(request.path))};
+    }
+    Result<net::WebServer::Route> route(std::string_view /*path*/) override {
+        return net::WebServer::Route{this, socket_rules};
+    }
+
+    auto create(const net::WebLimits& limits, const net::SiteRules& rules) {
+        return net::WebServer::create(
+            net::TcpListener::listen(net::resolve("127.0.0.1", 0)->front(), "port").value(), rules,
+            limits, *this);
+    }
     void restart(const net::WebLimits& limits, const net::SiteRules& rules = {}) {
-        server = net::WebServer::listen(net::resolve("127.0.0.1", 0)->front(), rules, limits, *this)
-                     .value();
+        server = create(limits, rules).value();
     }
 
     [[nodiscard]] bool run_until(const std::function<bool()>& done) {
@@ -59,6 +74,10 @@ protected:
         EXPECT_TRUE(run_until([&] { return client.status() == 101 || client.hung_up; }));
         return client;
     }
+    std::string next_body(WebClient& client) {
+        EXPECT_TRUE(run_until([&] { return client.has_response() || client.hung_up; }));
+        return client.take_body();
+    }
     int status_for(const std::string& host, const std::string& origin = "") {
         const std::string origin_field = origin.empty() ? "" : "Origin: " + origin + "\r\n";
         return ask(WebClient::upgrade("Host: " + host + "\r\n" + origin_field)).status();
@@ -79,7 +98,10 @@ protected:
         return ::poll(&readable, 1, 0) == 1;
     }
 
+    static inline const auto large = std::make_shared<const std::string>(8 << 20, 'x');
     SimulatedClock clock;
+    net::WebSocketRules socket_rules;
+    int answers = 0;
     std::vector<net::PeerId> peers;
     std::vector<Buffer> messages;
     std::vector<Error> endings, refusals;
@@ -132,13 +154,110 @@ TEST_F(Web, PartsAreJoinedTextIsSkippedAndPingsAreAnswered) {
     EXPECT_THAT(messages, testing::ElementsAre(Buffer{1, 2, 3}));
 }
 
-TEST_F(Web, ARequestThatIsNoUpgradeIsToldWhy) {
-    const WebClient& page = ask("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n");
-    EXPECT_EQ(page.status(), 426);
-    EXPECT_THAT(page.body(), HasSubstr("WebSocket"));
-    EXPECT_EQ(ask("HEAD / HTTP/1.1\r\nHost: localhost\r\n\r\n").body(), "");
-    EXPECT_EQ(ask("POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\nhi").status(),
-              426);
+TEST_F(Web, ALongMessageCanComeInPiecesThatRepeatItsFirstByte) {
+    socket_rules.in_pieces = true;
+    const Buffer sent = pattern(300'000);
+    WebClient& client = ask();
+    client.send(sent);
+    client.send(Buffer{7, 8});
+    ASSERT_TRUE(run_until([&] { return !messages.empty() && messages.back() == Buffer{7, 8}; }));
+    messages.pop_back();
+    Buffer joined{sent[0]};
+    for (const Buffer& piece : messages) {
+        EXPECT_LE(piece.size(), 65'536U);
+        EXPECT_EQ(piece[0], sent[0]);
+        joined.insert(joined.end(), piece.begin() + 1, piece.end());
+    }
+    EXPECT_TRUE(joined == sent);
+}
+
+TEST_F(Web, OneConnectionCarriesRequestsInOrderAndThenUpgrades) {
+    WebClient& client = dial(WebClient::get("/first?x=1"));
+    EXPECT_EQ(next_body(client), "/first");
+    client.write(WebClient::get("/large") + WebClient::get("/last") + WebClient::upgrade() +
+                 WebClient::encode(pattern(5)));
+    EXPECT_TRUE(next_body(client) == *large);
+    EXPECT_EQ(next_body(client), "/last");
+    ASSERT_TRUE(run_until([&] { return !messages.empty(); }));
+    EXPECT_THAT(messages, testing::ElementsAre(pattern(5)));
+}
+
+TEST_F(Web, ALastResponseArrivesWholeBeforeTheEnd) {
+    EXPECT_TRUE(ask(WebClient::get("/large", "Connection: close\r\n")).body() == *large);
+    EXPECT_EQ(ask("GET /old HTTP/1.0\r\nHost: localhost\r\n\r\n").body(), "/old");
+    WebClient& done_asking = dial(WebClient::get("/large"));
+    done_asking.end_writing();
+    EXPECT_TRUE(next_body(done_asking) == *large);
+}
+
+TEST_F(Web, HeadGivesTheLengthAndNoBody) {
+    const WebClient& client =
+        ask("HEAD /large HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n");
+    EXPECT_EQ(client.field("Content-Length"), std::to_string(large->size()));
+    EXPECT_EQ(client.body(), "");
+}
+
+TEST_F(Web, ARequestsBodyIsNeverTakenForARequest) {
+    const std::string inner = WebClient::get("/inner");
+    for (const std::string& field : {"Content-Length: " + std::to_string(inner.size()),
+                                     std::string("Transfer-Encoding: chunked")}) {
+        EXPECT_EQ(ask(WebClient::get("/outer", field + "\r\n") + inner).body(), "/outer");
+    }
+    const WebClient& post =
+        ask("POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\nhi");
+    EXPECT_EQ(post.status(), 405);
+    EXPECT_EQ(post.field("Allow"), "GET, HEAD");
+    EXPECT_EQ(answers, 2);
+}
+
+TEST_F(Web, OnePollDoesABoundedShareOfRequestsAndServesEachClientInTurn) {
+    std::string flood;
+    for (int i = 0; i < 500; ++i) flood += WebClient::get("/");
+    dial(flood);
+    WebClient& modest = dial(WebClient::get("/one"));
+    while (answers == 0) server->poll();
+    EXPECT_LE(answers, 64);
+    EXPECT_EQ(server->deadline(), Time::zero());
+    EXPECT_EQ(next_body(modest), "/one");
+    EXPECT_LT(answers, 500);
+    EXPECT_TRUE(run_until([&] { return answers == 501; }));
+}
+
+TEST_F(Web, ASlowDownloadGoesOnAndAStalledOneSleepsAndIsDropped) {
+    WebClient stalled(server->local().port(), WebClient::get("/large") + WebClient::get("/next"));
+    WebClient& slow = dial(WebClient::get("/large"));
+    for (int round = 0; round < 3; ++round) {
+        for (int i = 0; i < 3; ++i) server->poll();
+        pass(20s);
+    }
+    EXPECT_FALSE(slow.has_response());
+    EXPECT_TRUE(next_body(slow) == *large);
+    ASSERT_TRUE(poll_until([&] { return stalled.hung_up; }, stalled));
+    EXPECT_LT(stalled.body().size(), large->size());
+
+    WebClient another(server->local().port(), WebClient::get("/large"));
+    another.poll();
+    another.write(WebClient::get("/next"));
+    EXPECT_TRUE(run_until(
+        [&] { return answers == 3 && !server_is_readable() && server->deadline() > net::now(); }));
+}
+
+TEST_F(Web, AnIdleConnectionIsDroppedAfterAWhileOrWhenItsPlaceIsNeeded) {
+    restart({.pending_connections = 1});
+    WebClient& first = dial(WebClient::get("/1"));
+    EXPECT_EQ(next_body(first), "/1");
+    pass(9s);
+    EXPECT_FALSE(first.hung_up);
+    WebClient& second = dial(WebClient::get("/2"));
+    pass(100ms);
+    EXPECT_EQ(next_body(second), "/2");
+    EXPECT_TRUE(first.hung_up);
+    pass(10s);
+    ASSERT_TRUE(run_until([&] { return second.hung_up; }));
+    EXPECT_EQ(second.status(), 0);
+}
+
+TEST_F(Web, ARequestThatMakesNoSenseIsToldWhy) {
     EXPECT_THAT(ask(WebClient::upgrade("")).body(), HasSubstr("one Host"));
     EXPECT_THAT(ask("\x16\x03\x01 hello\r\n\r\n").body(), HasSubstr("without TLS"));
 
@@ -157,6 +276,7 @@ TEST_F(Web, OnLoopbackTheHostMustBeThisMachine) {
                              "192.0.2.1", "localhost:1@game.example", "a/.localhost", ""}) {
         EXPECT_EQ(status_for(host), 403) << host;
     }
+    EXPECT_EQ(ask("GET / HTTP/1.0\r\nHost: game.example\r\n\r\n").status(), 403);
     EXPECT_EQ(status_for("game.example", "http://game.example"), 403);
     EXPECT_THAT(clients.back().body(), testing::ContainsRegex("game.example.*publicUrl"));
 
@@ -187,8 +307,7 @@ TEST_F(Web, OnLoopbackLocalPagesAreAdmittedAndOthersAreQuotedAsText) {
 
 TEST_F(Web, AnAllowedOriginThatCouldNeverMatchIsNamed) {
     for (const std::string origin : {"*", "play.example", "https://*.example", "http://a/page"}) {
-        const auto other = net::WebServer::listen(net::resolve("127.0.0.1", 0)->front(),
-                                                  {.allowed_origins = {origin}}, {}, *this);
+        const auto other = create({}, {.allowed_origins = {origin}});
         ASSERT_FALSE(other) << origin;
         EXPECT_THAT(other.error().message, HasSubstr("allowedOrigins: \"" + origin));
     }
@@ -232,7 +351,7 @@ TEST_F(Web, BeyondThePendingLimitClientsWaitAndTheServerSleeps) {
 }
 
 TEST_F(Web, AnOversizedMessageOrABadFrameEndsOnlyItsConnection) {
-    restart({.message_bytes = 1000});
+    socket_rules.message_bytes = 1000;
     WebClient& greedy = ask();
     WebClient& garbled = ask();
     WebClient& honest = ask();
@@ -313,7 +432,7 @@ TEST_F(Web, ClosingFromWithinAMessageStopsThoseBehindIt) {
     WebClient& client = ask();
     client.write(WebClient::encode(pattern(1)) + WebClient::encode(pattern(2)));
     ASSERT_TRUE(run_until([&] { return client.hung_up; }));
-    EXPECT_EQ(client.close_code, 1000);
+    EXPECT_EQ(client.close_code, net::close_code_base);
     EXPECT_EQ(client.close_reason, "enough");
     EXPECT_EQ(messages.size(), 1U);
 }

@@ -1,0 +1,78 @@
+#include "host/inspector_site.hpp"
+
+#include <absl/strings/escaping.h>
+#include <absl/strings/match.h>
+
+#include <array>
+
+#include "net/tls.hpp"
+
+namespace ambit::host {
+namespace {
+
+constexpr std::size_t secret_bytes = 16;
+constexpr std::size_t inspector_connections_max = 128;
+/// The page shows what players have written, so it may load and reach nothing but its own port.
+constexpr std::string_view content_policy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+std::string make_secret() {
+    std::array<std::uint8_t, secret_bytes> bytes{};
+    net::fill_random(bytes);
+    return absl::BytesToHexString(std::string(bytes.begin(), bytes.end()));
+}
+
+/// It takes as long for a guess that is nearly right as for any other.
+bool bears(std::string_view authorization, const std::string& secret) {
+    constexpr std::string_view scheme = "Bearer ";
+    if (authorization.size() != scheme.size() + secret.size() ||
+        !absl::StartsWithIgnoreCase(std::string(authorization), scheme.data())) {
+        return false;
+    }
+    unsigned difference = 0;
+    for (std::size_t i = 0; i < secret.size(); ++i) {
+        difference |= static_cast<unsigned char>(authorization[scheme.size() + i] ^ secret[i]);
+    }
+    return difference == 0;
+}
+
+}  // namespace
+
+InspectorSite::InspectorSite(Server& server, inspector::Host host)
+    : inspector_(server, std::move(host)), secret_(make_secret()) {}
+
+Status InspectorSite::open(net::TcpListener socket) {
+    // `publicUrl` and `allowedOrigins` are the game's, and open nothing here.
+    const net::SiteRules rules{.on_loopback = socket.local().is_loopback(), .has_settings = false};
+    auto listener = net::WebServer::create(std::move(socket), rules,
+                                           {.connections = inspector_connections_max}, *this);
+    if (!listener) return listener.error();
+    listener_ = std::move(*listener);
+    return {};
+}
+
+net::HttpResponse InspectorSite::answer(const net::HttpRequest& request) {
+    if (inspector::Inspector::needs_secret(request.path) &&
+        !bears(request.authorization, secret_)) {
+        auto refusal = net::HttpResponse::saying(
+            net::HttpStatus::unauthorized,
+            "this needs the secret in the inspector's URL, which changes at every start");
+        refusal.add("WWW-Authenticate", "Bearer");
+        return refusal;
+    }
+    inspector::Answer answer = inspector_.answer(request.path, request.query, net::now());
+    net::HttpResponse response{static_cast<net::HttpStatus>(answer.status), answer.content_type,
+                               net::HttpBody(std::move(answer.body))};
+    response.add("Cache-Control", "no-store");
+    response.add("Content-Security-Policy", content_policy);
+    response.add("Cross-Origin-Opener-Policy", "same-origin");
+    response.add("Cross-Origin-Resource-Policy", "same-origin");
+    return response;
+}
+
+Result<net::WebServer::Route> InspectorSite::route(std::string_view /*path*/) {
+    return Error{Errc::not_allowed, "this is the inspector's port; clients connect to httpPort"};
+}
+
+}  // namespace ambit::host
