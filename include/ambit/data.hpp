@@ -19,7 +19,7 @@ namespace ambit {
 inline constexpr std::size_t data_depth_max = 32;
 
 /// An immutable value, held as MessagePack, so that sending or storing it is a copy. An entity is
-/// extension type 1: its index and its generation, in 4 big-endian bytes each.
+/// extension type 1: its `number`, in 8 big-endian bytes.
 ///
 /// Building one cannot fail. Text that is not UTF-8, a repeated key and deep nesting are refused by
 /// `check`, and so by every call that sends or keeps the value.

@@ -142,8 +142,7 @@ void print_token(std::string& out, const Token& token) {
             out += ')';
             break;
         case Kind::entity:
-            out += "entity(" + std::to_string(token.entity.index) + ", " +
-                   std::to_string(token.entity.generation) + ')';
+            out += "entity(" + std::to_string(token.entity.number()) + ')';
             break;
         case Kind::list: out += '['; break;
         case Kind::object: out += '{'; break;

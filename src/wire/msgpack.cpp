@@ -45,7 +45,7 @@ void pack_entity(msgpack_packer& packer, EntityId entity) {
         msgpack_pack_nil(&packer);
         return;
     }
-    std::uint64_t rest = std::uint64_t{entity.index} << 32U | entity.generation;
+    std::uint64_t rest = entity.number();
     std::array<std::uint8_t, entity_bytes> body{};
     for (std::size_t at = body.size(); at-- > 0; rest >>= 8U)
         body[at] = static_cast<std::uint8_t>(rest);
@@ -101,7 +101,7 @@ int on_ext(Target* to, const char* /*start*/, const char* body, unsigned size, N
     std::uint64_t id = 0;
     for (const char byte : std::string_view(body + 1, entity_bytes))
         id = id << 8U | static_cast<std::uint8_t>(byte);
-    to->token.entity = {static_cast<std::uint32_t>(id >> 32U), static_cast<std::uint32_t>(id)};
+    to->token.entity = EntityId::from_number(id);
     to->token.kind = to->token.entity ? Kind::entity : Kind::null;
     return 0;
 }

@@ -72,7 +72,7 @@ TEST(Data, HasTheShortestStandardEncoding) {
         {std::string_view(), "a0"},
         {"é", "a2c3a9"},
         {Bytes(), "c400"},
-        {car, "d7010001020300000007"},
+        {car, "d7010000000003010204"},
         {EntityId{5, 0}, "c0"},
         {Data::list({1, nullptr}), "9201c0"},
         {Data::object({{"a", Data::object({})}}), "81a16180"},
@@ -256,7 +256,7 @@ TEST(Data, EntitiesAreFoundAndReplacedAtAnyDepth) {
 
 TEST(Data, PrintsOnOneLine) {
     EXPECT_EQ(every_kind().to_string(),
-              R"({"z": [null, true, -300, 0.1, 2.0], "": {"car": entity(66051, 7), "none": []}, )"
+              R"({"z": [null, true, -300, 0.1, 2.0], "": {"car": entity(50397700), "none": []}, )"
               R"("name": "Zoë", "raw": bytes(01ff)})");
     EXPECT_EQ(Data("\"\\\n\x1b\x7f\xc2\x9b£").to_string(), R"("\"\\\n\u001b\u007f\u009b£")");
     EXPECT_EQ(Data("a\xc2").to_string(), R"("a\xc2")");

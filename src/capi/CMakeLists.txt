@@ -1,0 +1,27 @@
+# The client's half also goes into the WebAssembly module.
+ambit_library(capi_client CORE
+  SOURCES base.cpp client.cpp client_events.cpp columns.cpp data.cpp handles.cpp inputs.cpp
+          outputs.cpp schema.cpp
+  USES ambit::bunch ambit::client)
+target_compile_definitions(ambit_capi_client PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
+if(AMBIT_CLIENT_ONLY)
+  return()
+endif()
+
+ambit_library(capi_server CORE
+  SOURCES server.cpp server_config.cpp server_loop.cpp server_scripts.cpp
+  USES ambit::capi_client ambit::gateway ambit::saving ambit::server)
+
+# libambit.so. Without the network it lacks "ambit/c/hosts.h", and is only for tests.
+add_library(ambit_c SHARED $<TARGET_OBJECTS:ambit_capi_client> $<TARGET_OBJECTS:ambit_capi_server>)
+add_library(ambit::c ALIAS ambit_c)
+set_target_properties(ambit_c PROPERTIES OUTPUT_NAME ambit SOVERSION 1
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_include_directories(ambit_c INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(ambit_c PRIVATE ambit::capi_server)
+target_link_options(ambit_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+if(NOT AMBIT_CORE_ONLY)
+  ambit_library(capi_hosts SOURCES hosts.cpp USES ambit::ambit ambit::capi_server)
+  target_sources(ambit_c PRIVATE $<TARGET_OBJECTS:ambit_capi_hosts>)
+  target_link_libraries(ambit_c PRIVATE ambit::capi_hosts)
+endif()
