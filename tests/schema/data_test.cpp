@@ -179,10 +179,11 @@ TEST(Data, CheckRefusesBadTextRepeatedKeysAndDepth) {
 TEST(Data, FromMsgpackShortensWhatOthersWrote) {
     const Data read = parse(
                           "dd00000007 d30000000000000005 cb3ff0000000000000 db0000000161 c50000"
-                          "c708010001020300000007 d7010000000500000000 df00000001 d90161 ccff")
+                          "c708010000000003010204 d7010000000000000000 df00000001 d90161 ccff")
                           .value();
     EXPECT_EQ(read, Data::list({5, 1.0, "a", Bytes(), car, nullptr, Data::object({{"a", 255}})}));
-    EXPECT_EQ(parse("d7010000000500000000").value(), Data());
+    EXPECT_EQ(parse("d7010000000000000000").value(), Data());
+    EXPECT_EQ(parse("d7010020000000000000").value(), Data()) << "no id is as large as 2^53";
 }
 
 TEST(Data, FromMsgpackRefusesAllElse) {
