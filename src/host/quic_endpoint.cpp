@@ -55,4 +55,11 @@ void QuicEndpoint::closed(net::PeerId peer, const Error& reason) {
     server_->disconnect(peers_.remove(peer), reason);
 }
 
+// A browser hides the answer from its page, so the game's `connect_denied` is where it can be read.
+void QuicEndpoint::refused(const Error& reason) {
+    if (const auto connection = server_->connect(net::now())) {
+        server_->disconnect(*connection, reason);
+    }
+}
+
 }  // namespace ambit::host

@@ -8,7 +8,7 @@
 
 namespace ambit::host {
 
-/// Where Ambit's own clients reach a server, which must outlive it.
+/// Where Ambit's own clients reach a server by UDP, browsers too. The server must outlive it.
 class QuicEndpoint final : net::QuicServer::Observer {
 public:
     QuicEndpoint(Server& server, net::UdpSocket socket, net::Identity identity,
@@ -27,6 +27,7 @@ private:
     void opened(net::PeerId peer) override;
     void received(net::PeerId peer, Channel channel, Bytes bytes) override;
     void closed(net::PeerId peer, const Error& reason) override;
+    void refused(const Error& reason) override;
 
     Server* server_;
     PeerTable peers_;

@@ -12,3 +12,8 @@ ambit_library(net
   USES ambit::base PkgConfig::NGTCP2 absl::btree absl::flat_hash_map absl::strings)
 target_sources(ambit_net PRIVATE http.cpp http_files.cpp)
 target_link_libraries(ambit_net PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+
+pkg_check_modules(NGHTTP3 REQUIRED IMPORTED_TARGET GLOBAL libnghttp3>=1.8)
+target_sources(ambit_net PRIVATE connection_web.cpp http3/control_stream.cpp http3/fields.cpp
+  http3/framing.cpp http3/request_stream.cpp http3/session.cpp)
+target_link_libraries(ambit_net PRIVATE PkgConfig::NGHTTP3)

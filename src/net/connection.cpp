@@ -38,7 +38,7 @@ std::size_t window_to_offer(ngtcp2_conn* quic, float lost_share) {
 }  // namespace
 
 void Connection::read(const Packet& packet) {
-    if (ending_) {
+    if (has_stopped()) {
         // The other end missed the farewell. Ever rarer repeats cannot be used to flood anyone.
         if (!farewell_.packet.empty() && std::has_single_bit(++farewell_.packets_ignored)) {
             farewell_.due = true;
@@ -55,14 +55,16 @@ void Connection::read(const Packet& packet) {
 }
 
 bool Connection::is_urgent() const {
-    return !confirmed_ || reply_now_ || ending_ || !datagrams_.empty() || stream_.held_bytes() > 0;
+    return !confirmed_ || reply_now_ || ending_ || !datagrams_.empty() ||
+           stream_.queue.held_bytes() > 0;
 }
 
 Time Connection::deadline() const {
-    if (ending_) return farewell_.due ? Time::zero() : farewell_.forget_at;
+    if (has_stopped()) return farewell_.due ? Time::zero() : farewell_.forget_at;
     const Time expiry = from_nanoseconds(ngtcp2_conn_get_expiry(quic_.get()));
     // Left to itself, ngtcp2 acknowledges within an eighth of a round trip, in a packet of its own.
-    return is_urgent() ? expiry : std::max(expiry, last_sent_at_ + reply_delay_max);
+    const Time due = is_urgent() ? expiry : std::max(expiry, last_sent_at_ + reply_delay_max);
+    return web_ ? std::min(due, web_->deadline()) : due;
 }
 
 Address Connection::remote() const {
@@ -79,16 +81,18 @@ LinkState Connection::start_tick() {
     if (ending_) return {.window_bytes = 0, .reliable_bytes = 0};
     const std::size_t window = window_to_offer(quic_.get(), lost_share_);
     return {.window_bytes =
-                std::min(room_left(window, stream_.unsent_bytes()), DatagramQueue::bytes_max),
-            .reliable_bytes = room_left(stream_offered_bytes, stream_.held_bytes())};
+                std::min(room_left(window, stream_.queue.unsent_bytes()), DatagramQueue::bytes_max),
+            .reliable_bytes = room_left(stream_offered_bytes, stream_.queue.held_bytes())};
 }
 
 void Connection::send(Channel channel, Bytes bytes) {
     if (ending_) return;
     if (channel == Channel::datagram) {
-        if (opened_ && bytes.size() <= datagram_bytes_max) datagrams_.push(bytes);
-    } else if (bytes.size() <= room_left(stream_held_bytes_max, stream_.held_bytes())) {
-        stream_.push(bytes);
+        if (!opened_ || bytes.size() > datagram_bytes_max) return;
+        const std::uint8_t prefix = web_ ? web_->datagram_prefix() : 0;
+        datagrams_.push(bytes, web_ ? Bytes(&prefix, 1) : Bytes());
+    } else if (bytes.size() <= room_left(stream_held_bytes_max, stream_.queue.held_bytes())) {
+        stream_.queue.push(bytes);
     } else {
         close({Errc::rate_limited, "more than 16 MiB of reliable data is waiting to be sent"});
     }
@@ -96,18 +100,23 @@ void Connection::send(Channel channel, Bytes bytes) {
 
 void Connection::flush(UdpSocket& socket) {
     const ngtcp2_tstamp time = to_nanoseconds(now());
-    if (!ending_ && ngtcp2_conn_get_expiry(quic_.get()) <= time) {
+    if (!has_stopped() && ngtcp2_conn_get_expiry(quic_.get()) <= time) {
         if (const int code = ngtcp2_conn_handle_expiry(quic_.get(), time); code != 0) fail(code);
     }
+    if (web_ && !has_stopped()) web_->advance();
     const bool closing_by_choice = farewell_.due && farewell_.packet.empty() &&
                                    farewell_.error.type == NGTCP2_CCERR_TYPE_APPLICATION;
-    if (!ending_ || closing_by_choice) write_packets(socket, time);
+    if (!has_stopped() || closing_by_choice) write_packets(socket, time);
     if (farewell_.due) write_farewell(socket, time);
     reply_now_ = false;
     packets_since_flush_ = 0;
 }
 
 void Connection::write_packets(UdpSocket& socket, ngtcp2_tstamp time) {
+    stream_.is_blocked = false;
+    if (web_) {
+        for (OutgoingStream* stream : web_->own_streams()) stream->is_blocked = false;
+    }
     // One burst, so that the pacer spaces ticks and not the datagrams of one frame.
     const std::size_t burst_bytes = ngtcp2_conn_get_send_quantum(quic_.get());
     for (std::size_t written = 0; written < burst_bytes;) {
@@ -126,21 +135,10 @@ void Connection::write_packets(UdpSocket& socket, ngtcp2_tstamp time) {
 ngtcp2_ssize Connection::write_packet(std::span<std::uint8_t> room, ngtcp2_path* path,
                                       ngtcp2_tstamp time) {
     ngtcp2_conn* quic = quic_.get();
-    bool stream_blocked = stream_id_ < 0;
     ngtcp2_ssize result = NGTCP2_ERR_WRITE_MORE;
     while (result == NGTCP2_ERR_WRITE_MORE) {
-        // A short message goes first, since datagrams may build on it. A long one would delay them.
-        const bool stream_next = !stream_blocked && stream_.unsent_bytes() > 0 &&
-                                 (datagrams_.empty() || stream_.unsent_bytes() < room.size());
-        if (stream_next) {
-            const Bytes bytes = stream_.next_unsent();
-            ngtcp2_ssize taken = -1;
-            result = ngtcp2_conn_write_stream(quic, path, nullptr, room.data(), room.size(), &taken,
-                                              NGTCP2_WRITE_STREAM_FLAG_MORE, stream_id_,
-                                              bytes.data(), bytes.size(), time);
-            if (taken > 0) stream_.mark_sent(static_cast<std::size_t>(taken));
-            stream_blocked = result == NGTCP2_ERR_STREAM_DATA_BLOCKED;
-            if (stream_blocked) result = NGTCP2_ERR_WRITE_MORE;
+        if (OutgoingStream* stream = next_stream(room.size())) {
+            result = write_stream(*stream, room, path, time);
         } else if (!datagrams_.empty()) {
             const Bytes bytes = datagrams_.front();
             int taken = 0;
@@ -153,6 +151,34 @@ ngtcp2_ssize Connection::write_packet(std::span<std::uint8_t> room, ngtcp2_path*
         }
     }
     return result;
+}
+
+OutgoingStream* Connection::next_stream(std::size_t room_bytes) {
+    if (web_) {
+        for (OutgoingStream* stream : web_->own_streams()) {
+            if (stream->can_send()) return stream;
+        }
+    }
+    // A short message goes first, since datagrams may build on it. A long one would delay them.
+    const bool goes_first = datagrams_.empty() || stream_.queue.unsent_bytes() < room_bytes;
+    return goes_first && stream_.can_send() ? &stream_ : nullptr;
+}
+
+ngtcp2_ssize Connection::write_stream(OutgoingStream& stream, std::span<std::uint8_t> room,
+                                      ngtcp2_path* path, ngtcp2_tstamp time) {
+    const Bytes bytes = stream.next();
+    const std::uint32_t flags =
+        NGTCP2_WRITE_STREAM_FLAG_MORE | (stream.ends_next() ? NGTCP2_WRITE_STREAM_FLAG_FIN : 0);
+    ngtcp2_ssize taken = -1;
+    const ngtcp2_ssize result =
+        ngtcp2_conn_write_stream(quic_.get(), path, nullptr, room.data(), room.size(), &taken,
+                                 flags, stream.id, bytes.data(), bytes.size(), time);
+    if (taken >= 0) stream.mark_sent(static_cast<std::size_t>(taken));
+    const bool is_gone =
+        result == NGTCP2_ERR_STREAM_SHUT_WR || result == NGTCP2_ERR_STREAM_NOT_FOUND;
+    if (is_gone) stream_ended(stream.id);
+    stream.is_blocked = is_gone || result == NGTCP2_ERR_STREAM_DATA_BLOCKED;
+    return stream.is_blocked ? NGTCP2_ERR_WRITE_MORE : result;
 }
 
 }  // namespace ambit::net

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ambit/transport.hpp"
+#include "net/http3/session.hpp"
 #include "net/send_queues.hpp"
 #include "net/tls.hpp"
 #include "net/udp_socket.hpp"
@@ -22,8 +23,9 @@ inline constexpr std::size_t connection_id_bytes = 8;
 inline constexpr Time reply_delay_max = std::chrono::milliseconds(60);
 
 /// One QUIC connection, at either end: datagrams, and one reliable stream that the client opens by
-/// writing to it. Packets leave only in `flush`.
-class Connection {
+/// writing to it. Packets leave only in `flush`. A browser's connection carries the same two in a
+/// WebTransport session, and opens and ends with it.
+class Connection final : http3::Session::Observer {
 public:
     /// Called from within `read` and `flush`; may call `send` and `close`, and nothing else.
     class Observer {
@@ -31,6 +33,8 @@ public:
         virtual ~Observer() = default;
         virtual void opened() {}
         virtual void received(Channel channel, Bytes bytes) = 0;
+        /// The site rules turned a page away, so the connection ends without having opened.
+        virtual void refused(const Error& /*reason*/) {}
         /// Packets with this connection id are now, or are no longer, for this connection.
         virtual void id_issued(const ngtcp2_cid& /*id*/) {}
         virtual void id_retired(const ngtcp2_cid& /*id*/) {}
@@ -40,10 +44,10 @@ public:
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
 
-    /// One of these two must succeed before any other call.
+    /// One of these two must succeed before any other call. `site_rules` must outlive it.
     Status dial(Path path, const Trust& trust, const std::string& host);
     Status accept(Path path, const ngtcp2_pkt_hd& first_packet, const Identity& identity,
-                  Time idle_timeout);
+                  Time idle_timeout, const SiteRules& site_rules);
 
     void read(const Packet& packet);
     /// Runs the timers that are due, and writes what may be sent now.
@@ -62,10 +66,10 @@ public:
     void close(Error reason);
 
     Address remote() const;
-    bool is_web_transport() const { return tls_->speaks_http3(); }
+    bool is_web_transport() const { return web_ != nullptr; }
     /// Whether it has ended, and has yet to say so.
-    bool is_closing() const { return farewell_.due; }
-    /// Whether the handshake was completed.
+    bool is_closing() const { return parting_ || farewell_.due; }
+    /// Whether the handshake was completed, and for a browser its request was accepted.
     bool was_opened() const { return opened_; }
     /// Why the connection ended. The message may be the other end's, and then is any bytes.
     const std::optional<Error>& ending() const { return ending_; }
@@ -82,20 +86,38 @@ private:
         Time forget_at{};
     };
 
+    /// Whether QUIC is done, but for the farewell.
+    bool has_stopped() const { return ending_ && !parting_; }
     void open();
+    void keep_alive();
     void note_datagram_fate(bool lost);
     void write_packets(UdpSocket& socket, ngtcp2_tstamp time);
     ngtcp2_ssize write_packet(std::span<std::uint8_t> room, ngtcp2_path* path, ngtcp2_tstamp time);
+    OutgoingStream* next_stream(std::size_t room_bytes);
+    ngtcp2_ssize write_stream(OutgoingStream& stream, std::span<std::uint8_t> room,
+                              ngtcp2_path* path, ngtcp2_tstamp time);
+    void stream_ended(StreamId id);
+    void bid_farewell(std::uint64_t application_code);
     void write_farewell(UdpSocket& socket, ngtcp2_tstamp time);
     void fail(int code);
     void end(Error reason);
 
+    void start_http3();
+    void session_opened() override;
+    void session_received(Channel channel, Bytes bytes) override;
+    void session_refused(const Error& reason) override;
+    void session_ended(const Error& reason) override;
+    void session_finished(http3::ErrorCode code) override;
+
     Observer* observer_;
     std::optional<TlsSession> tls_;
     std::unique_ptr<ngtcp2_conn, void (*)(ngtcp2_conn*)> quic_{nullptr, ngtcp2_conn_del};
-    std::int64_t stream_id_ = -1;
     DatagramQueue datagrams_;
-    StreamQueue stream_;
+    OutgoingStream stream_;
+    /// Only on a server.
+    const SiteRules* site_rules_ = nullptr;
+    /// Only if the client chose HTTP/3.
+    std::unique_ptr<http3::Session> web_;
     /// Of about the last 16 datagrams whose fate is known.
     float lost_share_ = 0;
     Time last_sent_at_{};
@@ -103,6 +125,8 @@ private:
     bool opened_ = false;
     bool confirmed_ = false;
     bool reply_now_ = false;
+    /// The session has ended, and QUIC goes on until the page knows why.
+    bool parting_ = false;
     std::optional<Error> ending_;
     Farewell farewell_;
 };

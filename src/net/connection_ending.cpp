@@ -1,23 +1,25 @@
 // How a connection ends. An `Error` travels as the application's error code and reason phrase.
 #include <algorithm>
-#include <limits>
 
+#include "net/close_reason.hpp"
 #include "net/connection.hpp"
 #include "net/ngtcp2_values.hpp"
 
 namespace ambit::net {
 namespace {
 
-constexpr std::size_t phrase_bytes_max = 256;
 /// How long an ended connection stays known, to repeat a lost farewell and to ignore stragglers.
 constexpr Time linger = std::chrono::seconds(3);
 
-Error remote_reason(const ngtcp2_ccerr& error) {
-    std::string phrase(error.reason, error.reason + std::min(error.reasonlen, phrase_bytes_max));
+Error remote_reason(const ngtcp2_ccerr& error, bool speaks_http3) {
     if (error.type == NGTCP2_CCERR_TYPE_APPLICATION) {
-        const bool known = error.error_code <= std::numeric_limits<std::uint8_t>::max() &&
-                           name_of(static_cast<Errc>(error.error_code)) != "unknown";
-        return {known ? static_cast<Errc>(error.error_code) : Errc::closed, std::move(phrase)};
+        if (!speaks_http3) return reason_from(error.error_code, {error.reason, error.reasonlen});
+        if (error.error_code == NGTCP2_NO_ERROR ||
+            static_cast<http3::ErrorCode>(error.error_code) == http3::ErrorCode::no_error) {
+            return {Errc::closed, "the browser closed the connection"};
+        }
+        return {Errc::network,
+                "the browser reported HTTP/3 error " + std::to_string(error.error_code)};
     }
     if (error.error_code == NGTCP2_CONNECTION_REFUSED) {
         return {Errc::full, "the server has no room for another connection"};
@@ -43,18 +45,30 @@ void Connection::end(Error reason) {
 
 void Connection::close(Error reason) {
     if (ending_) return;
-    const auto code = static_cast<std::uint64_t>(reason.code);
-    const std::string& phrase = ending_.emplace(std::move(reason)).message;
-    ngtcp2_ccerr_set_application_error(&farewell_.error, code,
+    if (web_) return web_->close(reason);
+    bid_farewell(static_cast<std::uint64_t>(ending_.emplace(std::move(reason)).code));
+}
+
+void Connection::stream_ended(StreamId id) {
+    reply_now_ = true;
+    if (web_) return web_->receive_end(id);
+    close({Errc::malformed, "the reliable stream ended before its connection"});
+}
+
+void Connection::bid_farewell(std::uint64_t application_code) {
+    const std::string& phrase = ending_->message;
+    ngtcp2_ccerr_set_application_error(&farewell_.error, application_code,
                                        reinterpret_cast<const std::uint8_t*>(phrase.data()),
-                                       std::min(phrase.size(), phrase_bytes_max));
+                                       std::min(phrase.size(), reason_bytes_max));
     farewell_.due = true;
     farewell_.forget_at = now() + linger;
 }
 
 void Connection::fail(int code) {
+    parting_ = false;
     switch (code) {
-        case NGTCP2_ERR_DRAINING: return end(remote_reason(*ngtcp2_conn_get_ccerr(quic_.get())));
+        case NGTCP2_ERR_DRAINING:
+            return end(remote_reason(*ngtcp2_conn_get_ccerr(quic_.get()), is_web_transport()));
         case NGTCP2_ERR_IDLE_CLOSE:
             return end({Errc::timed_out, "the other end stopped answering"});
         case NGTCP2_ERR_HANDSHAKE_TIMEOUT:

@@ -19,6 +19,10 @@ constexpr Time client_idle_timeout = seconds(60);
 constexpr Time keep_alive_max = seconds(10);
 /// The most that the other end can make this one buffer, by leaving a gap in the stream.
 constexpr std::uint64_t stream_window_bytes = std::uint64_t{512} << 10U;
+/// HTTP/3's own streams carry a few dozen bytes.
+constexpr std::uint64_t unidirectional_window_bytes = 4096;
+/// The first that a client opens.
+constexpr StreamId native_stream = 0;
 /// What CUBIC takes for one packet. Loss never shrinks the window below two of these, which keeps a
 /// datagram a tick flowing over a 100 ms round trip however much is lost at random.
 constexpr std::size_t congestion_unit_bytes = 4 * packet_bytes_sent_max;
@@ -82,8 +86,23 @@ struct Connection::Callbacks {
         return 0;
     }
 
+    // A server can write before the handshake is complete, which saves a browser a round trip.
+    static int sending_key_ready(ngtcp2_conn* quic, ngtcp2_encryption_level level, void* self) {
+        if (level == NGTCP2_ENCRYPTION_LEVEL_1RTT && ngtcp2_conn_is_server(quic) != 0 &&
+            of(self).tls_->speaks_http3()) {
+            of(self).start_http3();
+        }
+        return 0;
+    }
+
     static int stream_opened(ngtcp2_conn* /*quic*/, std::int64_t stream, void* self) {
-        of(self).stream_id_ = stream;
+        Connection& connection = of(self);
+        if (connection.web_) return 0;
+        if (stream == native_stream) {
+            connection.stream_.id = stream;
+        } else {
+            connection.close({Errc::malformed, "a connection takes one stream"});
+        }
         return 0;
     }
 
@@ -91,8 +110,12 @@ struct Connection::Callbacks {
                            std::uint64_t /*offset*/, const std::uint8_t* data, std::size_t size,
                            void* self, void* /*stream_data*/) {
         Connection& connection = of(self);
-        if (!connection.ending_) connection.observer_->received(Channel::reliable, {data, size});
-        if ((flags & NGTCP2_STREAM_DATA_FLAG_FIN) != 0) stream_ended(connection);
+        if (connection.web_) {
+            connection.web_->receive(stream, {data, size});
+        } else if (!connection.ending_) {
+            connection.observer_->received(Channel::reliable, {data, size});
+        }
+        if ((flags & NGTCP2_STREAM_DATA_FLAG_FIN) != 0) connection.stream_ended(stream);
         // A long transfer goes only as fast as its acknowledgements.
         connection.reply_now_ = true;
         ngtcp2_conn_extend_max_offset(quic, size);
@@ -100,26 +123,27 @@ struct Connection::Callbacks {
         return code == 0 ? 0 : NGTCP2_ERR_CALLBACK_FAILURE;
     }
 
-    static int stream_reset(ngtcp2_conn* /*quic*/, std::int64_t /*stream*/, std::uint64_t /*size*/,
+    static int stream_reset(ngtcp2_conn* /*quic*/, std::int64_t stream, std::uint64_t /*size*/,
                             std::uint64_t /*code*/, void* self, void* /*stream_data*/) {
-        stream_ended(of(self));
+        of(self).stream_ended(stream);
         return 0;
     }
 
-    static void stream_ended(Connection& connection) {
-        connection.close({Errc::malformed, "the reliable stream ended before its connection"});
-    }
-
-    static int stream_acknowledged(ngtcp2_conn* /*quic*/, std::int64_t /*stream*/,
+    static int stream_acknowledged(ngtcp2_conn* /*quic*/, std::int64_t stream,
                                    std::uint64_t /*offset*/, std::uint64_t size, void* self,
                                    void* /*stream_data*/) {
-        of(self).stream_.release(size);
+        if (stream == of(self).stream_.id) of(self).stream_.queue.release(size);
         return 0;
     }
 
     static int datagram(ngtcp2_conn* /*quic*/, std::uint32_t /*flags*/, const std::uint8_t* data,
                         std::size_t size, void* self) {
-        if (!of(self).ending_) of(self).observer_->received(Channel::datagram, {data, size});
+        Connection& connection = of(self);
+        if (connection.web_) {
+            connection.web_->receive_datagram({data, size});
+        } else if (!connection.ending_) {
+            connection.observer_->received(Channel::datagram, {data, size});
+        }
         return 0;
     }
 
@@ -161,6 +185,7 @@ struct Connection::Callbacks {
         };
         table.handshake_completed = handshake_completed;
         table.handshake_confirmed = handshake_confirmed;
+        table.recv_tx_key = sending_key_ready;
         table.stream_open = stream_opened;
         table.recv_stream_data = stream_data;
         table.stream_reset = stream_reset;
@@ -195,13 +220,17 @@ Status Connection::dial(Path path, const Trust& trust, const std::string& host) 
 }
 
 Status Connection::accept(Path path, const ngtcp2_pkt_hd& first_packet, const Identity& identity,
-                          Time idle_timeout) {
+                          Time idle_timeout, const SiteRules& site_rules) {
+    site_rules_ = &site_rules;
     const ngtcp2_cid local_id = random_id(connection_id_bytes);
     const ngtcp2_path route = view_of(path);
     const ngtcp2_callbacks callbacks = Callbacks::table();
     const ngtcp2_settings local = settings();
     ngtcp2_transport_params offered = parameters(idle_timeout);
-    offered.initial_max_streams_bidi = 1;
+    // These are offered before it is known whether the client is a browser.
+    offered.initial_max_streams_bidi = http3::bidirectional_streams_max;
+    offered.initial_max_streams_uni = http3::unidirectional_streams_max;
+    offered.initial_max_stream_data_uni = unidirectional_window_bytes;
     offered.original_dcid = first_packet.dcid;
     offered.original_dcid_present = 1;
     ngtcp2_conn* quic = nullptr;
@@ -221,21 +250,29 @@ Status Connection::accept(Path path, const ngtcp2_pkt_hd& first_packet, const Id
 }
 
 void Connection::open() {
-    ngtcp2_conn* quic = quic_.get();
-    if (ngtcp2_conn_is_server(quic) != 0) {
+    const bool is_server = ngtcp2_conn_is_server(quic_.get()) != 0;
+    if (is_server) {
         confirmed_ = true;
-    } else if (ngtcp2_conn_open_bidi_stream(quic, &stream_id_, nullptr) != 0) {
+    } else if (ngtcp2_conn_open_bidi_stream(quic_.get(), &stream_.id, nullptr) != 0) {
         close({Errc::malformed, "the server allows no reliable stream"});
         return;
-    } else {
-        const ngtcp2_duration idle =
-            ngtcp2_conn_get_remote_transport_params(quic)->max_idle_timeout;
-        const ngtcp2_duration longest = to_nanoseconds(keep_alive_max);
-        ngtcp2_conn_set_keep_alive_timeout(quic, idle == 0 ? longest : std::min(idle / 3, longest));
     }
-    opened_ = true;
     reply_now_ = true;
+    // A page cannot ask its browser to do this.
+    if (!is_server || web_) keep_alive();
+    if (web_) return;
+    opened_ = true;
     observer_->opened();
+}
+
+void Connection::keep_alive() {
+    ngtcp2_conn* quic = quic_.get();
+    ngtcp2_duration interval = to_nanoseconds(keep_alive_max);
+    for (const ngtcp2_transport_params* end : {ngtcp2_conn_get_local_transport_params(quic),
+                                               ngtcp2_conn_get_remote_transport_params(quic)}) {
+        if (end->max_idle_timeout != 0) interval = std::min(interval, end->max_idle_timeout / 3);
+    }
+    ngtcp2_conn_set_keep_alive_timeout(quic, std::max(interval, to_nanoseconds(reply_delay_max)));
 }
 
 }  // namespace ambit::net

@@ -76,13 +76,15 @@ Status start(TlsSession::State& state, unsigned role, int (*join_to_quic)(gnutls
     int code = gnutls_init(&session, role | GNUTLS_NO_TICKETS | GNUTLS_NO_END_OF_EARLY_DATA);
     if (code >= 0) {
         state.session.reset(session);
-        const gnutls_datum_t protocol = datum_of(application_protocol);
+        const std::array protocols{datum_of(application_protocol), datum_of(http3_protocol)};
+        const unsigned protocol_count = role == GNUTLS_SERVER ? protocols.size() : 1;
         code = std::min({
             gnutls_priority_set_direct(session, algorithms, nullptr),
             join_to_quic(session),
             gnutls_credentials_set(session, GNUTLS_CRD_CERTIFICATE,
                                    state.credentials->handle.get()),
-            gnutls_alpn_set_protocols(session, &protocol, 1, GNUTLS_ALPN_MANDATORY),
+            gnutls_alpn_set_protocols(session, protocols.data(), protocol_count,
+                                      GNUTLS_ALPN_MANDATORY),
         });
     }
     if (code < 0) {

@@ -43,6 +43,7 @@ struct QuicServer::Peer final : Connection::Observer {
     void received(Channel channel, Bytes bytes) override {
         server->observer_->received(id, channel, bytes);
     }
+    void refused(const Error& reason) override { server->observer_->refused(reason); }
     void id_issued(const ngtcp2_cid& issued) override {
         const RouteKey key = key_of({issued.data, issued.datalen});
         if (server->routes_.emplace(key, id).second) keys.push_back(key);
@@ -138,7 +139,8 @@ void QuicServer::admit(const Packet& packet) {
     free_ids_.pop_back();
     peers_[id] = std::make_unique<Peer>(*this, id);
     Peer& peer = *peers_[id];
-    if (!peer.connection.accept(packet.path, header, identity_, limits_.idle_timeout)) {
+    if (!peer.connection.accept(packet.path, header, identity_, limits_.idle_timeout,
+                                site_rules_)) {
         return forget(peer);
     }
     peer.connection.read(packet);
@@ -221,7 +223,7 @@ void QuicServer::flush(Peer& peer) {
         if (connection.was_opened() && !std::exchange(peer.end_reported, true)) {
             observer_->closed(peer.id, *reason);
         }
-        if (connection.deadline() <= now()) return forget(peer);
+        if (!connection.is_closing() && connection.deadline() <= now()) return forget(peer);
     }
     peer.marked = false;
     set_timer(peer, connection.deadline());

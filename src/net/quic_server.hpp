@@ -16,9 +16,6 @@
 
 namespace ambit::net {
 
-/// Where a page asks for its session.
-inline constexpr std::string_view web_transport_path = "/ambit/stream";
-
 struct ServerLimits {
     /// Connections in any state; a client beyond it is told that the server is full.
     std::size_t connections = 8192;
@@ -26,7 +23,7 @@ struct ServerLimits {
     Time idle_timeout = std::chrono::seconds(30);
 };
 
-/// Many connections on one socket.
+/// Many connections on one socket, from native clients and from browsers.
 class QuicServer {
 public:
     /// Called from within `poll` and `flush`; may call `send` and `close`, and nothing else.
@@ -37,6 +34,8 @@ public:
         virtual void received(PeerId peer, Channel channel, Bytes bytes) = 0;
         /// Once for every peer that was opened, whichever end closed it.
         virtual void closed(PeerId peer, const Error& reason) = 0;
+        /// The site rules turned a page away. It was never opened.
+        virtual void refused(const Error& /*reason*/) {}
     };
 
     /// The observer must outlive the server.

@@ -5,8 +5,9 @@
 
 namespace ambit::net {
 
-void DatagramQueue::push(Bytes datagram) {
-    if (datagram.empty() || bytes_.size() + datagram.size() > bytes_max) return;
+void DatagramQueue::push(Bytes datagram, Bytes prefix) {
+    if (datagram.empty() || bytes_.size() + prefix.size() + datagram.size() > bytes_max) return;
+    bytes_.insert(bytes_.end(), prefix.begin(), prefix.end());
     bytes_.insert(bytes_.end(), datagram.begin(), datagram.end());
     ends_.push_back(bytes_.size());
 }
@@ -53,6 +54,17 @@ void StreamQueue::release(std::size_t size) {
     const std::uint64_t emptied = ((released_ + size) / block_bytes) - (released_ / block_bytes);
     for (std::uint64_t i = 0; i < emptied; ++i) blocks_.pop_front();
     released_ += size;
+}
+
+Bytes OutgoingStream::next() const {
+    const Bytes bytes = queue.next_unsent();
+    const std::uint64_t allowed = limit - std::min(limit, queue.sent_bytes());
+    return bytes.first(std::min<std::uint64_t>(bytes.size(), allowed));
+}
+
+void OutgoingStream::mark_sent(std::size_t size) {
+    if (size == queue.unsent_bytes()) end_due_ = false;
+    queue.mark_sent(size);
 }
 
 }  // namespace ambit::net

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <list>
 #include <vector>
 
@@ -16,8 +17,8 @@ class DatagramQueue {
 public:
     static constexpr std::size_t bytes_max = std::size_t{512} << 10U;
 
-    /// Drops the datagram if it is empty or the queue is full.
-    void push(Bytes datagram);
+    /// Drops the datagram if it is empty or the queue is full. `prefix` goes in front of it.
+    void push(Bytes datagram, Bytes prefix = {});
     bool empty() const { return next_ == ends_.size(); }
     Bytes front() const;
     void pop();
@@ -40,6 +41,7 @@ public:
     /// The oldest `size` bytes have arrived.
     void release(std::size_t size);
 
+    std::uint64_t sent_bytes() const { return sent_; }
     std::size_t unsent_bytes() const { return end_ - sent_; }
     std::size_t held_bytes() const { return end_ - released_; }
 
@@ -54,6 +56,35 @@ private:
     std::uint64_t released_ = 0;
     std::uint64_t sent_ = 0;
     std::uint64_t end_ = 0;
+};
+
+using StreamId = std::int64_t;
+inline constexpr StreamId no_stream = -1;
+
+/// The sending half of a QUIC stream.
+class OutgoingStream {
+public:
+    /// No more will be pushed, and the stream ends after what is queued.
+    void finish() { end_due_ = true; }
+
+    bool can_send() const {
+        return id != no_stream && !is_blocked && (!next().empty() || ends_next());
+    }
+    /// What to offer QUIC now, and whether the stream ends with it.
+    Bytes next() const;
+    bool ends_next() const { return end_due_ && next().size() == queue.unsent_bytes(); }
+    void mark_sent(std::size_t size);
+
+    /// Nothing leaves until there is one.
+    StreamId id = no_stream;
+    StreamQueue queue;
+    /// Bytes from this offset on wait, whatever QUIC's own flow control allows.
+    std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();
+    /// QUIC will take no more of it in this flush.
+    bool is_blocked = false;
+
+private:
+    bool end_due_ = false;
 };
 
 }  // namespace ambit::net

@@ -79,7 +79,7 @@ public:
     TlsSession& operator=(TlsSession&&) noexcept;
     ~TlsSession();
 
-    /// After the handshake: both ends speak Ambit, and a client has verified its server.
+    /// After the handshake: the ends agree on a protocol, and a client has verified its server.
     bool is_acceptable() const;
     /// Whether the client chose HTTP/3 rather than Ambit's own protocol.
     bool speaks_http3() const;
