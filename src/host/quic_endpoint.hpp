@@ -1,36 +1,34 @@
 #pragma once
 
-#include <optional>
-
-#include "ambit/server_host.hpp"
-#include "host/peer_table.hpp"
+#include "host/endpoint.hpp"
 #include "net/quic_server.hpp"
 
 namespace ambit::host {
 
-/// Where Ambit's own clients reach a server by UDP, browsers too. The server must outlive it.
-class QuicEndpoint final : net::QuicServer::Observer {
+/// Where Ambit's own clients reach a server by UDP: natively, or from a browser by WebTransport.
+class QuicEndpoint final : public Endpoint, net::QuicServer::Observer {
 public:
     QuicEndpoint(Server& server, net::UdpSocket socket, net::Identity identity,
-                 net::SiteRules site_rules = {});
+                 net::SiteRules site_rules);
 
     net::QuicServer& listener() { return listener_; }
-    /// Nothing if the connection is not this endpoint's.
-    std::optional<Peer> peer(ConnectionId connection) const;
-
-    /// Before a tick: tells the server how much each connection can take.
-    void report_links();
-    /// After it: sends the part of its output that is for this endpoint's connections.
-    void deliver(const Server::Output& output);
 
 private:
-    void opened(net::PeerId peer) override;
-    void received(net::PeerId peer, Channel channel, Bytes bytes) override;
-    void closed(net::PeerId peer, const Error& reason) override;
-    void refused(const Error& reason) override;
+    void opened(net::PeerId peer) override { admit(peer); }
+    void received(net::PeerId peer, Channel channel, Bytes bytes) override {
+        receive(peer, channel, bytes);
+    }
+    void closed(net::PeerId peer, const Error& reason) override { lose(peer, reason); }
+    void refused(const Error& reason) override { deny(reason); }
 
-    Server* server_;
-    PeerTable peers_;
+    Peer describe(net::PeerId peer) const override;
+    LinkState link(net::PeerId peer) override { return listener_.start_tick(peer); }
+    void send(net::PeerId peer, Channel channel, Bytes bytes) override {
+        listener_.send(peer, channel, bytes);
+    }
+    void close(net::PeerId peer, const Error& reason) override { listener_.close(peer, reason); }
+    void flush() override { listener_.flush(); }
+
     net::QuicServer listener_;
 };
 

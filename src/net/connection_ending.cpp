@@ -59,7 +59,7 @@ void Connection::bid_farewell(std::uint64_t application_code) {
     const std::string& phrase = ending_->message;
     ngtcp2_ccerr_set_application_error(&farewell_.error, application_code,
                                        reinterpret_cast<const std::uint8_t*>(phrase.data()),
-                                       std::min(phrase.size(), reason_bytes_max));
+                                       std::min(phrase.size(), phrase_bytes_max));
     farewell_.due = true;
     farewell_.forget_at = now() + linger;
 }

@@ -69,7 +69,7 @@ Buffer refusal(unsigned status, std::string_view text) {
 }
 
 Buffer close_capsule(const Error& reason) {
-    const std::string_view text = whole_characters(reason.message, reason_bytes_max);
+    const std::string_view text = whole_characters(reason.message, phrase_bytes_max);
     Buffer payload(close_code_bytes + text.size());
     payload[close_code_bytes - 1] = static_cast<std::uint8_t>(reason.code);
     std::ranges::copy(text, payload.begin() + close_code_bytes);

@@ -187,8 +187,8 @@ void Session::receive_end(StreamId id) {
     if (id == reply_.id) {
         // A request with no body ends at once, and is still owed its answer.
         if (request_->is_complete() && !request_->request()->asks_for_session()) return;
-        return finish(ErrorCode::no_error, request_->close_reason().value_or(Error{
-                                               Errc::closed, "the page closed the session"}));
+        return finish(ErrorCode::no_error, request_->close_reason().value_or(
+                                               Error{Errc::closed, "the page closed the session"}));
     }
     if (id == reliable_->id) {
         reliable_ended_ = true;
