@@ -30,6 +30,10 @@ struct ClientConfig {
     /// For the server's `connection_request`: a ticket or a password, say. With more than
     /// `payload_bytes_max` the client starts out closed, with `out_of_range`.
     std::string payload{};
+    /// An entity that streams out can still be read until the next `update`: its fields, items,
+    /// dimension, owner, seat and stream-synced metadata. It is for bindings whose objects must be
+    /// readable in the handlers of their removal.
+    bool keep_departed = false;
 };
 
 enum class ClientState : std::uint8_t { connecting, connected, closed };

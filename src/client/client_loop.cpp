@@ -158,6 +158,7 @@ void Client::receive(Channel channel, Bytes bytes, Time now) {
 std::span<const Outgoing> Client::update(Time now) {
     Impl& self = *impl_;
     self.outgoing.clear();
+    self.replica.forget_departed();
     if (self.state == ClientState::closed) return {};
     self.post.advance(now);
     self.replica.drop_excess_events();

@@ -16,7 +16,7 @@ namespace {
 
 Result<Client::Impl::Target> Client::Impl::find(EntityId entity, FieldId field,
                                                 Wanted wanted) const {
-    const client::Entity* found = replica.find(entity);
+    const client::Entity* found = replica.find_readable(entity);
     if (found == nullptr) return unknown(entity);
     const store::FieldLayout* layout = find_field(*found->layout, field, wanted);
     if (layout == nullptr) return explain_no_field(*found->layout, field);
@@ -26,6 +26,7 @@ Result<Client::Impl::Target> Client::Impl::find(EntityId entity, FieldId field,
 Result<Client::Impl::Target> Client::Impl::find_writable(EntityId entity, FieldId field,
                                                          Wanted wanted) const {
     auto target = find(entity, field, wanted);
+    if (target && !target->entity->listed) return unknown(entity);
     if (!target || may_write(*target) || may_offer(*target)) return target;
     if (target->entity->standing().owner == replica.player()) {
         if (target->field->client_owned)
@@ -61,7 +62,7 @@ Value Client::Impl::newest_value(const Target& target) const {
 
 Value Client::Impl::resolved(const Value& value) const {
     const auto* id = std::get_if<EntityId>(&value);
-    return id != nullptr && replica.find(*id) == nullptr ? Value(EntityId{}) : value;
+    return id != nullptr && replica.find_readable(*id) == nullptr ? Value(EntityId{}) : value;
 }
 
 std::vector<Value> Client::Impl::resolved(std::vector<Value> values) const {
@@ -100,19 +101,21 @@ MatchId Client::match() const {
 }
 
 Result<ClassId> Client::class_of(EntityId entity) const {
-    if (const client::Entity* found = impl_->replica.find(entity)) return found->layout->id;
+    if (const client::Entity* found = impl_->replica.find_readable(entity))
+        return found->layout->id;
     if (const auto* record = impl_->replica.known().find(entity)) return record->layout->id;
     return unknown(entity);
 }
 
 Result<Dimension> Client::dimension(EntityId entity) const {
-    if (const client::Entity* found = impl_->replica.find(entity))
+    if (const client::Entity* found = impl_->replica.find_readable(entity))
         return found->standing().dimension;
     return unknown(entity);
 }
 
 Result<EntityId> Client::net_owner(EntityId entity) const {
-    if (const client::Entity* found = impl_->replica.find(entity)) return found->standing().owner;
+    if (const client::Entity* found = impl_->replica.find_readable(entity))
+        return found->standing().owner;
     return unknown(entity);
 }
 
@@ -122,13 +125,13 @@ bool Client::owns(EntityId entity) const {
 }
 
 Result<EntityId> Client::parent(EntityId child) const {
-    const client::Entity* found = impl_->replica.find(child);
+    const client::Entity* found = impl_->replica.find_readable(child);
     if (found == nullptr) return unknown(child);
-    return contains(found->standing().parent) ? found->standing().parent : EntityId{};
+    return std::get<EntityId>(impl_->resolved(found->standing().parent));
 }
 
 Result<Seat> Client::seat(EntityId occupant) const {
-    if (const client::Entity* found = impl_->replica.find(occupant))
+    if (const client::Entity* found = impl_->replica.find_readable(occupant))
         return static_cast<Seat>(found->standing().seat);
     return unknown(occupant);
 }
@@ -178,7 +181,7 @@ Result<Value> Client::interpolated_value(EntityId entity, FieldId field) const {
     const auto target = impl_->find(entity, field, Wanted::value);
     if (!target) return target.error();
     if (!target->field->is_real() || target->field->storage != store::Storage::tracked ||
-        impl_->may_write(*target) || impl_->own_row(*target)) {
+        !target->entity->listed || impl_->may_write(*target) || impl_->own_row(*target)) {
         return impl_->newest_value(*target);
     }
     const client::Clock& clock = impl_->stream->clock;

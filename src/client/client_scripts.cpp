@@ -91,6 +91,8 @@ std::vector<GroupId> Client::groups() const {
 }
 
 Result<store::Dictionary*> Client::Impl::find_keys(EntityId entity, Meta kind) {
+    if (auto* held = kind == Meta::stream_synced ? replica.find_readable(entity) : nullptr)
+        return held->has_large() ? &held->large.meta : &no_keys;
     Known::Record* record = replica.known().find(entity);
     if (record == nullptr) return not_known(entity);
     if (kind == Meta::plain) return &record->plain;
@@ -98,8 +100,7 @@ Result<store::Dictionary*> Client::Impl::find_keys(EntityId entity, Meta kind) {
     if (kind == Meta::local && entity == replica.player()) return replica.known().global_keys(kind);
     if (kind != Meta::stream_synced)
         return Error{Errc::not_allowed, "a client has only its own player's local metadata"};
-    client::Entity* streamed = replica.find(entity);
-    return streamed != nullptr && streamed->has_large() ? &streamed->large.meta : &no_keys;
+    return &no_keys;
 }
 
 Result<store::Dictionary*> Client::Impl::find_global_keys(Meta kind) {

@@ -36,6 +36,12 @@ const Entity* Replica::find(EntityId id) const {
     return entity.id == id && entity.listed ? &entity : nullptr;
 }
 
+const Entity* Replica::find_readable(EntityId id) const {
+    if (const Entity* streamed = find(id)) return streamed;
+    const auto kept = departed_.find(id);
+    return kept == departed_.end() ? nullptr : &kept->second;
+}
+
 void Replica::prefetch_slot(Slot slot) const {
     if (slot < slots_.size()) prefetch_lines(&slots_[slot], sizeof(Entity) - sizeof(LargeState));
 }
@@ -124,6 +130,16 @@ void Replica::update(Slot slot, Tick tick, const Word* row) {
     if (entity.id == player_) report_own_standing();
 }
 
+void Replica::keep(Entity& departed) {
+    Entity& kept = departed_[departed.id];
+    kept.id = departed.id;
+    kept.layout = departed.layout;
+    kept.tick = departed.tick;
+    kept.visit = departed.visit;
+    kept.row = departed.row;
+    kept.large = std::move(departed.large);
+}
+
 void Replica::remove(Slot slot, StreamOutReason reason) {
     if (at(slot) == nullptr) return;
     Entity& entity = slots_[slot];
@@ -132,6 +148,7 @@ void Replica::remove(Slot slot, StreamOutReason reason) {
         listed_[*entity.listed] = listed_.back();
         slots_[slot_of_[listed_.back().index]].listed = entity.listed;
         listed_.pop_back();
+        if (config_->keep_departed) keep(entity);
     }
     slot_of_.erase(entity.id.index);
     entity.id = {};

@@ -4,6 +4,7 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -80,6 +81,12 @@ public:
     /// Null unless the game has been told of it.
     const Entity* find(EntityId id) const;
     Entity* find(EntityId id) { return const_cast<Entity*>(std::as_const(*this).find(id)); }
+    /// Also one that `keep_departed` has kept.
+    const Entity* find_readable(EntityId id) const;
+    Entity* find_readable(EntityId id) {
+        return const_cast<Entity*>(std::as_const(*this).find_readable(id));
+    }
+    void forget_departed() { departed_.clear(); }
     /// Null if the slot is empty.
     const Entity* at(Slot slot) const {
         return slot < slots_.size() && slots_[slot].id ? &slots_[slot] : nullptr;
@@ -121,6 +128,8 @@ private:
     };
 
     Entity& slot_at(Slot slot);
+    /// Takes all that can be read of it, which leaves out its track.
+    void keep(Entity& departed);
     bool jumped(const Entity& entity, Tick tick, const Word* row) const;
     /// Lists it, and then the children that have waited for it.
     void list_if_complete(Slot slot);
@@ -148,6 +157,7 @@ private:
     std::vector<Entity> slots_;
     std::unordered_map<store::EntityIndex, Slot> slot_of_;
     std::vector<EntityId> listed_;
+    std::map<EntityId, Entity> departed_;
     /// Each awaited parent, with its child's slot.
     std::set<std::pair<store::EntityIndex, Slot>> orphans_;
     std::vector<Slot> to_list_;
