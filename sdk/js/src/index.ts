@@ -1,0 +1,11 @@
+export {
+  AmbitError,
+  BaseObjectType,
+  Collection,
+  defaultDimension,
+  EntityType,
+  globalDimension,
+  Quaternion,
+  Vector3,
+} from "./shared/index.js";
+export type { ErrorCode, QuaternionLike, Vector3Like } from "./shared/index.js";
