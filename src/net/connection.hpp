@@ -69,6 +69,7 @@ public:
     bool is_web_transport() const { return web_ != nullptr; }
     /// Whether it has ended, and has yet to say so.
     bool is_closing() const { return parting_ || farewell_.due; }
+    bool can_be_forgotten() const { return ending_ && !is_closing() && deadline() <= now(); }
     /// Whether the handshake was completed, and for a browser its request was accepted.
     bool was_opened() const { return opened_; }
     /// Why the connection ended. The message may be the other end's, and then is any bytes.

@@ -144,6 +144,9 @@ void QuicServer::admit(const Packet& packet) {
         return forget(peer);
     }
     peer.connection.read(packet);
+    // A browser's hello takes two packets, and the second alone starts nothing. If it came first,
+    // its place must be free again for the one that does.
+    if (peer.connection.can_be_forgotten()) return forget(peer);
     mark_for_flush(peer);
 }
 
@@ -219,12 +222,11 @@ void QuicServer::flush() {
 void QuicServer::flush(Peer& peer) {
     Connection& connection = peer.connection;
     connection.flush(socket_);
-    if (const std::optional<Error>& reason = connection.ending()) {
-        if (connection.was_opened() && !std::exchange(peer.end_reported, true)) {
-            observer_->closed(peer.id, *reason);
-        }
-        if (!connection.is_closing() && connection.deadline() <= now()) return forget(peer);
+    const std::optional<Error>& reason = connection.ending();
+    if (reason && connection.was_opened() && !std::exchange(peer.end_reported, true)) {
+        observer_->closed(peer.id, *reason);
     }
+    if (connection.can_be_forgotten()) return forget(peer);
     peer.marked = false;
     set_timer(peer, connection.deadline());
 }
