@@ -51,6 +51,7 @@ struct RecordingServer final : net::QuicServer::Observer {
         inbox.add(channel, bytes);
     }
     void closed(net::PeerId /*peer*/, const Error& reason) override { endings.push_back(reason); }
+    void refused(const Error& reason) override { refusals.push_back(reason); }
 
     void poll() { quic.poll(); }
     std::uint16_t port() const { return quic.socket().local().port(); }
@@ -59,6 +60,7 @@ struct RecordingServer final : net::QuicServer::Observer {
     std::vector<net::PeerId> peers;
     Inbox inbox;
     std::vector<Error> endings;
+    std::vector<Error> refusals;
     net::QuicServer quic;
 };
 

@@ -1,4 +1,5 @@
 // How a server proves who it is.
+#include <absl/strings/escaping.h>
 #include <gmock/gmock.h>
 #include <gnutls/x509.h>
 
@@ -108,6 +109,58 @@ TEST(Pin, SurvivesARestartWithANewCertificate) {
     EXPECT_NE(*net::read_file(config.state_dir / "server.crt"), certificate);
     EXPECT_EQ(std::filesystem::status(config.state_dir / "server.key").permissions(),
               std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
+}
+
+TEST(Identity, IsOneThatABrowserCanTrustByItsHash) {
+    const TempDir dir;
+    const net::Identity identity = net::load_identity({.state_dir = dir.path()}).value();
+    const std::string pem = *net::read_file(dir.path() / "server.crt");
+    const auto certificate = net::make_owned(gnutls_x509_crt_init, gnutls_x509_crt_deinit);
+    const gnutls_datum_t datum = net::datum_of(pem);
+    ASSERT_EQ(gnutls_x509_crt_import(certificate.get(), &datum, GNUTLS_X509_FMT_PEM), 0);
+
+    unsigned bits = 0;
+    EXPECT_EQ(gnutls_x509_crt_get_pk_algorithm(certificate.get(), &bits), GNUTLS_PK_ECDSA);
+    EXPECT_EQ(bits, 256U);
+    EXPECT_LT(gnutls_x509_crt_get_expiration_time(certificate.get()) -
+                  gnutls_x509_crt_get_activation_time(certificate.get()),
+              14 * 24 * 3600);
+    std::string hash(32, '\0');
+    std::size_t size = hash.size();
+    gnutls_x509_crt_get_fingerprint(certificate.get(), GNUTLS_DIG_SHA256, hash.data(), &size);
+    EXPECT_EQ(identity.certificate_hash, absl::BytesToHexString(hash));
+}
+
+TEST(Renewal, IsDueAfterFiveDaysOrWhenTheCalendarGoesBack) {
+    const auto is_renewed_after = [](net::Identity identity, int hours) {
+        const std::string hash = identity.certificate_hash;
+        net::renew_if_due(identity, net::Date::clock::now() + std::chrono::hours(hours));
+        return identity.certificate_hash != hash;
+    };
+    const net::Identity own = net::load_identity({}).value();
+    EXPECT_FALSE(is_renewed_after(own, (5 * 24) - 1));
+    EXPECT_TRUE(is_renewed_after(own, (5 * 24) + 1));
+    EXPECT_FALSE(is_renewed_after(own, -23));
+    EXPECT_TRUE(is_renewed_after(own, -25));
+    EXPECT_FALSE(is_renewed_after(Authority().identity(), 1000));
+}
+
+TEST(Renewal, ARunningServerReplacesItsCertificateOnceAndKeepsItsPin) {
+    const TempDir dir;
+    const auto long_ago = net::Date::clock::now() - std::chrono::days(30);
+    const net::Identity old = net::load_identity({.state_dir = dir.path()}, long_ago).value();
+    RecordingServer server(old);
+    server.poll();
+    const std::string hash = server.quic.identity().certificate_hash;
+    EXPECT_NE(hash, old.certificate_hash);
+
+    RecordingClient by_pin(server.port(), net::Trust::pinned(old.pin).value());
+    EXPECT_TRUE(shake_hands(server, by_pin));
+    // This one checks the dates, and that the file is the certificate in use.
+    const std::string written = *net::read_file(dir.path() / "server.crt");
+    RecordingClient by_file(server.port(), net::Trust::authorities(written).value());
+    EXPECT_TRUE(shake_hands(server, by_file)) << by_file.ending().message;
+    EXPECT_EQ(server.quic.identity().certificate_hash, hash);
 }
 
 TEST(Identity, ADamagedKeyIsReportedAndKept) {
