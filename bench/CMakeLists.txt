@@ -10,7 +10,7 @@ ambit_library(bench
 target_include_directories(ambit_bench INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
 ambit_program(ambit-bench
-  SOURCES heap.cpp main.cpp report.cpp tbb_executor.cpp timed_pass.cpp
+  SOURCES heap.cpp main.cpp replay_file.cpp report.cpp tbb_executor.cpp timed_pass.cpp
   USES ambit::bench CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "checked_pass.hpp"
+#include "replay_file.hpp"
 #include "report.hpp"
 #include "scenario.hpp"
 #include "timed_pass.hpp"
@@ -110,8 +111,16 @@ int verdict(const Passes& passes) {
 int measure(const Options& options) {
     const auto make_workload = find_workload(options);
     if (!make_workload) return fail(make_workload.error().message, exit_bad_input);
+    const auto scenario = chosen_scenario(options);
+    if (!options.replay_file.empty() && (!scenario || scenario->variant != Variant::plain))
+        return fail("--replay-file is for arena, crowd, city and continent", exit_bad_input);
     const auto report = run_passes(*make_workload, options);
     if (!report) return fail("a client failed: " + report.error().message, exit_mismatch);
+    if (!options.replay_file.empty()) {
+        const Status written = write_replay_file(options.replay_file, *(*make_workload)(),
+                                                 report->passes.checked.recording);
+        if (!written) return fail(written.error().message, exit_bad_input);
+    }
     fmt::print("{}", format(*report));
     const int exit_code = verdict(report->passes);
     return exit_code == 0 && report->plain ? verdict(*report->plain) : exit_code;
@@ -134,6 +143,7 @@ int run(int argc, char** argv) {
     app.add_option("--shrink", options.shrink, "Divides a scenario's area and all that is in it")
         ->check(CLI::Range(1, 1000))
         ->capture_default_str();
+    app.add_option("--replay-file", options.replay_file, "Also write the run there, for bench/js");
     app.add_flag("--json", options.json, "Print one JSON object");
     try {
         app.parse(argc, argv);

@@ -17,6 +17,7 @@ struct Options {
     std::uint32_t threads = 1;
     std::uint32_t shrink = 1;
     bool json = false;
+    std::string replay_file{};
 };
 
 /// Both passes over one workload.
