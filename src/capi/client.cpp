@@ -31,6 +31,7 @@ ambit_status from_c(const ambit_client_config* given, ClientConfig& config) {
     if (!(given->teleport_speed > 0))
         return fail(Errc::bad_config, "teleport_speed must be above 0");
     config.teleport_speed = given->teleport_speed;
+    config.keep_departed = given->keep_departed;
     const ambit_text payload{reinterpret_cast<const char*>(given->payload.data),
                              given->payload.size};
     return from_c_each(given->interpolation_delay_max, config.interpolation_delay_max,
@@ -92,7 +93,8 @@ ambit_client_config ambit_client_config_default() {
             .teleport_speed = config.teleport_speed,
             .interpolation_delay_max = config.interpolation_delay_max.count(),
             .extrapolation_max = config.extrapolation_max.count(),
-            .payload = {}};
+            .payload = {},
+            .keep_departed = config.keep_departed};
 }
 
 ambit_status ambit_client_create(const ambit_schema* schema, const ambit_client_config* config,

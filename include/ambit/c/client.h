@@ -13,6 +13,7 @@ typedef struct ambit_client_config {
     float teleport_speed;
     int64_t interpolation_delay_max, extrapolation_max;
     ambit_bytes payload;
+    bool keep_departed;
 } ambit_client_config;
 
 AMBIT_API ambit_client_config ambit_client_config_default(void);
