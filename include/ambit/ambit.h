@@ -4,6 +4,7 @@
 #define AMBIT_H
 
 #include "ambit/c/base.h"
+#include "ambit/c/bunch.h"
 #include "ambit/c/client.h"
 #include "ambit/c/data.h"
 #include "ambit/c/hosts.h"

@@ -109,12 +109,9 @@ Verdict read_coalesced(const WireSchema& schema, Bytes body, std::vector<Bunch>&
 
 }  // namespace
 
-Verdict check_change(const WireSchema& schema, std::uint32_t field, const Payload& value) {
-    const auto coders = schema.coders();
-    if (field >= coders.size()) return {Fault::field_range, field};
-    const FieldCoder& coder = coders[field];
-    if (value.index() != static_cast<std::size_t>(coder.kind)) return {Fault::wrong_kind, field};
-    const Fault fault = std::visit(
+Fault check_payload(const FieldCoder& coder, const Payload& value) {
+    if (value.index() != static_cast<std::size_t>(coder.kind)) return Fault::wrong_kind;
+    return std::visit(
         [&]<class T>(const T& held) {
             if constexpr (WholeCollection<T>) {
                 return check_collection(coder, held);
@@ -123,6 +120,12 @@ Verdict check_change(const WireSchema& schema, std::uint32_t field, const Payloa
             }
         },
         value);
+}
+
+Verdict check_change(const WireSchema& schema, std::uint32_t field, const Payload& value) {
+    const auto coders = schema.coders();
+    if (field >= coders.size()) return {Fault::field_range, field};
+    const Fault fault = check_payload(coders[field], value);
     return fault == Fault::none ? Verdict() : Verdict(fault, field);
 }
 

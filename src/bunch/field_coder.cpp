@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 namespace ambit::bunch {
 namespace {
@@ -40,6 +41,16 @@ std::string_view flaw_of(const WireCodec& codec) {
         case Kind::collection: return "a collection's item cannot be a collection";
     }
     return "there is no such kind of codec";
+}
+
+Error field_error(std::size_t field, std::string_view flaw, Errc code) {
+    return {code, "field " + std::to_string(field) + ": " + std::string(flaw)};
+}
+
+Status check_field_count(std::size_t count) {
+    if (count <= wire_fields_max) return {};
+    return Error{Errc::bad_schema, "a wire schema has at most " + std::to_string(wire_fields_max) +
+                                       " fields, not " + std::to_string(count)};
 }
 
 FieldCoder::FieldCoder(const WireCodec& codec)

@@ -14,6 +14,10 @@ namespace ambit::bunch {
 
 /// Why the codec is not legal; empty if it is.
 std::string_view flaw_of(const WireCodec& codec);
+/// As "field 3: " and the flaw.
+Error field_error(std::size_t field, std::string_view flaw, Errc code = Errc::bad_schema);
+/// Whether a wire schema may have this many fields.
+Status check_field_count(std::size_t count);
 
 /// A legal codec, made ready for use. The overloads are for its values, or its items.
 struct FieldCoder {
@@ -71,6 +75,7 @@ struct FieldCoder {
 };
 
 /// Whether `encode` would take this as the value of the field.
+Fault check_payload(const FieldCoder& coder, const Payload& value);
 Verdict check_change(const WireSchema& schema, std::uint32_t field, const Payload& value);
 
 }  // namespace ambit::bunch

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "ambit/bunch_session.hpp"
+#include "bunch/admission.hpp"
 #include "bunch/header.hpp"
 
 namespace ambit::bunch {
@@ -37,14 +38,11 @@ Receipt Receiver::apply_as(std::size_t schema_index, Bytes body) {
     if (!verdict) return {.verdict = verdict};
 
     const Header header = incoming_.header;
-    const Token held = baseline(header.object_id).value_or(0);
-    if (header.result_id <= held) return {.outcome = Outcome::stale, .object_id = header.object_id};
-    if (!header.is_full && header.base_id != held) {
-        return {.outcome = Outcome::needs_full, .object_id = header.object_id};
-    }
-    Object& object = objects_[header.object_id];
-    object.window.record(header.result_id);
-    object.schema_index = schema_index;
+    const auto known = objects_.find(header.object_id);
+    AckWindow window = known == objects_.end() ? AckWindow() : known->second.window;
+    const Outcome outcome = admit(header, window);
+    if (outcome != Outcome::applied) return {.outcome = outcome, .object_id = header.object_id};
+    objects_[header.object_id] = {window, schema_index};
     std::swap(applied_, incoming_);
     return {
         .outcome = Outcome::applied, .object_id = header.object_id, .schema_index = schema_index};

@@ -35,17 +35,12 @@ WireSchema::WireSchema(std::shared_ptr<const Tables> tables) : tables_(std::move
 
 Result<WireSchema> WireSchema::create(const Digest& hash, std::uint32_t layout_version,
                                       std::vector<WireCodec> codecs) {
-    if (codecs.size() > wire_fields_max) {
-        return Error{Errc::bad_schema, "a wire schema has at most " +
-                                           std::to_string(wire_fields_max) + " fields, not " +
-                                           std::to_string(codecs.size())};
-    }
+    if (const Status status = check_field_count(codecs.size()); !status) return status.error();
     std::vector<FieldCoder> coders;
     coders.reserve(codecs.size());
     for (const WireCodec& codec : codecs) {
         if (const std::string_view flaw = flaw_of(codec); !flaw.empty()) {
-            return Error{Errc::bad_schema,
-                         "field " + std::to_string(coders.size()) + ": " + std::string(flaw)};
+            return field_error(coders.size(), flaw);
         }
         coders.emplace_back(codec);
     }

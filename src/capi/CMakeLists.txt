@@ -1,6 +1,8 @@
 # The client's half also goes into the WebAssembly module.
 ambit_library(capi_client CORE
-  SOURCES base.cpp client.cpp client_events.cpp columns.cpp data.cpp handles.cpp inputs.cpp
+  SOURCES bunch.cpp bunch_codes.cpp bunch_decoded.cpp bunch_encoder.cpp bunch_frames.cpp
+          bunch_receiver.cpp bunch_values.cpp
+          base.cpp client.cpp client_events.cpp columns.cpp data.cpp handles.cpp inputs.cpp
           outputs.cpp schema.cpp
   USES ambit::bunch ambit::client)
 target_compile_definitions(ambit_capi_client PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
