@@ -14,8 +14,9 @@ endforeach()
 file(CONFIGURE OUTPUT all_calls.inc CONTENT "${calls}")
 
 ambit_suite(capi
-  SOURCES bad_arguments_test.cpp rig.cpp scripts_test.cpp world_test.cpp
-  USES ambit::c ambit::schema)
+  SOURCES bad_arguments_test.cpp bunch_test.cpp bunch_vectors_test.cpp
+          rig.cpp scripts_test.cpp world_test.cpp
+  USES ambit::c ambit::conformance ambit::schema)
 target_include_directories(capi-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 add_test(NAME capi.ExportsExactlyWhatTheHeadersDeclare
