@@ -196,6 +196,16 @@ std::vector<std::string> resources_in_order(const TableReader& table, const Serv
     return names;
 }
 
+/// What holds the server's folder would hand out its settings and its scripts.
+void check_public_dir(const fs::path& path, const TableReader& table, const fs::path& public_dir) {
+    std::error_code ignored;
+    const fs::path inner = fs::relative(path, public_dir, ignored);
+    if (inner.empty() || *inner.begin() == "..") return;
+    fail_at(path, table, "publicDir",
+            "publicDir holds server.toml, which anyone could then read; give the pages a folder of "
+            "their own");
+}
+
 ServerSettings read_settings(const fs::path& dir) {
     const fs::path path = dir / "server.toml";
     const toml::table root = parse_toml_file(path);
@@ -212,6 +222,7 @@ ServerSettings read_settings(const fs::path& dir) {
                             &file.listen.public_dir, &file.resources_dir}) {
         if (!given->empty()) *given = dir / *given;
     }
+    check_public_dir(path, table, file.listen.public_dir);
     return {.server = file.server,
             .listen = file.listen,
             .schema = *schema,

@@ -18,12 +18,11 @@ namespace {
 constexpr Time farewell_wait_max = std::chrono::milliseconds(250);
 
 Status check_key_is_private(const net::HttpFiles& files, const ListenConfig& config) {
-    for (const std::filesystem::path& secret : {config.key_file, config.state_dir}) {
-        if (secret.empty() || !files.exposes(secret / "key")) continue;
-        return Error{Errc::bad_config, secret.string() + " holds the server's key, and would be " +
-                                           "served to anyone; move it out of publicDir"};
-    }
-    return {};
+    std::filesystem::path key = config.key_file;
+    if (key.empty() && !config.state_dir.empty()) key = config.state_dir / "server.key";
+    if (key.empty() || !files.exposes(key)) return {};
+    return Error{Errc::bad_config, "the key " + key.string() +
+                                       " would be served to anyone; move it out of publicDir"};
 }
 
 }  // namespace

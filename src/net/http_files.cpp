@@ -15,6 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* index_page = "index.html";
+/// Bounds the work of following one in the folder.
+constexpr std::size_t folder_path_bytes_max = 1024;
 /// File times are coarse, so a file this young could change again and keep its tag.
 constexpr std::time_t settled_after_seconds = 2;
 
@@ -97,11 +99,15 @@ HttpResponse offer(const HttpRequest& request, std::string_view path, HttpBody b
     return response;
 }
 
+std::string tag_of(const std::string& content) {
+    return absl::StrCat("\"", absl::Hex(std::hash<std::string>()(content)), "\"");
+}
+
 std::string tag_of(const struct stat& file) {
     if (std::time(nullptr) - file.st_mtim.tv_sec <= settled_after_seconds) return "";
     // Unlike the time of writing, the time of change cannot be put back.
-    return absl::StrCat("\"", file.st_size, "-", file.st_ctim.tv_sec, ".", file.st_ctim.tv_nsec,
-                        "\"");
+    return tag_of(absl::StrCat(file.st_ino, " ", file.st_size, " ", file.st_ctim.tv_sec, " ",
+                               file.st_ctim.tv_nsec));
 }
 
 HttpResponse offer_file(const HttpRequest& request, std::string_view path, const fs::path& file) {
@@ -131,8 +137,7 @@ HttpResponse redirect_to_folder(const HttpRequest& request) {
 HttpFiles::HttpFiles(fs::path folder) : folder_(anchored(std::move(folder))) {}
 
 Status HttpFiles::publish(std::string_view path, std::string content) {
-    std::string tag =
-        absl::StrCat("\"", content.size(), "-", std::hash<std::string>()(content), "\"");
+    std::string tag = tag_of(content);
     return add(path,
                Content{std::make_shared<const std::string>(std::move(content)), std::move(tag)});
 }
@@ -160,14 +165,14 @@ void HttpFiles::unpublish(std::string_view prefix) {
 
 bool HttpFiles::exposes(const fs::path& file) const {
     std::error_code error;
-    const fs::path folder = fs::canonical(folder_, error);
-    if (error) return false;
+    const fs::path folder = fs::weakly_canonical(folder_, error);
+    if (folder_.empty() || error) return false;
     const fs::path inner = fs::weakly_canonical(anchored(file), error).lexically_relative(folder);
     return !inner.empty() && !has_hidden_part(inner);
 }
 
 fs::path HttpFiles::locate(const std::string& path) const {
-    if (has_hidden_part(path)) return {};
+    if (path.size() > folder_path_bytes_max || has_hidden_part(path)) return {};
     std::error_code error;
     const fs::path file = fs::canonical(folder_ / path.substr(1), error);
     return !error && exposes(file) ? file : fs::path();

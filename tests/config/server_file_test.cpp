@@ -214,6 +214,14 @@ TEST_F(ServerFile, AResourceIsAPlainFolderName) {
     }
 }
 
+TEST_F(ServerFile, ThePublicFolderMayNotHoldTheServersOwn) {
+    for (const std::string dir : {"'.'", "'./'", "'..'", "'www/..'"}) {
+        EXPECT_THAT(outcome(load("publicDir = " + dir)),
+                    StartsWith("server.toml:1: publicDir holds server.toml"));
+    }
+    EXPECT_TRUE(load("publicDir = '../pages'"));
+}
+
 TEST_F(ServerFile, TheGatewayIsOffUntilItsSectionEnablesIt) {
     const ListenConfig usual = load("[transport.network_peer]").value().listen;
     EXPECT_FALSE(usual.network_peer);

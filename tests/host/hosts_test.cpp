@@ -337,8 +337,9 @@ TEST(Listening, AKeyMayNotLieAmongThePublicFiles) {
     EXPECT_EQ(refusal(listen), "");
     listen.certificate_file = listen.key_file = dir.path() / "tls/key.pem";
     EXPECT_THAT(refusal(listen), testing::ContainsRegex("key.pem.*publicDir"));
-    EXPECT_THAT(refusal({.port = 0, .state_dir = dir.path(), .public_dir = dir.path()}),
-                HasSubstr("publicDir"));
+    EXPECT_THAT(
+        refusal({.port = 0, .state_dir = dir.path() / "new", .public_dir = dir.path() / "new"}),
+        HasSubstr("publicDir"));
 }
 
 }  // namespace

@@ -142,9 +142,13 @@ TEST_F(Pages, AReloadFetchesOnlyWhatHasChanged) {
     EXPECT_EQ(again.body(), "");
 
     std::ofstream(file) << "two";
+    // It stays newly written however long the test takes.
+    fs::last_write_time(file, fs::file_time_type::clock::now() + std::chrono::hours(1));
     const WebClient edited = get("/a.js", known);
     EXPECT_EQ(edited.body(), "two");
     EXPECT_EQ(edited.field("ETag"), "") << "it could change again within its time's precision";
+    write("public/a.js", "three");
+    EXPECT_EQ(get("/a.js", known).body(), "three");
 
     host.publish("/b.js", "one").check();
     const std::string published = "If-None-Match: " + get("/b.js").field("ETag") + "\r\n";

@@ -3,6 +3,7 @@
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 
 #include <array>
@@ -92,6 +93,13 @@ public:
         }
         while (status() == 101 && take_frame()) {
         }
+    }
+
+    /// How many have arrived since the last `poll`.
+    std::size_t waiting_bytes() const {
+        int count = 0;
+        ioctl(socket_.get(), FIONREAD, &count);
+        return static_cast<std::size_t>(count);
     }
 
     /// 0 until the response has come.
