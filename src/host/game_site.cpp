@@ -8,6 +8,13 @@ namespace {
 /// The same on both ports.
 constexpr std::string_view stream_path = net::web_transport_path;
 
+/// Chromium takes "localhost" for ::1 in QUIC and tries nothing else, so a page needs the address.
+std::string host_to_dial(const net::Address& local) {
+    if (local.is_wildcard()) return "127.0.0.1";
+    const std::string text = local.text();
+    return text.substr(0, text.rfind(':'));
+}
+
 /// Nothing in it comes from the request, so nothing needs escaping.
 std::string server_json(const net::QuicServer& quic, std::string_view host) {
     const std::string path = '"' + std::string(stream_path) + '"';
@@ -18,8 +25,9 @@ std::string server_json(const net::QuicServer& quic, std::string_view host) {
     if (!quic.identity().is_self_made()) {
         web_transport = absl::StrCat("{", where, "}");
     } else if (net::names_loopback(host)) {
-        web_transport = absl::StrCat("{", where, R"(, "certificateHash": ")",
-                                     quic.identity().certificate_hash, R"("})");
+        web_transport =
+            absl::StrCat("{", where, R"(, "host": ")", host_to_dial(quic.socket().local()),
+                         R"(", "certificateHash": ")", quic.identity().certificate_hash, R"("})");
     }
     return absl::StrCat(R"({"webTransport": )", web_transport, R"(, "webSocket": )", path, "}\n");
 }

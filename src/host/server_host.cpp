@@ -47,6 +47,7 @@ struct ServerHost::Impl {
     Status open_site(net::TcpListener socket, const net::SiteRules& rules, bool with_gateway) {
         if (Status open = site.open(std::move(socket), rules, with_gateway); !open) return open;
         endpoints = site.endpoints();
+        endpoints.push_back(&quic);
         return poller.watch(site.listener().descriptor(), 0);
     }
 
@@ -58,7 +59,6 @@ struct ServerHost::Impl {
     }
 
     Result<Peer> peer(ConnectionId connection) const {
-        if (auto found = quic.peer(connection)) return *found;
         for (const host::Endpoint* endpoint : endpoints) {
             if (auto found = endpoint->peer(connection)) return *found;
         }
@@ -170,11 +170,9 @@ void ServerHost::poll() {
 
 void ServerHost::tick() {
     const Time began = net::now();
-    impl_->quic.report_links();
     for (host::Endpoint* endpoint : impl_->endpoints) endpoint->report_links();
     const Server::Output output = server().tick(net::now());
     const Time written = net::now();
-    impl_->quic.deliver(output);
     for (host::Endpoint* endpoint : impl_->endpoints) endpoint->deliver(output);
     if (impl_->inspection) impl_->inspection->inspector().ticked(began, written, net::now());
 }

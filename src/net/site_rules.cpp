@@ -85,7 +85,8 @@ Status SiteRules::check(const HttpRequest& request) const {
     if (!request.origin) return {};
 
     const std::string page = name_in_origin(*request.origin);
-    if ((!page.empty() && page == host) || (on_loopback && is_loopback_name(page))) return {};
+    if (!page.empty() && page == host) return {};
+    if (is_loopback_name(page) && (on_loopback || is_loopback_name(host))) return {};
     const std::string origin = canonical(*request.origin);
     if (std::ranges::count(allowed_origins, origin, canonical) > 0) return {};
     return Error{Errc::not_allowed, "Origin " + quoted_excerpt(*request.origin) +

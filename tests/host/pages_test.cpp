@@ -233,6 +233,7 @@ TEST_F(Pages, ASelfMadeCertificateIsOfferedOnlyOnThisMachine) {
     const nlohmann::json local = server_json("localhost:1");
     EXPECT_EQ(local["webSocket"], "/ambit/stream");
     EXPECT_EQ(local["webTransport"]["path"], "/ambit/stream");
+    EXPECT_EQ(local["webTransport"]["host"], "127.0.0.1");
     EXPECT_EQ(local["webTransport"]["port"], host.port());
     EXPECT_THAT(local["webTransport"]["certificateHash"].get<std::string>(),
                 testing::MatchesRegex("[0-9a-f]{64}"));

@@ -146,6 +146,7 @@ TEST_F(Web, APageMustBeOfThisHostOrAllowed) {
     EXPECT_EQ(status_for("game.example:7789"), 101);
     EXPECT_EQ(status_for("game.example:7789", "https://game.example"), 101);
     EXPECT_EQ(status_for("game.example:7789", "https://play.example"), 101);
+    EXPECT_EQ(status_for("127.0.0.1:7788", "http://localhost:7789"), 101);
     for (const char* origin : {"http://play.example", "https://play.example:8443", "null",
                                "https://game.example.other.example", "http://localhost:3000"}) {
         EXPECT_EQ(status_for("game.example:7789", origin), 403) << origin;
