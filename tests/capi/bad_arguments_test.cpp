@@ -30,11 +30,14 @@ public:
         small_ = ((std::is_pointer_v<Parameters> && !OpaqueHandle<Parameters>) || ...);
         for (auto& room : rooms_) room.fill(0);
         rooms_used_ = 0;
+        ambit_class none = 0;
+        ambit_schema_find_class(rig_->schema, text("an earlier failure"), &none);
         [[maybe_unused]] const Result result =
             std::apply(function, std::tuple{make<Parameters>()...});
         if constexpr (std::same_as<Result, ambit_status>) {
             if (result == AMBIT_OK) ++successes;
-            if (result > AMBIT_CLOSED) EXPECT_STRNE(ambit_error(), "") << name;
+            const bool explained = std::strstr(ambit_error(), "an earlier failure") == nullptr;
+            EXPECT_TRUE(result == AMBIT_OK || explained) << name;
         }
     }
 
