@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "protocol/record_costs.hpp"
+
 namespace ambit::protocol {
 namespace {
 
@@ -127,16 +129,69 @@ void put_changes(BitWriter& out, const Snapshot& now, const BaselineRows* rows,
     list.finish();
 }
 
-void get_changes(BitReader& in, const ClassLayout& layout, const BaselineRows* rows, Word* row) {
+// For a plain reader these are nothing, so a client pays nothing for them.
+void charge(BitReader& /*in*/, const ClassLayout& /*layout*/, std::size_t /*field*/,
+            std::size_t /*start*/) {}
+void charge_lane(BitReader& /*in*/, const ClassLayout& /*layout*/, std::size_t /*lane*/,
+                 std::size_t /*start*/) {}
+
+void charge(CostReader& in, const ClassLayout& layout, std::size_t field, std::size_t start) {
+    // An older layout's standing has the number of a newer field.
+    in.charge(field == layout.standing_index() ? layout.info->fields.size() : field, start);
+}
+void charge_lane(CostReader& in, const ClassLayout& layout, std::size_t lane, std::size_t start) {
+    const auto has_lane = [&](const FieldLayout& field) {
+        return field.storage == Storage::tracked && lane - field.first < field.words;
+    };
+    in.charge(std::ranges::find_if(layout.fields, has_lane)->index, start);
+}
+
+template <class Reader>
+void get_changes(Reader& in, const ClassLayout& layout, const BaselineRows* rows, Word* row) {
     get_field_list(in, layout.fields.size() + 1, [&](std::uint16_t index) {
-        if (index == layout.standing_index()) return layout.set_standing(row, get_standing(in));
-        const FieldLayout& field = layout.fields[index];
-        if (field.storage == Storage::plain) return get_legal_value(in, field, row);
-        if (field.storage == Storage::tracked && rows != nullptr) {
-            return get_surprise(in, layout, field, *rows, row);
+        const std::size_t start = in.bits();
+        if (index == layout.standing_index()) {
+            layout.set_standing(row, get_standing(in));
+        } else if (const FieldLayout& field = layout.fields[index];
+                   field.storage == Storage::plain) {
+            get_legal_value(in, field, row);
+        } else if (field.storage == Storage::tracked && rows != nullptr) {
+            get_surprise(in, layout, field, *rows, row);
+        } else {
+            in.fail();
         }
-        in.fail();
+        charge(in, layout, index, start);
     });
+}
+
+template <class Reader>
+void read_delta(Reader& in, const ClassLayout& layout, RecordKind kind, const BaselineRows& rows,
+                const Predictor& predictor, Word* row) {
+    for (std::size_t i = 0; i < layout.tracked_words; ++i) {
+        row[i] = rows[0][i];
+        if (is_still(rows, i)) continue;
+        const Lane& lane = layout.lanes[i];
+        const auto guess = predictor.guess(lane, rows[0][i], rows[1][i], rows[2][i]);
+        const std::size_t start = in.bits();
+        row[i] = offset_code(guess.code, in.get_golomb(guess.order), lane);
+        charge_lane(in, layout, i, start);
+    }
+    if (kind == RecordKind::delta_with_list) get_changes(in, layout, &rows, row);
+    for (const FieldLayout& field : layout.fields) {
+        if (field.storage != Storage::tracked || field.type == FieldType::angle) continue;
+        if (!store::legal(field, {row, nullptr})) in.fail();
+    }
+}
+
+template <class Reader>
+void read_absolute(Reader& in, const ClassLayout& layout, Word* row) {
+    for (const FieldLayout& field : layout.fields) {
+        if (field.storage != Storage::tracked) continue;
+        const std::size_t start = in.bits();
+        get_unless_initial(in, layout, field, row);
+        charge(in, layout, field.index, start);
+    }
+    if (in.get_bit()) get_changes(in, layout, nullptr, row);
 }
 
 }  // namespace
@@ -162,18 +217,12 @@ void put_delta(BitWriter& out, const Snapshot& now, const BaselineRows& rows,
 
 void get_delta(BitReader& in, const ClassLayout& layout, RecordKind kind, const BaselineRows& rows,
                const Predictor& predictor, Word* row) {
-    for (std::size_t i = 0; i < layout.tracked_words; ++i) {
-        row[i] = rows[0][i];
-        if (is_still(rows, i)) continue;
-        const Lane& lane = layout.lanes[i];
-        const auto guess = predictor.guess(lane, rows[0][i], rows[1][i], rows[2][i]);
-        row[i] = offset_code(guess.code, in.get_golomb(guess.order), lane);
-    }
-    if (kind == RecordKind::delta_with_list) get_changes(in, layout, &rows, row);
-    for (const FieldLayout& field : layout.fields) {
-        if (field.storage != Storage::tracked || field.type == FieldType::angle) continue;
-        if (!store::legal(field, {row, nullptr})) in.fail();
-    }
+    read_delta(in, layout, kind, rows, predictor, row);
+}
+
+void get_delta(CostReader& in, const ClassLayout& layout, RecordKind kind, const BaselineRows& rows,
+               const Predictor& predictor, Word* row) {
+    read_delta(in, layout, kind, rows, predictor, row);
 }
 
 void put_absolute(BitWriter& out, const Snapshot& now, std::optional<Tick> since, bool established,
@@ -189,10 +238,11 @@ void put_absolute(BitWriter& out, const Snapshot& now, std::optional<Tick> since
 }
 
 void get_absolute(BitReader& in, const ClassLayout& layout, Word* row) {
-    for (const FieldLayout& field : layout.fields) {
-        if (field.storage == Storage::tracked) get_unless_initial(in, layout, field, row);
-    }
-    if (in.get_bit()) get_changes(in, layout, nullptr, row);
+    read_absolute(in, layout, row);
+}
+
+void get_absolute(CostReader& in, const ClassLayout& layout, Word* row) {
+    read_absolute(in, layout, row);
 }
 
 void put_leave(BitWriter& out, bool established, StreamOutReason reason) {

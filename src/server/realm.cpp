@@ -30,6 +30,7 @@ Realm::Realm(Schema classes, ServerConfig settings, ClassId players)
       config(std::move(settings)),
       player_class(players),
       layouts(with_older_layouts(schema)),
+      population(schema.classes().size()),
       world(std::span(layouts).first(schema.classes().size()), config),
       grid(world.matches(), world.plane().length(config.streaming_distance)),
       faces(layouts, world),
@@ -55,6 +56,7 @@ Result<EntityId> Realm::spawn(ClassId class_id, MatchId match, std::optional<wor
     }
     const EntityType type =
         class_id == player_class ? EntityType::player : schema.info(class_id).entity_type();
+    ++population[class_id.index];
     return world.spawn(class_id, match, group.value_or(static_cast<world::Bucket>(type)));
 }
 
@@ -70,6 +72,7 @@ void Realm::destroy(EntityIndex entity) {
     isolate(entity, false);
     metadata.forget(entity);
     faces.forget(entity);
+    --population[world.store().layout_of(entity).id.index];
     world.destroy(entity);
     each_source([id = world.store().id_of(entity)](ChangeSource& source) { source.destroyed(id); });
 }

@@ -56,6 +56,8 @@ struct Realm {
     ClassId player_class;
     /// By `interest::LayoutIndex`.
     std::vector<store::ClassLayout> layouts;
+    /// Live entities, by class.
+    std::vector<std::size_t> population;
     world::World world;
     interest::Grid grid;
     interest::Faces faces;

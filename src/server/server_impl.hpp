@@ -53,6 +53,10 @@ struct Server::Impl {
     void run_passes(Tick tick);
     /// Sessions near each other read the same entities, so they take their turns together.
     void order_turns();
+    void end_stage(server::TickStage stage) const {
+        if (probe != nullptr) probe->end_stage(stage);
+    }
+    void take_turn(const Turn& turn, const server::TickContext& context, std::uint32_t worker);
     void take_turns(const server::TickContext& context, std::uint32_t worker);
 
     server::Realm realm;
@@ -72,6 +76,9 @@ struct Server::Impl {
     /// One for each of the executor's workers.
     std::vector<server::Workspace> workspaces;
     std::vector<Outgoing> messages;
+    server::TickTimes times;
+    /// Null unless an `Inspection` is measuring.
+    server::Probe* probe = nullptr;
 
     std::vector<ServerEvent> failures;
     /// Where a record or an item is encoded before it is stored, since its values may be views of

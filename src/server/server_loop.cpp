@@ -8,15 +8,6 @@
 namespace ambit {
 namespace {
 
-template <class Turn>
-void take_turn(const Turn& turn, const server::TickContext& context, server::Workspace& workspace) {
-    turn.dialect->write(*turn.session, context, workspace);
-    interest::View& view = turn.session->owner.view;
-    for (const interest::Transition& change : view.take_transitions())
-        workspace.transitions.emplace_back(turn.session->player(), change);
-    view.end_tick();
-}
-
 Error not_queued() { return {Errc::unknown_id, "the connection is not waiting to be accepted"}; }
 
 }  // namespace
@@ -57,7 +48,9 @@ void Server::Impl::run_passes(Tick tick) {
         migration.run(owners, realm.world.plane().length(realm.config.migration_distance),
                       realm.now);
     }
+    end_stage(server::TickStage::migration);
     if (tick % colshape_interval == 0) realm.colshapes.check();
+    end_stage(server::TickStage::colshapes);
 }
 
 void Server::Impl::collect_changes(Server& server) {
@@ -87,6 +80,18 @@ void Server::Impl::order_turns() {
     }
 }
 
+void Server::Impl::take_turn(const Turn& turn, const server::TickContext& context,
+                             std::uint32_t worker) {
+    server::Workspace& workspace = workspaces[worker];
+    if (probe != nullptr) probe->begin_turn(*turn.session);
+    turn.dialect->write(*turn.session, context, workspace);
+    interest::View& view = turn.session->owner.view;
+    for (const interest::Transition& change : view.take_transitions())
+        workspace.transitions.emplace_back(turn.session->player(), change);
+    view.end_tick();
+    if (probe != nullptr) probe->end_turn(*turn.session, workspace, worker);
+}
+
 void Server::Impl::take_turns(const server::TickContext& context, std::uint32_t worker) {
     server::Workspace& workspace = workspaces[worker];
     workspace.dispatch.clear();
@@ -98,7 +103,7 @@ void Server::Impl::take_turns(const server::TickContext& context, std::uint32_t 
             prefetch_lines(turns[i + 2].dialect, sizeof(server::StreamDialect));
         }
         if (i + 1 < end) turns[i + 1].dialect->prefetch();
-        take_turn(turns[i], context, workspace);
+        take_turn(turns[i], context, worker);
     }
 }
 
@@ -162,17 +167,22 @@ void Server::set_executor(Executor executor) {
 Server::Output Server::tick(Time now) {
     Impl& self = *impl_;
     server::Realm& realm = self.realm;
+    if (self.probe != nullptr) self.probe->begin_tick();
     self.advance_clock(now);
     self.sessions.close_overdue();
     self.sessions.post().expire();
     self.collect_changes(*this);
+    self.end_stage(server::TickStage::sources);
     realm.settle();
     self.order_turns();
+    self.end_stage(server::TickStage::grid);
     self.run_passes(++realm.last_tick);
+    self.times.note(realm.last_tick, realm.now);
     realm.faces.update(realm.last_tick);
     realm.world.commit(realm.last_tick);
     realm.world.flag_news(realm.metadata.changed().members());
     realm.world.flag_news(self.sessions.post().stream_letters().entities.members());
+    self.end_stage(server::TickStage::commit);
 
     const server::TickContext context{realm.world,
                                       realm.grid,
@@ -181,17 +191,22 @@ Server::Output Server::tick(Time now) {
                                       self.sessions.post().stream_letters(),
                                       realm.last_tick,
                                       realm.now,
-                                      self.search_interval};
+                                      self.search_interval,
+                                      self.times,
+                                      self.probe};
     self.workspaces.resize(self.executor.workers);
+    if (self.probe != nullptr) self.probe->begin_turns(self.executor.workers);
     const auto work = [&](std::uint32_t worker) { self.take_turns(context, worker); };
     if (self.executor.workers == 1) {
         work(0);
     } else {
         self.executor.run(work);
     }
-    server::Workspace& last = self.workspaces.back();
-    for (const Impl::Turn& turn : self.lone_turns) take_turn(turn, context, last);
-    const auto closings = self.sessions.take_closings(last.dispatch);
+    for (const Impl::Turn& turn : self.lone_turns)
+        self.take_turn(turn, context, self.executor.workers - 1);
+    self.end_stage(server::TickStage::turns);
+
+    const auto closings = self.sessions.take_closings(self.workspaces.back().dispatch);
     self.sessions.post().end_tick();
     realm.metadata.end_tick(realm.last_tick);
     realm.faces.end_tick();
@@ -208,6 +223,7 @@ Server::Output Server::tick(Time now) {
         workspace.interest.crowded.clear();
     }
     realm.events.end_tick();
+    self.end_stage(server::TickStage::output);
     return {self.messages, closings};
 }
 

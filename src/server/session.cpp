@@ -21,11 +21,12 @@ Session::Session(ConnectionId address, Dialect& speech, EntityId player_id, cons
       reader(player_id.index, realm.metadata.newest(), realm.now) {}
 
 void Session::look(const TickContext& context, interest::Scratch& scratch) {
-    const bool search = context.search_interval == 1 ||
-                        (context.tick + player().index) % context.search_interval == 0;
+    if (context.probe != nullptr) context.probe->begin_look(*this);
+    const bool search = wait_for_search(context.tick, context.search_interval) == 0;
     owner.view.refresh({context.world, context.grid, context.rules, scratch}, owner.entities,
                        search);
     sight.refresh(context.tick);
+    if (context.probe != nullptr) context.probe->end_look(*this);
 }
 
 void Session::note_heard(Time now) {
@@ -34,6 +35,12 @@ void Session::note_heard(Time now) {
         silence_ended = now;
     }
     last_heard = now;
+}
+
+void Session::note_round_trip(Time sample) {
+    // TCP's smoothing. It never gives 0, which means that there is no sample yet.
+    Time& smoothed = stats.round_trip;
+    smoothed = std::max(Time(1), smoothed == Time() ? sample : smoothed + (sample - smoothed) / 8);
 }
 
 }  // namespace ambit::server

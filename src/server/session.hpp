@@ -1,6 +1,8 @@
 // One admitted client, whatever it speaks: its player, what that sees and owns, and its limits.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "ambit/server.hpp"
@@ -10,11 +12,27 @@
 #include "server/allowance.hpp"
 #include "server/mailbox.hpp"
 #include "server/metadata.hpp"
+#include "server/probe.hpp"
 
 namespace ambit::server {
 
 class Dialect;
 struct Realm;
+
+/// When the latest ticks were.
+class TickTimes {
+public:
+    void note(Tick tick, Time now) { times_[(newest_ = tick) % times_.size()] = now; }
+    /// One that is too old to be known counts as the oldest that is.
+    Time of(Tick tick) const {
+        return times_[(newest_ - std::min<Tick>(newest_ - tick, times_.size() - 1)) %
+                      times_.size()];
+    }
+
+private:
+    std::array<Time, 1024> times_{};
+    Tick newest_ = 0;
+};
 
 /// What all sessions read during one tick.
 struct TickContext {
@@ -27,6 +45,9 @@ struct TickContext {
     Time now;
     /// Each view searches on every tick that is this many after its last.
     std::uint32_t search_interval;
+    const TickTimes& times;
+    /// Null unless the tick is being measured.
+    Probe* probe;
 };
 
 struct Session {
@@ -36,10 +57,15 @@ struct Session {
 
     EntityId player() const { return owner.player; }
 
+    /// How many ticks after this one its view next searches; 0 if it does in this one.
+    Tick wait_for_search(Tick tick, std::uint32_t interval) const {
+        return interval == 1 ? 0 : (interval - (tick + player().index) % interval) % interval;
+    }
     /// Brings the view and the sight up to date for this tick.
     void look(const TickContext& context, interest::Scratch& scratch);
     /// Call for each message from the client.
     void note_heard(Time now);
+    void note_round_trip(Time sample);
 
     ConnectionId connection;
     Dialect* dialect;

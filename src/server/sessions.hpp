@@ -21,6 +21,8 @@ public:
     Post& post() { return post_; }
     std::span<const std::unique_ptr<Session>> all() const { return sessions_; }
     std::span<const EntityId> players() const { return players_; }
+    /// Connections that have yet to be admitted.
+    std::size_t handshakes() const { return handshakes_; }
     /// Rises whenever a session begins or ends.
     std::uint64_t roster() const { return roster_; }
     /// These give null for an id that is stale or has no session.

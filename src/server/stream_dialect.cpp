@@ -64,7 +64,10 @@ bool StreamDialect::accept(Session& session, const protocol::UploadHeader& heade
     // A client that has acknowledged everything is not to blame if the server sends no more.
     const bool advances = header.ack.newest > ack_.newest;
     if (advances || header.ack.newest == frames_.last_sequence()) session.last_progress = now;
-    if (advances) ack_ = header.ack;
+    if (advances) {
+        ack_ = header.ack;
+        ack_arrived_ = now;
+    }
     return true;
 }
 
@@ -137,7 +140,10 @@ void StreamDialect::welcome(Realm& realm, Session& session) {
 
 void StreamDialect::write(Session& session, const TickContext& context, Workspace& workspace) {
     StreamState& stream = *stream_;
+    const protocol::Sequence horizon = stream.ledger().horizon();
     session.stats.datagrams_lost += stream.apply(ack_, context.tick);
+    if (stream.ledger().horizon() != horizon)
+        session.note_round_trip(ack_arrived_ - context.times.of(stream.ledger().horizon_tick()));
     session.look(context, workspace.interest);
     stream.note_changes(context.tick);
     const Courier::Round round{session, stream, context, workspace};

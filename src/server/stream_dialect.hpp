@@ -36,6 +36,12 @@ public:
         outbox_.prefetch();
     }
 
+    /// These are for an admitted connection.
+    const StreamState& stream() const { return *stream_; }
+    protocol::Classes classes() const { return classes_; }
+    /// Whole messages, but for the start of the first, that wait for the reliable stream.
+    Bytes unsent() const { return outbox_.items(); }
+
 private:
     Status receive_datagram(Peer& peer, Session& session, Bytes bytes);
     Status receive_reliable(Peer& peer, Bytes bytes);
@@ -50,6 +56,7 @@ private:
     std::vector<const store::ClassLayout*> classes_;
     /// The newest ack covers all earlier ones, and is applied in the tick, when the memory is warm.
     protocol::Ack ack_;
+    Time ack_arrived_{};
     std::uint32_t upload_sequence_ = 0;
     std::uint32_t upload_run_ = 0;
     bool receipt_wanted_ = false;

@@ -39,12 +39,14 @@ public:
         send(connection, channel, bytes.size());
     }
 
-    void list(std::vector<Outgoing>& messages) const {
-        const std::uint8_t* at = bytes_.data();
-        for (const Parcel& parcel : parcels_) {
-            messages.push_back({parcel.connection, parcel.channel, {at, parcel.bytes}});
-            at += parcel.bytes;
-        }
+    void list(std::vector<Outgoing>& messages) const { list(parcels_, 0, messages); }
+    /// Only those for the connection that was sent to last, if it is this one.
+    void list_latest(ConnectionId connection, std::vector<Outgoing>& messages) const {
+        std::size_t first = parcels_.size();
+        std::size_t offset = used_;
+        while (first > 0 && parcels_[first - 1].connection == connection)
+            offset -= parcels_[--first].bytes;
+        list(std::span(parcels_).subspan(first), offset, messages);
     }
 
 private:
@@ -53,6 +55,15 @@ private:
         Channel channel;
         std::size_t bytes;
     };
+
+    void list(std::span<const Parcel> parcels, std::size_t offset,
+              std::vector<Outgoing>& messages) const {
+        const std::uint8_t* at = bytes_.data() + offset;
+        for (const Parcel& parcel : parcels) {
+            messages.push_back({parcel.connection, parcel.channel, {at, parcel.bytes}});
+            at += parcel.bytes;
+        }
+    }
 
     std::vector<std::uint8_t> bytes_;
     std::size_t used_ = 0;
