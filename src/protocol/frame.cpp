@@ -7,7 +7,7 @@ namespace {
 
 constexpr unsigned sequence_bits = 16;
 constexpr unsigned horizon_order = 2;
-constexpr unsigned slot_order = 8;
+constexpr unsigned range_order = 8;
 constexpr unsigned count_order = 1;
 constexpr unsigned rice_order_bits = 3;
 
@@ -46,8 +46,8 @@ void put_frame_header(BitWriter& out, const FrameHeader& header, Tick horizon_ti
     out.put_golomb(wire::zigzag(static_cast<std::int64_t>(header.tick - horizon_tick - datagrams)));
     out.put_bit(header.range == SlotRange{});
     if (header.range != SlotRange{}) {
-        out.put_golomb(header.range.first, slot_order);
-        out.put_golomb(header.range.end - header.range.first, slot_order);
+        out.put_golomb(header.range.first, range_order);
+        out.put_golomb(header.range.end - header.range.first, range_order);
     }
     out.put_bit(header.complete);
     if (header.complete) out.put_bit(header.recaps);
@@ -86,9 +86,9 @@ FrameHeader get_frame_header(BitReader& in, Sequence sequence, Ledger& ledger) {
     header.tick =
         ledger.horizon_tick() + datagrams + static_cast<Tick>(wire::unzigzag(in.get_golomb()));
     if (!in.get_bit()) {
-        header.range.first = in.get_golomb_up_to(slots_max, slot_order);
+        header.range.first = in.get_golomb_up_to(slots_max, range_order);
         header.range.end =
-            header.range.first + in.get_golomb_up_to(slots_max - header.range.first, slot_order);
+            header.range.first + in.get_golomb_up_to(slots_max - header.range.first, range_order);
     }
     header.complete = in.get_bit();
     header.recaps = header.complete && in.get_bit();

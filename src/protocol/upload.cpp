@@ -5,7 +5,7 @@
 namespace ambit::protocol {
 namespace {
 
-constexpr unsigned sequence_bits = 32;
+constexpr unsigned upload_sequence_bits = 32;
 constexpr unsigned distance_order = 2;
 
 }  // namespace
@@ -26,8 +26,8 @@ void Ack::describe(const Ledger& ledger) {
 void put_upload_header(BitWriter& out, const UploadHeader& header) {
     const Ack& ack = header.ack;
     out.put_bit(false);
-    out.put(header.sequence, sequence_bits);
-    out.put(ack.newest & low_bits(sequence_bits), sequence_bits);
+    out.put(header.sequence, upload_sequence_bits);
+    out.put(ack.newest & low_bits(upload_sequence_bits), upload_sequence_bits);
     out.put_golomb(ack.gaps.size());
     if (!ack.gaps.empty()) out.put_golomb(ack.newest - ack.gaps.front().first, distance_order);
     for (std::size_t i = 0; i < ack.gaps.size(); ++i) {
@@ -40,8 +40,8 @@ void put_upload_header(BitWriter& out, const UploadHeader& header) {
 void get_upload_header(BitReader& in, Sequence sent, UploadHeader& header) {
     Ack& ack = header.ack;
     if (in.get_bit()) in.fail();
-    header.sequence = static_cast<std::uint32_t>(in.get(sequence_bits));
-    const Sequence behind = (sent - in.get(sequence_bits)) & low_bits(sequence_bits);
+    header.sequence = static_cast<std::uint32_t>(in.get(upload_sequence_bits));
+    const Sequence behind = (sent - in.get(upload_sequence_bits)) & low_bits(upload_sequence_bits);
     ack.newest = behind <= sent ? sent - behind : in.fail();
 
     ack.gaps.clear();

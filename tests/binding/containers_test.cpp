@@ -25,7 +25,7 @@ struct Stack {
     bool operator==(const Stack&) const = default;
 };
 
-struct Ped {
+struct Hoarder {
     std::vector<int> numbers;
     std::vector<Stack> bag;
     std::unordered_map<std::string, int> skills;
@@ -36,7 +36,7 @@ struct Ped {
 using Named = Record<std::string_view, std::int64_t>;
 using Numbers = Field<Collection<std::int64_t>>;
 
-struct PedFields : PedClass {
+struct HoarderFields : PedClass {
     Codec<std::int64_t> number = codec::unsigned_integer("number", 20'000);
     Codec<Named> named = codec::record("", codec::string("name", 8), number);
     Numbers numbers = ped_class.collection("numbers", number, 10'000);
@@ -47,7 +47,7 @@ struct PedFields : PedClass {
     Numbers picks = ped_class.collection("picks", number, 8, client_owned);
 };
 
-struct Containers : BoundWorld<PedFields> {
+struct Containers : BoundWorld<HoarderFields> {
     Containers() { peds.attach(server, entity, ped).check(); }
 
     template <class T>
@@ -87,13 +87,14 @@ struct Containers : BoundWorld<PedFields> {
                std::to_string(before.size());
     }
 
-    Ped ped;
-    Binding<Ped> peds =
-        Binding<Ped>::create(server, {{numbers, &Ped::numbers},
-                                      {bag, &Ped::bag, as_record(&Stack::kind, &Stack::count)},
-                                      {skills, &Ped::skills},
-                                      {slots, &Ped::slots},
-                                      {perks, &Ped::perks}})
+    Hoarder ped;
+    Binding<Hoarder> peds =
+        Binding<Hoarder>::create(server,
+                                 {{numbers, &Hoarder::numbers},
+                                  {bag, &Hoarder::bag, as_record(&Stack::kind, &Stack::count)},
+                                  {skills, &Hoarder::skills},
+                                  {slots, &Hoarder::slots},
+                                  {perks, &Hoarder::perks}})
             .value();
 };
 
@@ -214,9 +215,9 @@ TEST_F(Containers, EditsFromBothSidesAlwaysLeaveTheEntityEqualToTheContainers) {
 }
 
 TEST_F(Containers, OneThatCannotTakeAnOwnersEditsIsRefused) {
-    EXPECT_THAT(Binding<Ped>::create(server, {{picks, &Ped::perks}}).error().message,
+    EXPECT_THAT(Binding<Hoarder>::create(server, {{picks, &Hoarder::perks}}).error().message,
                 HasSubstr("a sequence that can grow, or a map"));
-    EXPECT_THAT(Binding<Ped>::create(server, {{picks, &Ped::slots}}).error().message,
+    EXPECT_THAT(Binding<Hoarder>::create(server, {{picks, &Hoarder::slots}}).error().message,
                 HasSubstr("the map's key must be the first member"));
 }
 

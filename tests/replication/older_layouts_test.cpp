@@ -4,7 +4,7 @@
 namespace ambit::test {
 namespace {
 
-constexpr FieldOptions by_owner{.authority = Authority::client_owned};
+constexpr FieldOptions owner_writes{.authority = Authority::client_owned};
 
 struct Version {
     explicit Version(std::uint32_t version, std::optional<std::uint32_t> oldest = std::nullopt)
@@ -16,8 +16,8 @@ struct Version {
         player.layout_version(version);
         if (oldest) player.min_layout_version(*oldest);
         pos = player.position({.authority = Authority::client_owned, .max_speed = unlimited_speed});
-        mood = player.integer("mood", 0, 9, by_owner);
-        bio = player.string("bio", 500, by_owner);
+        mood = player.integer("mood", 0, 9, owner_writes);
+        bio = player.string("bio", 500, owner_writes);
         if (version >= 2) stamina = player.scalar("stamina", 0, 100, 10, {.since_version = 2});
         if (version >= 3) player.string("essay", 500, {.since_version = 3});
         return builder.build().value();

@@ -20,7 +20,7 @@ using Kind = Data::Kind;
 using Int = std::numeric_limits<std::int64_t>;
 using Real = std::numeric_limits<double>;
 
-constexpr EntityId car{0x010203, 7};
+constexpr EntityId taxi{0x010203, 7};
 
 std::string hex(const Data& data) {
     return absl::BytesToHexString(std::string(wire::text_of(data.msgpack())));
@@ -32,7 +32,7 @@ Result<Data> parse(const std::string& spaced_hex) {
 }
 
 template <class Outcome>
-std::string_view verdict(const Outcome& outcome) {
+std::string_view legality(const Outcome& outcome) {
     return outcome ? "legal" : name_of(outcome.error().code);
 }
 
@@ -44,7 +44,7 @@ Data nested(std::size_t depth, Data inner = 1) {
 
 Data every_kind() {
     return Data::object({{"z", Data::list({nullptr, true, -300, 0.1, 2.0})},
-                         {"", Data::object({{"car", car}, {"none", Data::list({})}})},
+                         {"", Data::object({{"car", taxi}, {"none", Data::list({})}})},
                          {"name", "Zoë"},
                          {"raw", wire::bytes_of("\x01\xff")}});
 }
@@ -72,7 +72,7 @@ TEST(Data, HasTheShortestStandardEncoding) {
         {std::string_view(), "a0"},
         {"é", "a2c3a9"},
         {Bytes(), "c400"},
-        {car, "d7010000000003010204"},
+        {taxi, "d7010000000003010204"},
         {EntityId{5, 0}, "c0"},
         {Data::list({1, nullptr}), "9201c0"},
         {Data::object({{"a", Data::object({})}}), "81a16180"},
@@ -107,7 +107,7 @@ TEST(Data, GivesAValueOnlyAsItsOwnKind) {
                             0.5,
                             "a",
                             wire::bytes_of("a"),
-                            car,
+                            taxi,
                             Data::list({1}),
                             Data::object({{"a", 1}})};
     for (std::size_t index = 0; index < values.size(); ++index) {
@@ -119,7 +119,7 @@ TEST(Data, GivesAValueOnlyAsItsOwnKind) {
         EXPECT_EQ(value.as_real().has_value(), kind == Kind::integer || kind == Kind::real);
         EXPECT_EQ(value.as_text().has_value(), kind == Kind::text);
         EXPECT_EQ(value.as_bytes().has_value(), kind == Kind::bytes);
-        EXPECT_EQ(value.as_entity() == car, kind == Kind::entity);
+        EXPECT_EQ(value.as_entity() == taxi, kind == Kind::entity);
         EXPECT_EQ(value.items().size(), kind == Kind::list ? 1U : 0U);
         EXPECT_EQ(value.members().size(), kind == Kind::object ? 1U : 0U);
         EXPECT_EQ(value["a"], kind == Kind::object ? Data(1) : Data());
@@ -139,7 +139,7 @@ TEST(Data, MembersKeepTheirOrderAndAreFoundOnlyAtTheirOwnLevel) {
     const Data value = every_kind();
     using testing::Key;
     EXPECT_THAT(value.members(), testing::ElementsAre(Key("z"), Key(""), Key("name"), Key("raw")));
-    EXPECT_EQ(value[""]["car"], Data(car));
+    EXPECT_EQ(value[""]["car"], Data(taxi));
     EXPECT_EQ(value["name"], Data("Zoë"));
     EXPECT_EQ(value["z"].items().front(), Data());
     EXPECT_EQ(value["car"], Data());
@@ -157,23 +157,23 @@ TEST(Data, IsNullOnceMovedFrom) {
 }
 
 TEST(Data, CheckRefusesBadTextRepeatedKeysAndDepth) {
-    EXPECT_EQ(verdict(every_kind().check()), "legal");
-    EXPECT_EQ(verdict(nested(3, "a\xff").check()), "bad_text");
-    EXPECT_EQ(verdict(Data::object({{"\xed\xa0\x80", 1}}).check()), "bad_text");
+    EXPECT_EQ(legality(every_kind().check()), "legal");
+    EXPECT_EQ(legality(nested(3, "a\xff").check()), "bad_text");
+    EXPECT_EQ(legality(Data::object({{"\xed\xa0\x80", 1}}).check()), "bad_text");
     for (const int count : {1, 15, 16, 300}) {
         Data::Members members;
         for (int key = 0; key < count; ++key)
             members.emplace_back(std::to_string(key), Data::object({{"0", 1}}));
-        EXPECT_EQ(verdict(Data::object(members).check()), "legal");
+        EXPECT_EQ(legality(Data::object(members).check()), "legal");
         members.emplace_back("0", 2);
         EXPECT_EQ(Data::object(members).check().error().message,
                   R"(the value has the key "0" twice)");
     }
-    EXPECT_EQ(verdict(Data(1).check(0)), "legal");
-    EXPECT_EQ(verdict(nested(32).check()), "legal");
-    EXPECT_EQ(verdict(nested(32, Data::list({})).check()), "out_of_range");
-    EXPECT_EQ(verdict(nested(64).check(1000)), "legal");
-    EXPECT_EQ(verdict(nested(65).check(1000)), "out_of_range");
+    EXPECT_EQ(legality(Data(1).check(0)), "legal");
+    EXPECT_EQ(legality(nested(32).check()), "legal");
+    EXPECT_EQ(legality(nested(32, Data::list({})).check()), "out_of_range");
+    EXPECT_EQ(legality(nested(64).check(1000)), "legal");
+    EXPECT_EQ(legality(nested(65).check(1000)), "out_of_range");
 }
 
 TEST(Data, FromMsgpackShortensWhatOthersWrote) {
@@ -181,7 +181,7 @@ TEST(Data, FromMsgpackShortensWhatOthersWrote) {
                           "dd00000007 d30000000000000005 cb3ff0000000000000 db0000000161 c50000"
                           "c708010000000003010204 d7010000000000000000 df00000001 d90161 ccff")
                           .value();
-    EXPECT_EQ(read, Data::list({5, 1.0, "a", Bytes(), car, nullptr, Data::object({{"a", 255}})}));
+    EXPECT_EQ(read, Data::list({5, 1.0, "a", Bytes(), taxi, nullptr, Data::object({{"a", 255}})}));
     EXPECT_EQ(parse("d7010000000000000000").value(), Data());
     EXPECT_EQ(parse("d7010020000000000000").value(), Data()) << "no id is as large as 2^53";
 }
@@ -191,17 +191,17 @@ TEST(Data, FromMsgpackRefusesAllElse) {
          {"", "c1", "0101", "9201", "81a161", "810102", "81c40001", "819001", "cf8000000000000000",
           "d7020000000100000001", "d60100000001", "d7ff0000000100000001", "c70001", "c9ffffffff01",
           "ddffffffff01", "dfffffffffa0", "dbffffffff61", "c6ffffffff"}) {
-        EXPECT_EQ(verdict(parse(bytes)), "malformed") << bytes;
+        EXPECT_EQ(legality(parse(bytes)), "malformed") << bytes;
     }
-    EXPECT_EQ(verdict(parse("a1ff")), "bad_text");
-    EXPECT_EQ(verdict(parse("82 a161 01 d90161 02")), "out_of_range");
-    EXPECT_EQ(verdict(Data::from_msgpack(nested(64).msgpack())), "legal");
+    EXPECT_EQ(legality(parse("a1ff")), "bad_text");
+    EXPECT_EQ(legality(parse("82 a161 01 d90161 02")), "out_of_range");
+    EXPECT_EQ(legality(Data::from_msgpack(nested(64).msgpack())), "legal");
     const std::string abyss = std::string(100'000, '\x91') + '\x01';
-    EXPECT_EQ(verdict(Data::from_msgpack(wire::bytes_of(abyss))), "out_of_range");
+    EXPECT_EQ(legality(Data::from_msgpack(wire::bytes_of(abyss))), "out_of_range");
 
     const Data whole = every_kind();
     for (std::size_t size = 0; size < whole.msgpack().size(); ++size)
-        EXPECT_EQ(verdict(Data::from_msgpack(whole.msgpack().first(size))), "malformed") << size;
+        EXPECT_EQ(legality(Data::from_msgpack(whole.msgpack().first(size))), "malformed") << size;
 }
 
 Data rebuilt(const Data& value) {
@@ -240,17 +240,19 @@ TEST(Data, DamageGivesAnErrorOrAValueThatCouldHaveBeenBuilt) {
 }
 
 TEST(Data, EntitiesAreFoundAndReplacedAtAnyDepth) {
-    const Data packed_car = car;
-    const Data lookalike = packed_car.msgpack();
+    const Data packed_taxi = taxi;
+    const Data lookalike = packed_taxi.msgpack();
     const EntityId bus{4, 1};
-    const Data value = Data::list({bus, lookalike, nested(100, car), 9});
+    const Data value = Data::list({bus, lookalike, nested(100, taxi), 9});
     std::vector<EntityId> found{bus};
     value.find_entities(found);
-    EXPECT_EQ(found, (std::vector{bus, bus, car}));
+    EXPECT_EQ(found, (std::vector{bus, bus, taxi}));
 
-    const auto replace = [&](EntityId id) { return id == car ? Data::list({bus, "car"}) : Data(); };
+    const auto replace = [&](EntityId id) {
+        return id == taxi ? Data::list({bus, "car"}) : Data();
+    };
     EXPECT_EQ(value.with_entities(replace),
-              Data::list({nullptr, lookalike, nested(100, replace(car)), 9}));
+              Data::list({nullptr, lookalike, nested(100, replace(taxi)), 9}));
     EXPECT_EQ(Data(bus).with_entities(replace), Data());
     EXPECT_EQ(Data("plain").with_entities(replace), Data("plain"));
 }
@@ -270,9 +272,9 @@ TEST(CellKey, FloorsAndRefusesWhatHasNoCell) {
     EXPECT_EQ(cell_key(-0.0, 1, 0.25).value(), "0:4");
     EXPECT_EQ(cell_key(-0x1p63, 0, 1).value(), "-9223372036854775808:0");
     for (const double size : {0.0, -1.0, Real::quiet_NaN(), 1e-300})
-        EXPECT_EQ(verdict(cell_key(1, 1, size)), "out_of_range") << size;
+        EXPECT_EQ(legality(cell_key(1, 1, size)), "out_of_range") << size;
     for (const double y : {0x1p63, -Real::infinity(), Real::quiet_NaN()})
-        EXPECT_EQ(verdict(cell_key(1, y, 1)), "out_of_range") << y;
+        EXPECT_EQ(legality(cell_key(1, y, 1)), "out_of_range") << y;
 }
 
 }  // namespace

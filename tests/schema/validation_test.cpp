@@ -12,7 +12,6 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr float infinity = std::numeric_limits<float>::infinity();
 constexpr auto int64_min = std::numeric_limits<std::int64_t>::min();
 constexpr auto int64_max = std::numeric_limits<std::int64_t>::max();
 
@@ -121,7 +120,8 @@ TEST(Validation, RealRanges) {
     EXPECT_THAT(scalar(1, 1, 1), field_fault("max must be above min"));
     EXPECT_THAT(scalar(0, 1, 0), field_fault("values per unit must be at least 1"));
     EXPECT_THAT(scalar(std::nanf(""), 1, 1), field_fault("min must be finite"));
-    EXPECT_THAT(scalar(0, infinity, 1), field_fault("max must be finite"));
+    EXPECT_THAT(scalar(0, std::numeric_limits<float>::infinity(), 1),
+                field_fault("max must be finite"));
     EXPECT_THAT(verdict([](auto& c) { c.vector3("f", {}, {1, 0, 1}, 1); }),
                 field_fault("max must be above min on y"));
     EXPECT_THAT(verdict([](auto& c) { c.vector3("f", {}, {1, 1, 0}, 1); }),

@@ -11,7 +11,7 @@ using test::Packet;
 using testing::AnyOf;
 using testing::StartsWith;
 
-constexpr std::uint64_t seed = 4;
+constexpr std::uint64_t planted_seed = 4;
 
 std::string objection_to(std::function<void(World&)> before_tick) {
     // The gateway's check would often object first, and leave the stream's unproven.
@@ -19,7 +19,8 @@ std::string objection_to(std::function<void(World&)> before_tick) {
         plan.bunch_clients = 0;
         plan.clients = 14;
     };
-    return simulate(seed, {.alter_plan = stream_only, .before_tick = std::move(before_tick)})
+    return simulate(planted_seed,
+                    {.alter_plan = stream_only, .before_tick = std::move(before_tick)})
         .violation;
 }
 
@@ -70,7 +71,7 @@ TEST(PlantedFault, AFlippedBitInADatagram) {
 
 TEST(PlantedFault, AServerThatSeesALittleFarther) {
     const auto lengthen = [](ServerConfig& config) { config.streaming_distance *= 1.01F; };
-    EXPECT_THAT(simulate(seed, {.alter_config = lengthen}).violation, StartsWith("view:"));
+    EXPECT_THAT(simulate(planted_seed, {.alter_config = lengthen}).violation, StartsWith("view:"));
 }
 
 TEST(PlantedFault, AWriteThatTheModelDoesNotKnow) {
@@ -238,12 +239,12 @@ TEST(PlantedFault, ABunchThatGoesAstray) {
         auto& messages = world.testbed.other_messages;
         if (world.testbed.server.last_tick() >= 40 && !messages.empty()) messages.pop_back();
     };
-    EXPECT_THAT(simulate(seed, {.after_tick = lose_one}).violation, StartsWith("gateway:"));
+    EXPECT_THAT(simulate(planted_seed, {.after_tick = lose_one}).violation, StartsWith("gateway:"));
 }
 
 TEST(PlantedFault, OwnersOnlyFromALittleNearer) {
     const auto shorten = [](ServerConfig& config) { config.migration_distance *= 0.9F; };
-    EXPECT_THAT(simulate(seed, {.alter_config = shorten}).violation, StartsWith("server:"));
+    EXPECT_THAT(simulate(planted_seed, {.alter_config = shorten}).violation, StartsWith("server:"));
 }
 
 TEST(PlantedFault, AnOwnerlessWriteThatNobodyOffered) {
@@ -251,7 +252,7 @@ TEST(PlantedFault, AnOwnerlessWriteThatNobodyOffered) {
     const auto forget = [](World& world) {
         for (auto& [id, entity] : world.model.entities) entity.epoch.offers.clear();
     };
-    EXPECT_THAT(simulate(seed, {.alter_plan = few_owners, .before_tick = forget}).violation,
+    EXPECT_THAT(simulate(planted_seed, {.alter_plan = few_owners, .before_tick = forget}).violation,
                 StartsWith("authority: the ownerless"));
 }
 
@@ -271,7 +272,7 @@ TEST(PlantedFault, AConnectionThatJumpsTheQueue) {
             }
         }
     };
-    EXPECT_THAT(simulate(seed, {.alter_plan = with_queue, .before_tick = admit}).violation,
+    EXPECT_THAT(simulate(planted_seed, {.alter_plan = with_queue, .before_tick = admit}).violation,
                 StartsWith("queue:"));
 }
 
@@ -280,7 +281,7 @@ std::string objection_to_losing(ServerEvent::Kind kind) {
         std::erase_if(world.testbed.events,
                       [&](const ServerEvent& one) { return one.kind == kind; });
     };
-    return simulate(seed, {.after_tick = lose}).violation;
+    return simulate(planted_seed, {.after_tick = lose}).violation;
 }
 
 TEST(PlantedFault, ServerEventsThatGoAstray) {
@@ -309,7 +310,7 @@ std::string objection_to_altering(const std::function<void(ClientEvents&)>& alte
             alter(peer.events);
         }
     };
-    return simulate(seed, {.after_tick = run_early}).violation;
+    return simulate(planted_seed, {.after_tick = run_early}).violation;
 }
 
 std::string objection_to_losing(ClientEvent::Kind kind) {
@@ -374,7 +375,7 @@ TEST(PlantedFault, AnEventThatOvertakesItsEntity) {
             }
         }
     };
-    EXPECT_THAT(simulate(seed, {.after_tick = hurry}).violation, StartsWith("order:"));
+    EXPECT_THAT(simulate(planted_seed, {.after_tick = hurry}).violation, StartsWith("order:"));
 }
 
 TEST(PlantedFault, ALocalKeyThatReachesAnotherPlayer) {

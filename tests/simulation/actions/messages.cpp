@@ -68,9 +68,9 @@ std::optional<Arrival> arrival_of(const Event& event, const Error& error) {
     return Arrival{{Form::answer}, event.call, error.code};
 }
 
-std::string describe(const Message& message) {
+std::string summary_of(const Message& message) {
     constexpr std::array forms{"the event ", "the call ", "the answer ", "the rejection "};
-    return forms.at(static_cast<std::size_t>(message.form)) + simulation::describe(message.content);
+    return forms.at(static_cast<std::size_t>(message.form)) + describe(message.content);
 }
 
 bool is_reply(const Message& message) {
@@ -124,9 +124,9 @@ Message take(World& world, const Peer& peer, const Arrival& arrival, Lane& lane,
     }
     if (lane.reliable.empty() || !is_it(lane.reliable.front()) ||
         arrival.message.delivery != Delivery::reliable) {
-        violate("messages", describe(arrival.message), "to or from", peer.player,
+        violate("messages", summary_of(arrival.message), "to or from", peer.player,
                 "came in place of",
-                lane.reliable.empty() ? "nothing" : describe(lane.reliable.front()));
+                lane.reliable.empty() ? "nothing" : summary_of(lane.reliable.front()));
     }
     Message sent = std::move(lane.reliable.front());
     lane.reliable.pop_front();

@@ -11,7 +11,7 @@
 namespace ambit::simulation {
 namespace {
 
-using Kind = ServerEvent::Kind;
+using ServerKind = ServerEvent::Kind;
 
 constexpr std::size_t colshapes_most = 6;
 
@@ -193,13 +193,14 @@ private:
     }
 
     void follow(World& world, const ServerEvent& event, bool is_due) {
-        if (event.kind == Kind::player_disconnect) {
+        if (event.kind == ServerKind::player_disconnect) {
             for (const auto& [id, colshape] : colshapes_) {
                 if (!colshape.inside.contains(event.player)) continue;
                 violate("colshape", event.player, "disconnected without leaving", id.number);
             }
         }
-        if (event.kind != Kind::colshape_enter && event.kind != Kind::colshape_leave) return;
+        if (event.kind != ServerKind::colshape_enter && event.kind != ServerKind::colshape_leave)
+            return;
         const auto found = colshapes_.find(event.colshape);
         if (found == colshapes_.end()) violate("colshape", "raised an event after its end");
         Colshape& colshape = found->second;
@@ -207,13 +208,14 @@ private:
         const bool lives = world.model.entities.contains(id);
         const bool was_player = world.plan.schema.info(world.model.classes.at(id)).name == "player";
         const bool is_in_turn =
-            event.kind == Kind::colshape_enter
+            event.kind == ServerKind::colshape_enter
                 ? colshape.inside.insert(id).second && is_due
                 : colshape.inside.erase(id) > 0 &&
                       (is_gone(world, colshape) || (lives ? is_due : was_player));
         if (!is_in_turn)
             violate("colshape", id, "entered or left", found->first.number, "out of turn");
-        ++world.tally[event.kind == Kind::colshape_enter ? "colshapes entered" : "colshapes left"];
+        ++world.tally[event.kind == ServerKind::colshape_enter ? "colshapes entered"
+                                                               : "colshapes left"];
     }
 
     static void compare(const World& world, ColshapeId id, const Colshape& colshape, bool is_due) {

@@ -16,7 +16,7 @@ constexpr std::array steps_in{Kind::base_object_create, Kind::stream_in,
                               Kind::world_object_stream_in, Kind::virtual_stream_in};
 constexpr std::array steps_out{Kind::base_object_remove, Kind::stream_out,
                                Kind::world_object_stream_out, Kind::virtual_stream_out};
-constexpr std::ptrdiff_t known = 1, streamed = 2;
+constexpr std::ptrdiff_t known_step = 1, streamed_step = 2;
 
 struct Life {
     std::ptrdiff_t step = 0;
@@ -43,7 +43,7 @@ const ClassInfo& class_of(const World& world, EntityId id) {
 
 std::ptrdiff_t top_step(const ClassInfo& info) {
     if (info.is_virtual()) return std::ssize(steps_in);
-    return info.position ? streamed + 1 : streamed;
+    return info.position ? streamed_step + 1 : streamed_step;
 }
 
 void require(bool holds, const Peer& peer, const ClientEvent& event, std::string_view trouble) {
@@ -94,8 +94,8 @@ void check_stream_in(World& world, const Peer& peer, const ClientEvent& event, G
         return;
     }
     if (const EntityId parent = constant_parent(world, peer.player, id)) {
-        require(game.lives.contains(parent) && game.lives.at(parent).step >= streamed, peer, event,
-                "before its parent");
+        require(game.lives.contains(parent) && game.lives.at(parent).step >= streamed_step, peer,
+                event, "before its parent");
         ++world.tally["children that followed their parents in"];
     }
 }
@@ -114,11 +114,12 @@ void climb(World& world, const Peer& peer, const ClientEvent& event, Game& game)
 
 void descend(World& world, const Peer& peer, const ClientEvent& event, Life& life) {
     const ClassInfo& info = class_of(world, event.entity);
-    const bool may_leave = life.is_leaving || life.step == known || life.step == top_step(info);
+    const bool may_leave =
+        life.is_leaving || life.step == known_step || life.step == top_step(info);
     require(life.step > 0 && may_leave && steps_out.at(life.step - 1) == event.kind, peer, event,
             "out of turn");
     require(!life.attached, peer, event, "while it has a handle");
-    life.is_leaving = --life.step > known;
+    life.is_leaving = --life.step > known_step;
     if (event.kind != Kind::stream_out) return;
     const bool is_ending =
         event.reason == StreamOutReason::destroyed || event.reason == StreamOutReason::disconnected;
@@ -126,7 +127,7 @@ void descend(World& world, const Peer& peer, const ClientEvent& event, Life& lif
     require(event.reason != StreamOutReason::hidden || info.is_virtual(), peer, event,
             "which cannot be hidden");
     if (event.reason == StreamOutReason::hidden) ++world.tally["virtual entities hidden"];
-    life = {known};
+    life = {known_step};
 }
 
 void follow_entity(World& world, const Peer& peer, const ClientEvent& event, Life& life) {
@@ -211,7 +212,7 @@ void follow(World& world, const Peer& peer, const ClientEvent& event, Game& game
                            peer, event, "from a dimension that it was not in");
         case Kind::meta_change:
             return require(!event.entity || event.meta == Meta::local ||
-                               game.lives[event.entity].step >= known,
+                               game.lives[event.entity].step >= known_step,
                            peer, event, "which is not known");
         default: return;
     }
@@ -221,7 +222,7 @@ void compare(const World& world, const Peer& peer, EntityId id, Life& life) {
     const Client& client = peer.client;
     const ClassInfo& info = class_of(world, id);
     const bool is_streamed = client.contains(id);
-    if (!client.knows(id) || life.step != (is_streamed ? top_step(info) : known) ||
+    if (!client.knows(id) || life.step != (is_streamed ? top_step(info) : known_step) ||
         life.is_leaving || life.attached != life.announced || client.handle(id) != life.announced ||
         (id != peer.player && client.owns(id) != life.is_owned)) {
         violate("lifecycle", peer.player, "was not told all about", id, "which is on step",

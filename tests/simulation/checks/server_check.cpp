@@ -9,7 +9,7 @@
 namespace ambit::simulation {
 namespace {
 
-using Kind = ServerEvent::Kind;
+using ServerKind = ServerEvent::Kind;
 
 /// These rules hold whatever the model's own rule for views may say.
 void check_stream(const World& world, EntityId player) {
@@ -92,24 +92,24 @@ Stories stories_in(const std::vector<ServerEvent>& events) {
             stories[{subject, topic}] += text.str() + ';';
         };
         switch (event.kind) {
-            case Kind::player_connect: tell(event.player, "session", "began"); break;
-            case Kind::player_disconnect: tell(event.player, "session", "ended"); break;
-            case Kind::dimension_change:
+            case ServerKind::player_connect: tell(event.player, "session", "began"); break;
+            case ServerKind::player_disconnect: tell(event.player, "session", "ended"); break;
+            case ServerKind::dimension_change:
                 tell(event.player, "dimension", event.old_dimension, "to", event.dimension);
                 break;
-            case Kind::owner_change:
+            case ServerKind::owner_change:
                 tell(event.entity, "owner", event.old_owner, "to", event.player);
                 break;
-            case Kind::entered_vehicle:
+            case ServerKind::entered_vehicle:
                 tell(event.player, "seat", "took", +event.seat, event.entity);
                 break;
-            case Kind::left_vehicle:
+            case ServerKind::left_vehicle:
                 tell(event.player, "seat", "left", +event.seat, event.entity);
                 break;
-            case Kind::changed_seat:
+            case ServerKind::changed_seat:
                 tell(event.player, "seat", +event.old_seat, "to", +event.seat, event.entity);
                 break;
-            case Kind::meta_change:
+            case ServerKind::meta_change:
                 tell(event.entity,
                      "key " + event.name + std::to_string(static_cast<int>(event.meta)),
                      describe(event.old_value), "to", describe(event.value), "by", event.player);
@@ -146,13 +146,14 @@ private:
     }
 
     void follow_stream(const World& world, const ServerEvent& event) {
-        if (event.kind == Kind::player_disconnect && !streams_[event.player].empty()) {
+        if (event.kind == ServerKind::player_disconnect && !streams_[event.player].empty()) {
             violate("announcements", event.player, "left before its stream did");
         }
-        if (event.kind != Kind::stream_in && event.kind != Kind::stream_out) return;
+        if (event.kind != ServerKind::stream_in && event.kind != ServerKind::stream_out) return;
         std::set<EntityId>& stream = streams_[event.player];
-        const bool is_in_turn = event.kind == Kind::stream_in ? stream.insert(event.entity).second
-                                                              : stream.erase(event.entity) > 0;
+        const bool is_in_turn = event.kind == ServerKind::stream_in
+                                    ? stream.insert(event.entity).second
+                                    : stream.erase(event.entity) > 0;
         if (!is_in_turn || event.class_id != world.model.classes.at(event.entity)) {
             violate("announcements", "of", event.entity, "in the stream of", event.player,
                     is_in_turn ? "name the wrong class" : "do not alternate");

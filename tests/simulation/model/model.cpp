@@ -9,7 +9,7 @@
 
 namespace ambit::simulation {
 
-using Kind = ServerEvent::Kind;
+using ServerKind = ServerEvent::Kind;
 
 Model::Model(Schema class_table, ServerConfig settings)
     : schema(std::move(class_table)), config(std::move(settings)) {
@@ -33,7 +33,7 @@ void Model::add_player(EntityId id) {
     set_owner(id, id);
     if (const auto position = class_of(player).position) write(id, *position, single(config.spawn));
     views[id] = {};
-    expected_events.push_back({.kind = Kind::player_connect, .player = id});
+    expected_events.push_back({.kind = ServerKind::player_connect, .player = id});
 }
 
 void Model::remove(EntityId id) {
@@ -51,7 +51,7 @@ void Model::remove(EntityId id) {
         }
     }
     entities.erase(id);
-    if (is_player) expected_events.push_back({.kind = Kind::player_disconnect, .player = id});
+    if (is_player) expected_events.push_back({.kind = ServerKind::player_disconnect, .player = id});
     departed.push_back(id);
     past_states_[id][next_tick()] = std::nullopt;
     for (auto& [other_id, other] : entities) other.state.exceptions.erase(id);
@@ -94,8 +94,10 @@ void Model::set_owner(EntityId id, EntityId player, bool pin) {
     const EntityId former = std::exchange(entity.state.owner, player);
     if (former == player) return;
     if (!entity.is_player) {
-        expected_events.push_back(
-            {.kind = Kind::owner_change, .player = player, .entity = id, .old_owner = former});
+        expected_events.push_back({.kind = ServerKind::owner_change,
+                                   .player = player,
+                                   .entity = id,
+                                   .old_owner = former});
     }
     entity.cool_at.clear();
     start_epoch(entity);
@@ -136,7 +138,7 @@ void Model::move(EntityId id, MatchId match, Dimension dimension) {
         if (!member.is_player) continue;
         players.push_back(member_id);
         if (former == dimension) continue;
-        expected_events.push_back({.kind = Kind::dimension_change,
+        expected_events.push_back({.kind = ServerKind::dimension_change,
                                    .player = member_id,
                                    .dimension = dimension,
                                    .old_dimension = former});
@@ -154,7 +156,7 @@ void Model::set_streamed(EntityId id, bool streamed) {
 
 void Model::link(EntityId id, EntityId parent, Seat seat, Vec3 offset) {
     const Snapshot& state = entities.at(id).state;
-    const auto expect = [&](Kind kind, EntityId vehicle, Seat its_seat) {
+    const auto expect = [&](ServerKind kind, EntityId vehicle, Seat its_seat) {
         expected_events.push_back({.kind = kind,
                                    .player = id,
                                    .entity = vehicle,
@@ -162,10 +164,10 @@ void Model::link(EntityId id, EntityId parent, Seat seat, Vec3 offset) {
                                    .old_seat = state.seat});
     };
     if (state.parent == parent && state.seat != on_foot && seat != on_foot) {
-        expect(Kind::changed_seat, parent, seat);
+        expect(ServerKind::changed_seat, parent, seat);
     } else {
-        if (state.seat != on_foot) expect(Kind::left_vehicle, state.parent, state.seat);
-        if (seat != on_foot) expect(Kind::entered_vehicle, parent, seat);
+        if (state.seat != on_foot) expect(ServerKind::left_vehicle, state.parent, state.seat);
+        if (seat != on_foot) expect(ServerKind::entered_vehicle, parent, seat);
     }
     if (!parent) on_parting(id);
     entities.at(id).offset = offset;
@@ -196,7 +198,7 @@ void Model::set_meta(const MetaKey& key, const MetaValue& value, EntityId asker)
     const MetaValue former = metadata.get(key);
     if (former == value) return;
     metadata.set(key, value, next_tick());
-    expected_events.push_back({.kind = Kind::meta_change,
+    expected_events.push_back({.kind = ServerKind::meta_change,
                                .player = asker,
                                .entity = key.entity,
                                .meta = key.kind,
