@@ -3,6 +3,9 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
+# Inlining across these files would change what is timed.
+set(CMAKE_UNITY_BUILD OFF)
+
 ambit_library(bench
   SOURCES actor_class.cpp checked_pass.cpp inventory.cpp replica_check.cpp scenario.cpp stage.cpp
     trace_workload.cpp traffic.cpp traffic_truth.cpp update_counter.cpp

@@ -18,6 +18,14 @@ function(ambit_configure target)
   # GCC 12 warns falsely about "text" + std::string.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  if(CMAKE_UNITY_BUILD)
+    # One unit for the whole target, since most of a source's cost is in its headers.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0
+      UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+    # GCC takes an included source for a header, where private types would be a mistake.
+    target_compile_options(${target} PRIVATE
+      $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  endif()
 endfunction()
 
 # ambit_library(NAME [CORE] SOURCES ... USES ...) makes ambit_NAME, also known as ambit::NAME.

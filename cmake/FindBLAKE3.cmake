@@ -24,6 +24,7 @@ if(BLAKE3_LIBRARY)
 else()
   add_library(ambit_blake3 STATIC ${BLAKE3_INCLUDE_DIR}/blake3.c
     ${BLAKE3_INCLUDE_DIR}/blake3_dispatch.c ${BLAKE3_INCLUDE_DIR}/blake3_portable.c)
+  set_target_properties(ambit_blake3 PROPERTIES UNITY_BUILD OFF)
   # A schema is hashed once, so the portable code is fast enough.
   target_compile_definitions(ambit_blake3 PRIVATE
     BLAKE3_NO_SSE2 BLAKE3_NO_SSE41 BLAKE3_NO_AVX2 BLAKE3_NO_AVX512 BLAKE3_USE_NEON=0)

@@ -1,14 +1,18 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# ambit_suite(NAME SOURCES ... USES ...) makes NAME-tests, whose tests carry the label NAME.
+# ambit_suite(NAME [HOT] SOURCES ... USES ...) makes NAME-tests, whose tests carry the label NAME.
+# A suite's own code takes longer to optimise than to run, unless it is HOT.
 function(ambit_suite name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "SOURCES;USES")
   ambit_program(${name}-tests SOURCES ${arg_SOURCES} USES ${arg_USES} GTest::gmock GTest::gtest_main)
   target_include_directories(${name}-tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name}-tests PRIVATE AMBIT_AUDIT AMBIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  # The tests' own code takes longer to optimise than to run.
-  target_compile_options(${name}-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+  if(arg_HOT)
+    target_compile_options(${name}-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+  else()
+    target_compile_options(${name}-tests PRIVATE -O0)
+  endif()
   gtest_discover_tests(${name}-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name} TIMEOUT 600)
 endfunction()
 

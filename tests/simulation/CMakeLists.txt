@@ -1,6 +1,6 @@
 include(../support/testbed.cmake)
 
-ambit_suite(simulation
+ambit_suite(simulation HOT
   SOURCES
     bunch_replica.cpp classes.cpp plan.cpp planted_faults_test.cpp reading.cpp seeds_test.cpp
     simulation.cpp world.cpp
