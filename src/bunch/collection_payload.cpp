@@ -26,7 +26,7 @@ bool names_an_item_twice(const CollectionDelta& delta) {
 }  // namespace
 
 bool has_duplicate(std::span<ItemId> ids) {
-    std::sort(ids.begin(), ids.end());
+    std::ranges::sort(ids);
     return std::adjacent_find(ids.begin(), ids.end()) != ids.end();
 }
 
