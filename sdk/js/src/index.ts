@@ -9,3 +9,4 @@ export {
   Vector3,
 } from "./shared/index.js";
 export type { ErrorCode, QuaternionLike, Vector3Like } from "./shared/index.js";
+export * from "./bunch/index.js";
