@@ -3,11 +3,13 @@
 #include <algorithm>
 
 namespace ambit::client {
+
+using Kind = ClientEvent::Kind;
+
 namespace {
 
 using namespace std::chrono_literals;
 using protocol::Note;
-using Kind = ClientEvent::Kind;
 
 constexpr Time burst = 1s;
 // That burst, and four seconds more.

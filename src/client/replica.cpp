@@ -6,9 +6,10 @@
 #include "base/prefetch.hpp"
 
 namespace ambit::client {
-namespace {
 
 using Kind = ClientEvent::Kind;
+
+namespace {
 
 constexpr std::size_t track_depth_max = 1024;
 
