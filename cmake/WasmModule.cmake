@@ -6,25 +6,36 @@ foreach(language C CXX)
   set(CMAKE_${language}_ARCHIVE_FINISH "")
 endforeach()
 
-# JavaScript has MessagePack of its own, and printing a double would double the module's size.
+# Only the calls that the TypeScript makes, so that a page downloads no others.
 function(ambit_list_wasm_exports result)
-  file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/ambit/c/*.h)
-  list(FILTER headers EXCLUDE REGEX "/data\\.h$")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
-  set(calls malloc free)
-  foreach(header IN LISTS headers)
-    file(READ ${header} text)
-    string(REGEX MATCHALL "ambit_[a-z0-9_]+\\(" declared "${text}")
-    list(TRANSFORM declared REPLACE "\\(" "")
-    list(APPEND calls ${declared})
+  file(GLOB_RECURSE scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sdk/js/src/*.ts)
+  list(FILTER scripts EXCLUDE REGEX "/abi\\.ts$")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+  # The package's tests compare its names of failures with this call's.
+  set(calls malloc free ambit_status_name)
+  foreach(script IN LISTS scripts)
+    file(READ ${script} text)
+    string(REGEX MATCHALL "core\\.ambit_[a-z0-9_]+" made "${text}")
+    list(TRANSFORM made REPLACE "core\\." "")
+    list(APPEND calls ${made})
   endforeach()
+  list(REMOVE_DUPLICATES calls)
   set(${result} ${calls} PARENT_SCOPE)
 endfunction()
 
+# All else is built for size.
+function(ambit_build_for_speed library)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/${library}/)
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY ambit_${library}
+    PROPERTIES COMPILE_OPTIONS -Os)
+endfunction()
+
 function(ambit_add_wasm_module)
+  ambit_build_for_speed(client frame_reader.cpp replica.cpp track.cpp)
+  ambit_build_for_speed(protocol record.cpp)
+
   ambit_list_wasm_exports(exports)
-  # The server's calls are not in this build.
-  list(TRANSFORM exports PREPEND LINKER:--export-if-defined=)
+  list(TRANSFORM exports PREPEND LINKER:--export=)
   add_executable(ambit_wasm cmake/wasm_runtime.c $<TARGET_OBJECTS:ambit_capi_client>)
   set_target_properties(ambit_wasm PROPERTIES OUTPUT_NAME ambit SUFFIX .wasm LINKER_LANGUAGE CXX)
   target_link_libraries(ambit_wasm PRIVATE ambit::capi_client)

@@ -10,7 +10,7 @@ set(CMAKE_CXX_COMPILER clang++-19)
 set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
 set(CMAKE_CXX_COMPILER_TARGET wasm32-wasi)
 
-# Every browser with WebTransport has these instructions, and so has Node 20.
-set(CMAKE_C_FLAGS_INIT "-flto -mbulk-memory -mnontrapping-fptoint")
+# Bulk memory is left off: its instructions are slow for the few words that a record copies.
+set(CMAKE_C_FLAGS_INIT "-flto -mnontrapping-fptoint")
 # This target's C++ library is built without exceptions.
 set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS_INIT} -fno-exceptions -fno-rtti")
