@@ -19,6 +19,13 @@ export interface Timers {
 /** Starts calling `fire`, and gives the function that stops it. */
 export type Schedule = (fire: () => void) => () => void;
 
+function after(milliseconds: number): Schedule {
+  return (fire) => {
+    const timer = setTimeout(fire, milliseconds);
+    return () => clearTimeout(timer);
+  };
+}
+
 function every(milliseconds: number): Schedule {
   return (fire) => {
     const timer = setInterval(fire, milliseconds);
@@ -52,9 +59,9 @@ export function createTimers(scope: Scope, eachTick: Schedule = every(16)): Time
   }
 
   return {
-    setTimeout: (handler, milliseconds = 0) => start(handler, every(milliseconds), true),
+    setTimeout: (handler, milliseconds = 0) => start(handler, after(milliseconds), true),
     setInterval: (handler, milliseconds = 0) => start(handler, every(milliseconds), false),
-    nextTick: (handler) => start(handler, every(0), true),
+    nextTick: (handler) => start(handler, after(0), true),
     everyTick: (handler) => start(handler, eachTick, false),
     clearTimeout: clear,
     clearInterval: clear,

@@ -1,0 +1,82 @@
+// The server's client resources, run in the page.
+import { AmbitError } from "../shared/errors.js";
+import type { Scope } from "../shared/scope.js";
+import { download } from "../transport/http.js";
+import { createAmbit } from "./ambit.js";
+import type { Client } from "./client.js";
+
+/** An entry of /ambit/resources.json. */
+interface Listing {
+  name: string;
+  main: string;
+  config?: Record<string, unknown>;
+}
+
+/** Events wait for a resource's function only this long, since it may itself wait for one. */
+const startPatience = 5000;
+
+export class Resources {
+  readonly #running = new Map<string, { main: string; scope: Scope }>();
+
+  constructor(
+    private readonly client: Client,
+    private readonly server: URL,
+  ) {}
+
+  /** Makes what runs match the server's list. It reports failures, and never rejects. */
+  async refresh(): Promise<void> {
+    try {
+      const url = new URL("/ambit/resources.json", this.server);
+      const list = await download<Listing[]>(url, (response) => response.json(), []);
+      this.keepOnly(list);
+      const starting = list.filter(({ name }) => !this.#running.has(name));
+      for (const listing of starting) await this.#start(listing);
+    } catch (error) {
+      this.client.root.report(error);
+    }
+  }
+
+  /** Stops the rest, newest first. */
+  keepOnly(list: Listing[]): void {
+    for (const [name, { main, scope }] of [...this.#running].reverse()) {
+      if (!list.some((other) => other.name === name && other.main === main)) this.#stop(scope);
+    }
+  }
+
+  async #start({ name, main, config = {} }: Listing): Promise<void> {
+    const { client } = this;
+    const scope = client.createScope(name);
+    const fail = (error: unknown) => {
+      if (this.#running.get(name)?.scope === scope) this.#running.delete(name);
+      scope.dispose();
+      scope.report(error);
+    };
+    const url = new URL(main, this.server).href;
+    const module = await import(/* webpackIgnore: true */ /* @vite-ignore */ url).catch(fail);
+    if (!module) return;
+    if (typeof module.default !== "function") {
+      return fail(new AmbitError("wrong_type", `the default export of ${url} must be a function`));
+    }
+    const run = async () => {
+      await module.default(createAmbit(client, scope, config));
+      if (scope.disposed) return;
+      client.events.emitIn(scope, "resourceStart");
+      client.events.emit("anyResourceStart", name);
+    };
+    this.#running.set(name, { main, scope });
+    await new Promise((resolve) => {
+      const timer = setTimeout(resolve, startPatience);
+      run()
+        .catch(fail)
+        .finally(() => resolve(clearTimeout(timer)));
+    });
+  }
+
+  #stop(scope: Scope): void {
+    const { name } = scope;
+    this.#running.delete(name);
+    this.client.events.emitIn(scope, "resourceStop");
+    this.client.events.emit("anyResourceStop", name);
+    scope.dispose();
+  }
+}

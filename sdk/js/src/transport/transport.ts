@@ -1,0 +1,27 @@
+import type { AmbitError } from "../shared/errors.js";
+
+/** A datagram may be lost, repeated or overtaken. The reliable channel is a stream of bytes. */
+export const Channel = { datagram: 0, reliable: 1 } as const;
+export type Channel = (typeof Channel)[keyof typeof Channel];
+
+/** The client's end of a transport. */
+export interface Receiver {
+  /** The bytes are not kept. */
+  receive(channel: Channel, bytes: Uint8Array): void;
+  closed(reason: AmbitError): void;
+}
+
+export interface Transport {
+  /** For `stats.transport`. */
+  readonly name: string;
+  /** The bytes last only for the call. */
+  send(channel: Channel, bytes: Uint8Array): void;
+  /** The client has ended the session. It is not called after `Receiver.closed`. */
+  close(reason: AmbitError): void;
+}
+
+/** `signal` aborts if the transport is no longer wanted while it is opening. */
+export type OpenTransport = (
+  receiver: Receiver,
+  signal: AbortSignal,
+) => Transport | Promise<Transport>;
