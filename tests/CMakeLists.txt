@@ -18,7 +18,7 @@ endfunction()
 
 set(suites schema bunch gateway replication sync binding saving capi simulation)
 if(NOT AMBIT_CORE_ONLY)
-  list(APPEND suites config net inspector host commands bench)
+  list(APPEND suites config net inspector host commands bench browser)
 endif()
 foreach(suite IN LISTS suites)
   add_subdirectory(${suite})
