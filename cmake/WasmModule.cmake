@@ -36,8 +36,10 @@ function(ambit_add_wasm_module)
 
   ambit_list_wasm_exports(exports)
   list(TRANSFORM exports PREPEND LINKER:--export=)
-  add_executable(ambit_wasm cmake/wasm_runtime.c $<TARGET_OBJECTS:ambit_capi_client>)
+  add_executable(ambit_wasm cmake/wasm_runtime.cpp $<TARGET_OBJECTS:ambit_capi_client>)
   set_target_properties(ambit_wasm PROPERTIES OUTPUT_NAME ambit SUFFIX .wasm LINKER_LANGUAGE CXX)
+  # The linker settles these names before it optimises, so they cannot wait as bitcode.
+  target_compile_options(ambit_wasm PRIVATE -fno-lto)
   target_link_libraries(ambit_wasm PRIVATE ambit::capi_client)
   target_link_options(ambit_wasm PRIVATE -mexec-model=reactor ${exports} LINKER:--strip-all
     # With the stack first, an overflow traps instead of overwriting data.

@@ -24,9 +24,19 @@ function fd_write(_file: number, parts: number, count: number, written: number):
   return 0;
 }
 
+/** As C's "%.9g", and with its zero. */
+function printNumber(text: number, room: number, number: number): number {
+  const digits = `${Number(number.toPrecision(9))}\0`;
+  return (
+    new TextEncoder().encodeInto(digits, new Uint8Array(core.memory.buffer, text, room)).written - 1
+  );
+}
+
 const badFile = () => 8;
 
 const instance = await WebAssembly.instantiate(await compileModule(), {
+  // See cmake/wasm_runtime.cpp.
+  host: { sin: Math.sin, acos: Math.acos, printNumber },
   wasi_snapshot_preview1: { fd_write, fd_close: badFile, fd_seek: badFile },
 });
 
