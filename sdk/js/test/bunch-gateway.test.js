@@ -2,20 +2,20 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { WebSocketServer } from "ws";
 import * as ambit from "../dist/index.js";
+import { makeFolder } from "./support/folder.js";
 
 const { GatewayClient, KIND_REP_DELTA } = ambit;
 const same = assert.deepStrictEqual;
 const options = { timeout: 60_000 };
-const build =
-  process.env.AMBIT_BUILD ?? fileURLToPath(new URL("../../../build/release", import.meta.url));
+const checkout = fileURLToPath(new URL("../../..", import.meta.url));
+const build = resolve(checkout, process.env.AMBIT_BUILD ?? "build/release");
 
 const schemaToml = `
 [class.player.fields]
@@ -29,18 +29,16 @@ open = { type = "scalar", min = 0, max = 1, valuesPerUnit = 100 }
 `;
 
 async function serve(t, settings = "") {
-  const dir = mkdtempSync(join(tmpdir(), "ambit-gateway-"));
-  writeFileSync(join(dir, "schema.toml"), schemaToml);
-  writeFileSync(
-    join(dir, "server.toml"),
-    `port = 0\nhttpPort = 0\ntransport.network_peer.enabled = true\n${settings}`,
+  const [dir, remove] = makeFolder(
+    schemaToml,
+    `transport.network_peer.enabled = true\n${settings}`,
   );
   const server = spawn(join(build, "bin/ambit"), ["serve", dir], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(server, "exit");
   const stop = () => (server.kill(), exited);
-  t.after(() => stop().finally(() => rmSync(dir, { recursive: true })));
+  t.after(() => stop().then(remove));
   for await (const line of createInterface(server.stdout)) if (line.includes("ws://")) break;
   server.stdout.resume();
   const url = `http://127.0.0.1:${Number(readFileSync(join(dir, ".ambit/http.port")))}`;
