@@ -22,8 +22,9 @@ public:
 
     template <class Result, class... Parameters>
     void call(std::string_view name, Result (*function)(Parameters...)) {
-        // These would end what the other calls need, or reach beyond this process.
-        for (const auto* part : {"_destroy", "_free", "_listen", "client_connect", "_load"}) {
+        // These give no status, end what the other calls need, or reach beyond this process.
+        for (const auto* part :
+             {"_version", "_destroy", "_free", "_listen", "client_connect", "_load"}) {
             if (name.ends_with(part)) return;
         }
         // An integer may be the length of what a pointer points to.
