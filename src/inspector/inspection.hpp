@@ -1,4 +1,4 @@
-// Reads the insides of a server. Every answer is bounded, and takes about a tick's time at most.
+// Reads the insides of a server: entities, views, the reasons for them, and what a tick costs.
 #pragma once
 
 #include <array>
@@ -71,7 +71,7 @@ public:
     /// Up to `limit`, by id: those with players, and those among the first few thousand ever made.
     std::vector<inspector::MatchFacts> matches(std::size_t limit) const;
     /// Up to `limit` of those in use, fullest first, without the global one. In a very large match
-    /// they are estimated, and a small one may be missed.
+    /// they are estimated, and a small one with no player may be missed.
     std::vector<inspector::DimensionFacts> dimensions(MatchId match, std::size_t limit) const;
     /// An unknown match is empty, and an unknown viewer is left out.
     inspector::Map map(const inspector::MapRequest& request) const;

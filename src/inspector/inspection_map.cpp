@@ -145,7 +145,10 @@ private:
     void add_chosen_dots() {
         const auto offer = [&](EntityIndex entity) {
             if (map_.dots.size() == inspector::dots_max) return;
-            if (const auto at = locate(entity)) add_dot(entity, *at);
+            const auto at = locate(entity);
+            if (!at) return;
+            add_dot(entity, *at);
+            extend_bounds(*at);
         };
         for (const EntityIndex entity : streamed_) offer(entity);
         for (const EntityId player : sessions_.players()) {
@@ -159,7 +162,7 @@ private:
         const double longer = std::max(high.x - low.x, high.y - low.y);
         const double size =
             std::exp2(std::ceil(2 * std::log2(longer / (inspector::bins_across_max - 2))) / 2);
-        Map::Bins& bins = map_.bins.emplace();
+        Map::Bins& bins = map_.bins.emplace(Map::Bins{});
         bins.origin = {std::floor(low.x / size) * size, std::floor(low.y / size) * size};
         bins.size = size;
         bins.columns = step_of(high.x - bins.origin.x) + 1;
@@ -212,13 +215,20 @@ std::vector<inspector::DimensionFacts> Inspection::dimensions(MatchId match,
                                                               std::size_t limit) const {
     const world::World& world = core_->realm.world;
     if (!world.matches().contains(match)) return {};
-    const Sample sample = sample_of(world.matches().entities(match));
+    const auto all = world.matches().entities(match);
+    const Sample sample = sample_of(all);
     absl::flat_hash_map<world::Space, inspector::DimensionFacts> by_space;
     for (const EntityIndex entity : sample.entities) {
         const auto [entry, is_new] =
             by_space.try_emplace(world::Space{world.places()[entity].space});
         if (is_new) entry->second.dimension = world.store().standing(entity).dimension;
-        entry->second.entities += sample.stride;
+        entry->second.entities = std::min(all.size(), entry->second.entities + sample.stride);
+    }
+    for (const EntityId player : core_->sessions.players()) {
+        const store::Standing standing = world.store().standing(player.index);
+        if (standing.match != match) continue;
+        by_space.try_emplace(world::Space{world.places()[player.index].space},
+                             inspector::DimensionFacts{standing.dimension, 1});
     }
     std::vector<inspector::DimensionFacts> dimensions;
     for (const auto& [space, facts] : by_space) {

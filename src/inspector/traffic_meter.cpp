@@ -214,7 +214,7 @@ Traffic TrafficMeter::take() {
         listed.bytes = static_cast<double>(std::exchange(bits_[row], 0)) / 8;
         if (is_in_frames(listed.expense)) listed.bytes /= traffic.coverage;
     }
-    std::ranges::stable_sort(traffic.rows, std::greater(), &TrafficRow::bytes);
+    std::ranges::sort(traffic.rows, std::greater(), &TrafficRow::bytes);
     return traffic;
 }
 

@@ -65,6 +65,7 @@ TEST(TheMap, MarksWhatTheViewerStreamsAndOwns) {
 TEST(TheMap, BinsAndThinsALargeWorldAndIsExactUpClose) {
     Fair fair;
     const EntityId player = fair.join({-500, 0, 0}).player;
+    const EntityId visitor = fair.join({-500, 0, 0}).player;
     constexpr int side = 270;
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column)
@@ -83,7 +84,7 @@ TEST(TheMap, BinsAndThinsALargeWorldAndIsExactUpClose) {
         EXPECT_NEAR(static_cast<double>(all.count), side * side, 0.02 * side * side);
         EXPECT_EQ(binned(all), all.count);
         EXPECT_LE(all.bins->counts.size(), inspector::bins_across_max * inspector::bins_across_max);
-        EXPECT_THAT(dotted(all), ElementsAre(player));
+        EXPECT_THAT(dotted(all), ElementsAre(player, visitor));
     }
     const Map district = fair.inspection.map({.viewport = {{1, 1}, {2001, 2001}}});
     ASSERT_TRUE(district.bins);
@@ -91,6 +92,11 @@ TEST(TheMap, BinsAndThinsALargeWorldAndIsExactUpClose) {
     const Map street = fair.inspection.map({.viewport = {{1001, 1001}, {1401, 1201}}});
     EXPECT_FALSE(street.bins);
     EXPECT_EQ(street.dots.size(), 20 * 10);
+
+    // The sample is every third entity, so it misses the second.
+    fair.server.set_dimension(visitor, 5).check();
+    EXPECT_THAT(fair.inspection.dimensions({}, 9).back(), FieldsAre(5, 1));
+    EXPECT_TRUE(fair.inspection.map({.dimension = 5}).bounds);
 }
 
 }  // namespace

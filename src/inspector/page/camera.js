@@ -17,6 +17,8 @@ export class Camera {
   scale = 1;
   width = 1;
   height = 1;
+  /** It is to be kept on the chosen client, until something else moves it. */
+  following = false;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -39,6 +41,7 @@ export class Camera {
     canvas.addEventListener("pointermove", (event) => {
       if (!canvas.hasPointerCapture(event.pointerId) || !event.isPrimary) return;
       dragged += Math.hypot(event.offsetX - last[0], event.offsetY - last[1]);
+      if (dragged > clickPixelsMax) this.following = false;
       const held = this.toGround(last);
       last = [event.offsetX, event.offsetY];
       this.#pin(held, last);
@@ -50,9 +53,7 @@ export class Camera {
       "wheel",
       (event) => {
         event.preventDefault();
-        const held = this.toGround([event.offsetX, event.offsetY]);
-        this.scale = clamp(this.scale * Math.exp(-event.deltaY / 500), scaleMin, scaleMax);
-        this.#pin(held, [event.offsetX, event.offsetY]);
+        this.zoom(Math.exp(-event.deltaY / 500), [event.offsetX, event.offsetY]);
       },
       { passive: false },
     );
@@ -67,6 +68,16 @@ export class Camera {
     const [x, y] = this.toGround(pixel);
     this.x = clamp(this.x + ground[0] - x, -centreMax, centreMax);
     this.y = clamp(this.y + ground[1] - y, -centreMax, centreMax);
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Point} pixel What is there stays there.
+   */
+  zoom(factor, pixel = [this.width / 2, this.height / 2]) {
+    const held = this.toGround(pixel);
+    this.scale = clamp(this.scale * factor, scaleMin, scaleMax);
+    this.#pin(held, pixel);
   }
 
   /** @type {(ground: Point) => Point} */
@@ -94,7 +105,8 @@ export class Camera {
    */
   reveal([x, y]) {
     const { left, right, bottom, top } = this.viewport();
-    if (x < left || x > right || y < bottom || y > top) Object.assign(this, { x, y });
+    if (x < left || x > right || y < bottom || y > top)
+      Object.assign(this, { x, y, following: false });
   }
 
   /**
@@ -104,6 +116,6 @@ export class Camera {
    */
   frame([x, y], width, height) {
     const scale = clamp(Math.min(this.width / width, this.height / height), scaleMin, scaleMax);
-    Object.assign(this, { x, y, scale });
+    Object.assign(this, { x, y, scale, following: false });
   }
 }

@@ -2,7 +2,7 @@
 
 import { globalDimension } from "./api.js";
 import { el, part, show } from "./dom.js";
-import { decimal, label, mention, swatch } from "./format.js";
+import { decimal, label, length, mention, swatch } from "./format.js";
 
 /** @import { ClassInfo, Entity, Field, Mention, Metadata } from "./api.js" */
 /** @import { Child } from "./dom.js" */
@@ -33,7 +33,7 @@ const heading = (title, listed, count = listed) =>
 /** @param {Entity} entity */
 function reachOf({ withheld, alwaysRelevant, reach, at }) {
   if (withheld) return "nowhere: withheld";
-  if (reach !== null) return `up to ${decimal(reach, Number.isInteger(reach) ? 0 : 2)} away`;
+  if (reach !== null) return `up to ${length(reach)} away`;
   return alwaysRelevant || at === null ? "its whole dimension" : "where its parent is";
 }
 

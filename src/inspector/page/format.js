@@ -13,6 +13,8 @@ export const colours = {
   warn: "#f2b866",
 };
 
+const nameLettersMax = 20;
+
 const palette = [
   "#5cc8ff",
   "#b79cff",
@@ -40,6 +42,12 @@ export function decimal(value, digits = 0) {
   return formats[digits].format(value + 0);
 }
 
+/**
+ * To the hundredth, so that "just out of range" never reads as 0.
+ * @param {number} units
+ */
+export const length = (units) => decimal(units, 2).replace(/\.00$/, "");
+
 /** @param {number} share */
 export const percent = (share) => `${decimal(share * 100, 1)}%`;
 
@@ -66,8 +74,13 @@ export const swatch = (classes, index) =>
  * @param {ClassInfo[]} classes
  * @param {Mention} entity
  */
-export const label = (classes, entity) =>
-  `${entity.name ?? classes[entity.class]?.name ?? "entity"} #${String(entity.id)}`;
+export function label(classes, entity) {
+  const name = entity.name ?? classes[entity.class]?.name ?? "entity";
+  // A player's choice of name must not push the id out of sight, or reverse its digits.
+  const letters = Array.from(name.replace(/\p{Bidi_Control}/gu, ""));
+  const cut = letters.length > nameLettersMax ? "…" : "";
+  return `${letters.slice(0, nameLettersMax).join("")}${cut} #${String(entity.id)}`;
+}
 
 /**
  * A link that selects the entity.

@@ -11,10 +11,10 @@ import { showWhy } from "./why.js";
 
 /** @import { Entity, Overview, Why } from "./api.js" */
 
-const pauseMs = 200;
+const pauseMsMin = 200;
+const pauseMsMax = 1000;
+const tablesMs = 1000;
 const retryMs = 2000;
-/** The tables are asked for once in this many rounds. */
-const roundsPerTables = 5;
 const mapBorderPixels = 40;
 
 /** An id of 0 is nobody. `aim` is what the camera has yet to turn to. */
@@ -29,7 +29,7 @@ let choice = {
 };
 /** @type {{overview: Overview | null, entity: Entity | null, why: Why | null}} */
 const known = { overview: null, entity: null, why: null };
-let round = 0;
+let tablesDueAt = 0;
 /** @type {((value?: undefined) => void) | undefined} */
 let wake;
 
@@ -40,13 +40,25 @@ const map = new LiveMap(find("map", HTMLCanvasElement), (entity) => {
 /** @param {Partial<typeof choice>} change */
 function choose(change) {
   choice = { ...choice, ...change };
-  round = 0;
+  tablesDueAt = 0;
   wake?.();
+}
+
+/** @param {Partial<typeof choice>} place */
+function showEverything(place) {
+  map.camera.following = false;
+  choose({ ...place, aim: "everything" });
 }
 
 /** @param {Pick<Entity, "match" | "dimension">} entity */
 function placeOf({ match, dimension }) {
   return { match, dimension: dimension === globalDimension ? choice.dimension : dimension };
+}
+
+/** @param {Entity} entity */
+function isShown(entity) {
+  const { match, dimension } = placeOf(entity);
+  return match === choice.match && dimension === choice.dimension;
 }
 
 /** @param {Overview} overview */
@@ -66,10 +78,22 @@ async function aimCamera({ streamingDistance, streamingMargin }) {
   } else if (aim !== null) {
     const target = await ask("entity", { id: aim === "view" ? client : entity });
     if (choice !== asked) return;
-    if (target?.at && aim === "view") map.camera.frame(target.at, viewSize, viewSize);
-    else if (target?.at) map.camera.reveal(target.at);
+    if (target?.at && aim === "view") {
+      map.camera.frame(target.at, viewSize, viewSize);
+      map.camera.following = true;
+    } else if (target?.at) {
+      if (!isShown(target)) map.camera.following = false;
+      map.camera.reveal(target.at);
+    }
     choose({ aim: null, ...(target && placeOf(target)) });
   }
+}
+
+/** @param {Entity} viewer It may have been teleported, or have changed its dimension or match. */
+function keepUpWith(viewer) {
+  if (viewer.at) map.camera.reveal(viewer.at);
+  map.camera.following = true;
+  if (!isShown(viewer)) choose(placeOf(viewer));
 }
 
 async function refreshTables() {
@@ -89,7 +113,9 @@ async function refreshTables() {
   const { client } = choice;
   const viewer = client ? await ask("entity", { id: client }) : null;
   showViewer(overview.classes, viewer);
-  if (client && !viewer && choice.client === client) choose({ client: 0 });
+  if (client === 0 || choice.client !== client) return;
+  if (!viewer) choose({ client: 0 });
+  else if (map.camera.following && choice.aim === null) keepUpWith(viewer);
 }
 
 /** @param {Overview} overview */
@@ -107,8 +133,7 @@ async function refreshWorld({ classes }) {
   if (entity) showEntity(classes, entity, client);
   else showNoEntity(id);
   showWhy(classes, why);
-  const place = entity && placeOf(entity);
-  known.entity = place?.match === match && place.dimension === dimension ? entity : null;
+  known.entity = entity && isShown(entity) ? entity : null;
   known.why = why;
 }
 
@@ -122,17 +147,23 @@ function showStatus(problem) {
 
 /** Gives how long to wait before the next round. */
 async function refresh() {
+  const began = performance.now();
   try {
-    if (round++ % roundsPerTables === 0) await refreshTables();
+    if (began >= tablesDueAt) {
+      tablesDueAt = began + tablesMs;
+      await refreshTables();
+    }
     if (known.overview) {
       await aimCamera(known.overview);
       await refreshWorld(known.overview);
     }
     showStatus(null);
-    return round === 0 ? 0 : pauseMs;
+    if (tablesDueAt === 0) return 0;
+    // The server answers between its ticks, so one that is slow to do so is asked less often.
+    return Math.min(pauseMsMax, Math.max(pauseMsMin, 4 * (performance.now() - began)));
   } catch (error) {
     showStatus(error instanceof Error ? error.message : String(error));
-    round = 0;
+    tablesDueAt = 0;
     return retryMs;
   }
 }
@@ -162,25 +193,27 @@ part("find").addEventListener("submit", (event) => {
     aim: "entity",
   });
 });
+part("zoom-in").addEventListener("click", () => {
+  map.camera.zoom(2);
+});
+part("zoom-out").addEventListener("click", () => {
+  map.camera.zoom(1 / 2);
+});
 part("fit").addEventListener("click", () => {
-  choose({ aim: "everything" });
+  showEverything({});
 });
 part("match").addEventListener("change", () => {
-  choose({
-    match: Number(find("match", HTMLSelectElement).value),
-    dimension: 0,
-    aim: "everything",
-  });
+  showEverything({ match: Number(find("match", HTMLSelectElement).value), dimension: 0 });
 });
 part("dimension").addEventListener("change", () => {
-  choose({ dimension: Number(find("dimension", HTMLSelectElement).value), aim: "everything" });
+  showEverything({ dimension: Number(find("dimension", HTMLSelectElement).value) });
 });
 
 showNoEntity(0);
 draw();
 for (;;) {
   // A hidden tab asks for nothing, so the server stops measuring.
-  const pause = document.hidden ? pauseMs : await refresh();
+  const pause = document.hidden ? pauseMsMin : await refresh();
   await new Promise((resolve) => {
     wake = resolve;
     setTimeout(resolve, pause);

@@ -83,6 +83,8 @@ export class LiveMap {
     if (!overview || !this.#data) return;
     const { toPixel } = this.camera;
     const share = this.#share(performance.now());
+    const followed = this.camera.following && this.#tracks.get(client);
+    if (followed) [this.camera.x, this.camera.y] = between(followed.from, followed.to, share);
     this.#marks = Array.from(this.#tracks, ([id, track]) => ({
       id,
       class: track.class,
@@ -106,6 +108,7 @@ export class LiveMap {
       margin: overview.streamingMargin,
       selected: entity?.at
         ? {
+            id: entity.id,
             pixel: pixelOf(entity.id) ?? toPixel(entity.at),
             label: label(overview.classes, entity),
             reach: entity.reach,

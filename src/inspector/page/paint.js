@@ -1,6 +1,6 @@
 // Draws the map.
 
-import { classColour, colours, decimal } from "./format.js";
+import { classColour, colours, decimal, length } from "./format.js";
 
 /** @import { Bins, Point } from "./api.js" */
 /** @import { Camera } from "./camera.js" */
@@ -24,7 +24,7 @@ import { classColour, colours, decimal } from "./format.js";
  * @property {boolean} hasViewer
  * @property {number} radius
  * @property {number} margin
- * @property {{pixel: Point, label: string, reach: number | null} | null} selected
+ * @property {{id: number, pixel: Point, label: string, reach: number | null} | null} selected
  * @property {{allowed: boolean, distance: number | null} | null} why
  */
 
@@ -48,7 +48,8 @@ export class Painter {
     for (const eye of scene.eyes) this.#range(eye, scene.radius, scene.margin);
     const size = Math.min(5, Math.max(2, 2.4 + Math.log2(1 + 3 * this.#camera.scale) * 0.7));
     for (const mark of scene.marks) {
-      if (!mark.streamed) this.#mark(mark, size, scene.hasViewer ? 0.3 : 0.9);
+      const dimmed = scene.hasViewer && mark.id !== scene.selected?.id;
+      if (!mark.streamed) this.#mark(mark, size, dimmed ? 0.3 : 0.85);
     }
     const [player] = scene.eyes;
     for (const mark of scene.marks) {
@@ -157,7 +158,7 @@ export class Painter {
       const colour = why.allowed ? colours.good : colours.warn;
       this.#line(eye, selected.pixel, colour, 1.25, why.allowed ? [] : [5, 4]);
       if (pixelsTo(eye) > 70)
-        this.#caption(decimal(why.distance, 1), [(eye[0] + x) / 2, (eye[1] + y) / 2], colour);
+        this.#caption(length(why.distance), [(eye[0] + x) / 2, (eye[1] + y) / 2], colour);
     }
     this.#ring(selected.pixel, 10, "#ffffff");
     this.#caption(selected.label, [x, y - 24], colours.text);

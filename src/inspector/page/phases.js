@@ -31,8 +31,9 @@ function drawTimeline({ names, ticks }) {
   const canvas = find("timeline", HTMLCanvasElement);
   const pen = freshContext(canvas);
   const { clientWidth: width, clientHeight: height } = canvas;
-  // One stall would flatten all the others, so the slowest few may run off the top.
-  const totals = ticks.map(sum).sort((a, b) => a - b);
+  // One stall would flatten all the others, so the slowest few may run off the top. So may the
+  // inspector's own time, which is the last.
+  const totals = ticks.map((tick) => sum(tick.slice(0, -1))).sort((a, b) => a - b);
   const usual = Math.max(100, totals[Math.floor(totals.length * 0.95)] ?? 0);
   const ceiling = 1000 * 2 ** Math.ceil(Math.log2(usual / 1000));
   const step = width / ticksShown;
@@ -48,8 +49,8 @@ function drawTimeline({ names, ticks }) {
   }
   pen.fillStyle = "#ffffff12";
   for (const y of [0, Math.round(height / 2)]) pen.fillRect(0, y, width, 1);
-  const text = duration(ceiling);
-  pen.clearRect(0, 1, pen.measureText(text).width + 5, 14);
+  const text = `${String(ceiling / 1000)} ms`;
+  pen.clearRect(0, 1, pen.measureText(text).width + 5, 15);
   pen.fillStyle = colours.faint;
   pen.fillText(text, 0, 12);
 }

@@ -1,17 +1,17 @@
 // Says in words why a client does or does not see an entity.
 
 import { el, part, show } from "./dom.js";
-import { decimal, mention } from "./format.js";
+import { decimal, length, mention } from "./format.js";
 
 /** @import { ClassInfo, Why } from "./api.js" */
 
 /** @param {Why} why */
 function range({ distance, reach }) {
-  return `${decimal(distance ?? 0, 1)} away, and seen from up to ${decimal(reach ?? 0, 1)}`;
+  return `It is ${length(distance ?? 0)} away, and seen from up to ${length(reach ?? 0)}.`;
 }
 
 /** @param {Why} why */
-const excess = ({ distance, reach }) => decimal((distance ?? 0) - (reach ?? 0), 1);
+const excess = ({ distance, reach }) => length((distance ?? 0) - (reach ?? 0));
 
 /** @type {Record<string, (why: Why) => string>} */
 const reasons = {
@@ -21,14 +21,14 @@ const reasons = {
   relativeOwned: () => "This client owns one of its family, and a family streams whole.",
   noPosition: () => "It has no position, so its whole dimension sees it.",
   alwaysRelevant: () => "It is always relevant, so its whole dimension sees it.",
-  inRange: (why) => `It is in range: ${range(why)}.`,
-  inRangeOfViewpoint: (why) => `It is in range of one of the client's viewpoints: ${range(why)}.`,
+  inRange: (why) => `In range. ${range(why)}`,
+  inRangeOfViewpoint: (why) => `In range of one of the client's viewpoints. ${range(why)}`,
   inMargin: (why) => `It is ${excess(why)} out of range, but streamingMargin keeps it.`,
   otherMatch: () => "It is in another match.",
   otherDimension: () => "It is in another dimension.",
   withheld: () => "The game has withheld it from all clients.",
   hidden: () => "The game has hidden it from all clients.",
-  tooFar: (why) => `It is too far by ${excess(why)}: ${range(why)}.`,
+  tooFar: (why) => `Too far by ${excess(why)}. ${range(why)}`,
   typeCap: (why) =>
     `It is in range, but the cap of ${decimal(why.cap)} on type ${why.cappedType} leaves it out.`,
   totalCap: (why) => `It is in range, but maxStreamedEntities (${decimal(why.cap)}) leaves it out.`,
@@ -70,7 +70,8 @@ export function showWhy(classes, why) {
     card,
     el("p", { id: "why-verdict" }, mention(classes, why.client), ` ${verdict}`),
     el("p", { id: "why-reason" }, reasons[reason]?.(why) ?? reason),
-    through && el("p.dim", {}, "That goes by ", mention(classes, through), ", of its family."),
+    through &&
+      el("p.dim", {}, "The relative that decides this is ", mention(classes, through), "."),
     el("p.dim", { id: "why-progress" }, detail),
   );
 }
