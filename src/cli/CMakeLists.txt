@@ -1,3 +1,4 @@
+include(AmbitEmbed)
 find_package(CLI11 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -5,7 +6,17 @@ find_package(spdlog REQUIRED)
 
 ambit_program(ambit
   SOURCES body.cpp bot.cpp bots.cpp bots_report.cpp car_park.cpp console.cpp evolution.cpp
-    gen/cpp.cpp gen/names.cpp interrupt.cpp local_server.cpp main.cpp mover.cpp replay.cpp
-    schema_commands.cpp serve.cpp traveller.cpp
+    gen/cpp.cpp gen/names.cpp gen/ts.cpp interrupt.cpp local_server.cpp main.cpp mover.cpp
+    new_game.cpp node_runtime.cpp replay.cpp schema_commands.cpp sdk.cpp serve.cpp traveller.cpp
+    write_file.cpp
   USES ambit::ambit ambit::trace CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json spdlog::spdlog)
-target_compile_definitions(ambit PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
+
+file(RELATIVE_PATH sdk_from_build ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/sdk)
+target_compile_definitions(ambit PRIVATE
+  AMBIT_VERSION="${PROJECT_VERSION}" AMBIT_SDK_FROM_BUILD="${sdk_from_build}")
+
+ambit_embed(ambit template_files.inc template
+  .gitignore README.md jsconfig.json package.json schema.toml schema.ts server.toml
+  public/index.html public/style.css
+  resources/game/resource.toml resources/game/server/index.js
+  resources/game/client/index.js resources/game/client/draw.js resources/game/shared/arena.js)

@@ -2,6 +2,8 @@
 
 #include <fstream>
 
+#include "write_file.hpp"
+
 namespace ambit::cli {
 namespace {
 
@@ -13,19 +15,12 @@ Error not_started(const std::filesystem::path& missing) {
     return {Errc::network, "cannot read " + missing.string() + "; is `ambit serve` running?"};
 }
 
-Status write_port(const std::filesystem::path& file, std::uint16_t port) {
-    if (std::ofstream(file) << port << '\n' << std::flush) return {};
-    return Error{Errc::bad_config, "cannot write " + file.string()};
-}
-
 }  // namespace
 
 Status publish_ports(const ListenConfig& listen, const ServerHost& host) {
-    if (listen.port == 0) {
-        if (Status written = write_port(port_file(listen), host.port()); !written) return written;
-    }
-    if (!listen.network_peer || listen.http_port != 0) return {};
-    return write_port(listen.state_dir / "http.port", host.http_port());
+    Status written = write_file(port_file(listen), std::to_string(host.port()) + "\n");
+    if (!written) return written;
+    return write_file(listen.state_dir / "http.port", std::to_string(host.http_port()) + "\n");
 }
 
 Result<ConnectConfig> find_server(const ListenConfig& listen) {

@@ -6,7 +6,7 @@
 
 namespace ambit::cli {
 
-/// With a port of 0 the settings do not say where the server is, so a file beside its pin does.
+/// With a port of 0 the settings do not say where the server is, so files beside its pin do.
 Status publish_ports(const ListenConfig& listen, const ServerHost& host);
 Result<ConnectConfig> find_server(const ListenConfig& listen);
 

@@ -9,6 +9,7 @@
 #include "bots.hpp"
 #include "exit_codes.hpp"
 #include "interrupt.hpp"
+#include "new_game.hpp"
 #include "schema_commands.hpp"
 #include "serve.hpp"
 
@@ -24,7 +25,10 @@ std::string check_seconds(const std::string& text) {
 
 CLI::App* add_serve(CLI::App& app, ambit::cli::ServeOptions& options) {
     CLI::App* serve = app.add_subcommand("serve", "Run the server that DIR/server.toml describes");
-    serve->add_option("DIR", options.dir, "The folder that holds server.toml")->required();
+    serve->add_option("DIR", options.dir, "The folder that holds server.toml; . by default");
+    serve->add_flag("--watch", options.watch, "Restart a resource when its files change");
+    serve->add_flag("--inspect{9229}", options.inspect,
+                    "Open Node's debugger, on port 9229 or at --inspect=[HOST:]PORT");
     CLI::Option* trace =
         serve->add_option("--trace", options.trace, "Replay recorded motion as entities, in a loop")
             ->option_text("FILE.csv");
@@ -72,7 +76,8 @@ public:
             ->check(CLI::IsMember(ambit::cli::gen_languages()));
         gen->add_option("-o,--output", gen_.output, "Where to write; standard output by default")
             ->option_text("OUT");
-        gen->add_option("--namespace", gen_.name_space, "Where to declare it all; game by default")
+        gen->add_option("--namespace", gen_.name_space,
+                        "For C++: where to declare it all; game by default")
             ->option_text("N");
     }
 
@@ -91,12 +96,23 @@ private:
     ambit::cli::GenOptions gen_;
 };
 
+int exit_code_of(const ambit::Status& status) {
+    if (status) return 0;
+    fmt::print(stderr, "ambit: {}\n", status.error().message);
+    return exit_failure;
+}
+
 int run(int argc, char** argv) {
     CLI::App app("Ambit, a state replication engine for multiplayer games", "ambit");
     app.set_version_flag("--version", "ambit " AMBIT_VERSION);
     app.require_subcommand(0, 1);
     ambit::cli::ServeOptions serve_options;
     ambit::cli::BotsOptions bots_options;
+    std::string new_dir;
+    CLI::App* create = app.add_subcommand("new", "Write a small working game into DIR");
+    create->add_option("DIR", new_dir, "A new or empty folder")
+        ->required()
+        ->check([](const std::string& dir) { return dir.empty() ? "must not be empty" : ""; });
     const CLI::App* serve = add_serve(app, serve_options);
     add_bots(app, bots_options);
     SchemaCommand schema(app);  // Not const: parsing writes to it.
@@ -110,13 +126,10 @@ int run(int argc, char** argv) {
         return exit_usage;
     }
     if (schema.parsed()) return schema.run();
-
+    if (create->parsed()) return exit_code_of(ambit::cli::create_game(argv[0], new_dir));
+    if (serve->parsed()) return exit_code_of(ambit::cli::serve(serve_options));
     ambit::cli::catch_interrupts();
-    const ambit::Status status =
-        serve->parsed() ? ambit::cli::serve(serve_options) : ambit::cli::run_bots(bots_options);
-    if (status) return 0;
-    fmt::print(stderr, "ambit: {}\n", status.error().message);
-    return exit_failure;
+    return exit_code_of(ambit::cli::run_bots(bots_options));
 }
 
 }  // namespace

@@ -4,15 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <set>
 
 #include "ambit/config.hpp"
 #include "evolution.hpp"
 #include "exit_codes.hpp"
 #include "gen/languages.hpp"
+#include "write_file.hpp"
 
 namespace ambit::cli {
 namespace {
@@ -35,14 +33,6 @@ std::set<std::uint32_t, std::greater<>> versions_to_list(const ClassInfo& info) 
     for (const FieldInfo& field : info.fields)
         versions.insert(std::max(oldest, field.options.since_version));
     return versions;
-}
-
-Status write_file(const std::string& path, const std::string& text) {
-    std::ofstream file(path, std::ios::binary);
-    file << text;
-    file.close();
-    if (file) return {};
-    return Error{Errc::bad_config, fmt::format("cannot write {}: {}", path, std::strerror(errno))};
 }
 
 }  // namespace

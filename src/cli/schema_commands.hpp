@@ -1,6 +1,7 @@
 // `ambit schema ...`. Each command prints its own errors and returns its exit code.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,7 @@ struct GenOptions {
     std::string file;
     std::string language;
     std::string output;  ///< Empty for standard output.
-    std::string name_space = "game";
+    std::optional<std::string> name_space;
 };
 
 int print_schema_hashes(const std::string& file);

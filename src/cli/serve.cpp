@@ -10,8 +10,10 @@
 #include "console.hpp"
 #include "interrupt.hpp"
 #include "local_server.hpp"
+#include "node_runtime.hpp"
 #include "replay.hpp"
 #include "scatter.hpp"
+#include "sdk.hpp"
 
 namespace ambit::cli {
 namespace {
@@ -64,12 +66,28 @@ void react(Server& server, Game& game, const ServerEvent& event, Console& consol
     }
 }
 
-/// Each WebSocket takes one, and a process starts with room for about a thousand.
+/// Each WebSocket and download takes one, and a process starts with room for about a thousand.
 void allow_most_descriptors() {
     rlimit limit{};
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
     limit.rlim_cur = limit.rlim_max;
     setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+/// So that a page in the public folder can play.
+void publish_client(ServerHost& host) {
+    for (const std::string file : {"ambit.js", "ambit.wasm"})
+        host.publish_file("/ambit/" + file, sdk_dir() / "js/dist" / file).check();
+    host.publish("/ambit/resources.json", "[]").check();
+}
+
+void log_addresses(const ListenConfig& listen, const ServerHost& host, Console& console) {
+    const auto say = [&](const std::string& line) { console.log(spdlog::level::info, line); };
+    say("listening on " + host.address());
+    say("pin " + host.pin());
+    if (listen.network_peer) say("gateway on ws://" + host.http_address() + "/");
+    if (listen.inspector) say("inspector on " + host.inspector_url());
+    say("game on " + host.url());
 }
 
 Status run(ServerHost& host, Game& game, Console& console) {
@@ -94,6 +112,13 @@ Status run(ServerHost& host, Game& game, Console& console) {
 Status serve(const ServeOptions& options) {
     const auto settings = load_server_settings(options.dir);
     if (!settings) return settings.error();
+    allow_most_descriptors();
+    if (!settings->resources.empty()) return hand_over_to_node(options);
+    if (options.watch || !options.inspect.empty()) {
+        return Error{Errc::bad_config,
+                     "--watch and --inspect are for resources, and server.toml lists none"};
+    }
+    catch_interrupts();
     const Schema& schema = settings->schema;
     auto game = plan_game(options, *settings);
     if (!game) return game.error();
@@ -102,14 +127,10 @@ Status serve(const ServeOptions& options) {
     if (Status published = publish_ports(settings->listen, *host); !published) {
         return published;
     }
+    publish_client(*host);
 
     Console console(options.verbose);
-    console.log(spdlog::level::info, "listening on " + host->address());
-    console.log(spdlog::level::info, "pin " + host->pin());
-    if (settings->listen.network_peer) {
-        allow_most_descriptors();
-        console.log(spdlog::level::info, "gateway on ws://" + host->http_address() + "/");
-    }
+    log_addresses(settings->listen, *host, console);
     if (const auto& replay = game->replay) {
         console.log(spdlog::level::info,
                     fmt::format("replaying {} walkers over {} ticks as class {}",

@@ -68,11 +68,26 @@ bool Process::prints(const std::string& text) {
 }
 
 City::City() {
-    const auto example = std::filesystem::path(AMBIT_SOURCE_DIR) / "examples" / "city";
-    for (const char* file : {"server.toml", "schema.toml"}) {
-        std::filesystem::copy(example / file, dir_.path());
-    }
-    replace("server.toml", "port = 7788", "port = 0");
+    write_text(dir_.path() / "server.toml", R"(host = "127.0.0.1"
+port = 0
+tickRate = 30
+spawnSpread = 2400
+streamingMargin = 20
+)");
+    write_text(dir_.path() / "schema.toml", R"([class.player]
+base = "player"
+
+[class.pedestrian]
+rotation = "yaw"
+
+[class.pedestrian.fields]
+pos = "position"
+yaw = "angle"
+
+[class.vehicle]
+base = "vehicle"
+seats = 4
+)");
 }
 
 void City::replace(const std::string& file, const std::string& text,

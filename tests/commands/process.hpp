@@ -40,7 +40,7 @@ private:
     int status_ = 0;
 };
 
-/// A copy of `examples/city` that listens on a free port.
+/// The folder of a server with no resources, which listens on free ports.
 class City {
 public:
     City();

@@ -161,6 +161,13 @@ TEST_F(SchemaCommand, GenWritesToStandardOutputOrSaysWhyItCannotWriteTheFile) {
                 exits(1, "cannot write"));
 }
 
+TEST_F(SchemaCommand, GenKeepsNamesAsTheyAreInTypeScript) {
+    const std::string path = file("s.toml", car("", "a-b = 'bool'\na_b = 'bool'"));
+    EXPECT_THAT(run({"gen", "--lang", "ts", path}),
+                AllOf(exits(0, R"("a-b": boolean;)"), HasSubstr(" a_b: boolean;")));
+    EXPECT_THAT(run({"gen", "--lang", "ts", path, "--namespace", "game"}), exits(2, "--namespace"));
+}
+
 TEST(GeneratedCode, EmbedsTheSchemaOfTheFile) {
     const Schema loaded =
         load_schema(AMBIT_SOURCE_DIR "/tests/commands/awkward_schema.toml").value();

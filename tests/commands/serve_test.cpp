@@ -215,16 +215,13 @@ TEST(Serve, AGatewayClientAndAQuicClientSeeEachOtherMove) {
     EXPECT_EQ(peer.web.close_reason, "the server is shutting down");
 }
 
-TEST(Serve, OpensNoTcpPortUnlessTheGatewayIsEnabled) {
+TEST(Serve, PrintsWhereTheGameAndTheInspectorAre) {
     const City city;
-    const Schema schema = load_server_settings(city.dir())->schema;
-    const std::uint16_t free_port =
-        ServerHost::listen(schema, {}, {.port = 0, .http_port = 0, .network_peer = true})
-            ->http_port();
-    city.replace("server.toml", "spawnSpread = 2400", "httpPort = " + std::to_string(free_port));
     Process server({AMBIT_PROGRAM, "serve", city.dir()});
-    ASSERT_TRUE(server.prints("pin ")) << server.errors();
-    EXPECT_TRUE(WebClient(free_port).hung_up);
+    ASSERT_TRUE(server.prints("game on")) << server.errors();
+    const int port = std::stoi(read_text(city.dir() + "/.ambit/http.port"));
+    EXPECT_THAT(server.output(), HasSubstr("game on http://localhost:" + std::to_string(port)));
+    EXPECT_THAT(server.output(), HasSubstr("inspector on http://localhost:"));
 }
 
 /// The answer, or the message of the rejection.
@@ -305,7 +302,7 @@ std::string failure_of(const City& city, std::vector<std::string> options = {}) 
 TEST(Serve, NamesAMisspeltKey) {
     const City city;
     city.replace("server.toml", "tickRate", "tickRat");
-    EXPECT_THAT(failure_of(city), testing::ContainsRegex("server.toml:4: .*tickRate"));
+    EXPECT_THAT(failure_of(city), testing::ContainsRegex("server.toml:3: .*tickRate"));
 }
 
 TEST(Serve, RefusesToListenBeyondLoopbackUnasked) {
@@ -318,8 +315,18 @@ TEST(Serve, NamesAPortInUse) {
     const City city;
     const auto holder =
         ServerHost::listen(load_server_settings(city.dir())->schema, {}, {.port = 0});
-    city.replace("server.toml", "port = 0", "port = " + std::to_string(holder->port()));
+    city.replace("server.toml", "port = 0",
+                 "httpPort = 0\ninspectorPort = 0\nport = " + std::to_string(holder->port()));
     EXPECT_THAT(failure_of(city), HasSubstr(holder->address() + ": the port is in use"));
+}
+
+TEST(Serve, RefusesTheOptionsOfTheOtherKindOfServer) {
+    const City city;
+    EXPECT_THAT(failure_of(city, {"--watch"}), HasSubstr("server.toml lists none"));
+    EXPECT_THAT(failure_of(city, {"--inspect"}), HasSubstr("server.toml lists none"));
+    city.replace("server.toml", "tickRate = 30", "resources = ['game']");
+    EXPECT_THAT(failure_of(city, {"--vehicles", "1"}), HasSubstr("without resources"));
+    EXPECT_THAT(failure_of(city, {"--trace", "walk.csv"}), HasSubstr("without resources"));
 }
 
 TEST(Serve, NamesWhyItCannotParkVehicles) {

@@ -18,7 +18,8 @@ TEST(Usage, AMistakeIsNamedAndExitsWithTwo) {
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
         {{AMBIT_PROGRAM}, "serve"},
         {{AMBIT_PROGRAM, "dance"}, "dance"},
-        {{AMBIT_PROGRAM, "serve"}, "DIR"},
+        {{AMBIT_PROGRAM, "new"}, "DIR"},
+        {{AMBIT_PROGRAM, "new", ""}, "DIR"},
         {{AMBIT_PROGRAM, "serve", "x", "--vehicles", "-1"}, "--vehicles"},
         {{AMBIT_PROGRAM, "bots", "x", "--count", "0"}, "--count"},
         {{AMBIT_PROGRAM, "bots", "x", "--seconds", "-1"}, "--seconds"},

@@ -140,16 +140,6 @@ private:
     std::string types_;
 };
 
-std::string byte_rows(Bytes bytes) {
-    constexpr std::size_t bytes_per_row = 15;
-    std::string rows;
-    for (std::size_t at = 0; at < bytes.size(); at += bytes_per_row) {
-        const Bytes row = bytes.subspan(at, std::min(bytes_per_row, bytes.size() - at));
-        rows += fmt::format("        {:#04x},\n", fmt::join(row, ", "));
-    }
-    return rows;
-}
-
 constexpr std::string_view header =
     R"(// Written by `ambit schema gen`. To change it, edit the schema and generate it again.
 #pragma once
@@ -173,7 +163,8 @@ inline const ::ambit::Schema& schema() {{
 
 }  // namespace
 
-Result<std::string> generate_cpp(const Schema& schema, const std::string& name_space) {
+Result<std::string> generate_cpp(const Schema& schema, const std::optional<std::string>& chosen) {
+    const std::string name_space = chosen.value_or("game");
     if (!is_legal_namespace(name_space)) {
         return Error{
             Errc::bad_config,
@@ -192,7 +183,7 @@ Result<std::string> generate_cpp(const Schema& schema, const std::string& name_s
     }
     if (collision) return *collision;
     return fmt::format(header, fmt::arg("name_space", name_space), fmt::arg("classes", classes),
-                       fmt::arg("descriptor", byte_rows(schema.descriptor())));
+                       fmt::arg("descriptor", byte_rows(schema.descriptor(), "        ")));
 }
 
 }  // namespace ambit::cli::gen

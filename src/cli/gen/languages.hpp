@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,15 +12,16 @@ namespace ambit::cli::gen {
 
 /// Fails with `bad_config` for a namespace that the language does not allow, and with `bad_schema`
 /// if two names would be spelt alike.
-using Generate = Result<std::string>(const Schema& schema, const std::string& name_space);
+using Generate = Result<std::string>(const Schema& schema,
+                                     const std::optional<std::string>& name_space);
 
-Generate generate_cpp;
+Generate generate_cpp, generate_ts;
 
 struct Language {
     std::string_view name;
     Generate* generate;
 };
 
-inline constexpr std::array languages{Language{"cpp", generate_cpp}};
+inline constexpr std::array languages{Language{"cpp", generate_cpp}, Language{"ts", generate_ts}};
 
 }  // namespace ambit::cli::gen

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 
 namespace ambit::cli::gen {
@@ -28,6 +29,16 @@ std::string pascal_case(std::string_view identifier) {
         starts_word = letter == '_';
     }
     return result;
+}
+
+std::string byte_rows(Bytes bytes, std::string_view indent) {
+    constexpr std::size_t bytes_per_row = 15;
+    std::string rows;
+    for (std::size_t at = 0; at < bytes.size(); at += bytes_per_row) {
+        const Bytes row = bytes.subspan(at, std::min(bytes_per_row, bytes.size() - at));
+        rows += fmt::format("{}{:#04x},\n", indent, fmt::join(row, ", "));
+    }
+    return rows;
 }
 
 std::string Scope::declare(std::string identifier, const std::string& meaning) {

@@ -1,4 +1,5 @@
-// Turns a schema's names, which may be any text, into identifiers of any language.
+// Turns a schema's names, which may be any text, into identifiers of any language, and its bytes
+// into text.
 #pragma once
 
 #include <map>
@@ -7,6 +8,7 @@
 #include <string_view>
 
 #include "ambit/result.hpp"
+#include "ambit/types.hpp"
 
 namespace ambit::cli::gen {
 
@@ -16,6 +18,9 @@ std::string identifier(std::string_view name);
 
 /// `max_ammo` and `maxAmmo` both give `MaxAmmo`.
 std::string pascal_case(std::string_view identifier);
+
+/// The lines of an array literal, as `0x01, 0x02,`.
+std::string byte_rows(Bytes bytes, std::string_view indent);
 
 /// The identifiers that are declared side by side.
 class Scope {

@@ -1,0 +1,11 @@
+#include "sdk.hpp"
+
+namespace ambit::cli {
+
+std::filesystem::path build_dir() {
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+std::filesystem::path sdk_dir() { return (build_dir() / AMBIT_SDK_FROM_BUILD).lexically_normal(); }
+
+}  // namespace ambit::cli
