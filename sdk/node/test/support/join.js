@@ -1,0 +1,8 @@
+import { connect } from "@ambit/client";
+
+/** A real client of a server from `serve`. It leaves when `t` ends. */
+export async function join(t, server) {
+  const client = await connect(server.url);
+  t.after(() => client.disconnect());
+  return client;
+}
