@@ -22,7 +22,7 @@ TEST(New, WritesTheWholeTemplateAndSaysHowToRunIt) {
     EXPECT_EQ(read_text(dir / "schema.ts"), gen.output()) << "the template's types are out of date";
 
     const fs::path source = AMBIT_SOURCE_DIR "/src/cli/template";
-    for (const fs::path file : fs::recursive_directory_iterator(source)) {
+    for (const fs::path& file : fs::recursive_directory_iterator(source)) {
         if (fs::is_directory(file) || file.filename() == "jsconfig.json") continue;
         EXPECT_EQ(read_text(dir / file.lexically_relative(source)), read_text(file)) << file;
     }
