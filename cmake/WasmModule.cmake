@@ -27,11 +27,11 @@ endfunction()
 function(ambit_build_for_speed library)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/${library}/)
   set_source_files_properties(${ARGN} TARGET_DIRECTORY ambit_${library}
-    PROPERTIES COMPILE_OPTIONS -Os)
+    PROPERTIES COMPILE_OPTIONS "-O2;-fno-unroll-loops")
 endfunction()
 
 function(ambit_add_wasm_module)
-  ambit_build_for_speed(client frame_reader.cpp replica.cpp track.cpp)
+  ambit_build_for_speed(client frame_reader.cpp track.cpp)
   ambit_build_for_speed(protocol record.cpp)
 
   ambit_list_wasm_exports(exports)

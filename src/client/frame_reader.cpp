@@ -15,12 +15,14 @@ Result<std::optional<protocol::FrameHeader>> FrameReader::read(Bytes datagram, R
     const std::size_t first_word = header.range.first / word_bits;
     ledger_.cover(first_word + present_.size());
     notices_.clear();
+#ifndef __wasm__  // It has no instruction for this.
     // A frame touches entities all over memory, so each step of the way is asked for first.
     for (const auto step : {&Replica::prefetch_slot, &Replica::prefetch_values}) {
         for (std::size_t i = 0; i < present_.size(); ++i) {
             for (const Slot slot : SetBits(present_[i], first_word + i)) (replica.*step)(slot);
         }
     }
+#endif
     for (std::size_t i = 0; i < present_.size(); ++i) {
         for (const Slot slot : SetBits(present_[i], first_word + i)) {
             if (in.ok()) read_record(in, slot, header.tick, replica);
@@ -62,6 +64,13 @@ void FrameReader::read_record(wire::BitReader& in, Slot slot, Tick tick, Replica
     const bool fits_slot = entity == nullptr || (kind != RecordKind::keyframe &&
                                                  entity->layout == layout && entity->tick < tick);
     if (layout == nullptr || !fits_slot) return static_cast<void>(in.fail());
+    // Most records are of this kind, which needs no copy of the rest of the row.
+    if (kind == RecordKind::delta && entity != nullptr) {
+        if (row_.size() < layout->tracked_words) row_.resize(layout->tracked_words);
+        read_delta(in, kind, *entity, known.confirmed[slot % word_bits], tick);
+        if (in.ok()) replica.move(slot, tick, row_.data());
+        return;
+    }
     row_ = entity == nullptr ? layout->initial_row : entity->row;
 
     if (kind == RecordKind::keyframe) {

@@ -112,8 +112,7 @@ void Replica::list_if_complete(Slot slot) {
     }
 }
 
-bool Replica::jumped(const Entity& entity, Tick tick, const Word* row) const {
-    if (is_jump(entity.standing(), entity.layout->standing(row))) return true;
+bool Replica::moved_too_fast(const Entity& entity, Tick tick, const Word* row) const {
     const store::FieldLayout* position = entity.layout->position();
     return position != nullptr && position->storage == store::Storage::tracked &&
            distance_between(*position, &entity.row[position->first], row + position->first) >
@@ -121,11 +120,24 @@ bool Replica::jumped(const Entity& entity, Tick tick, const Word* row) const {
 }
 
 void Replica::update(Slot slot, Tick tick, const Word* row) {
+    const Entity& entity = slots_[slot];
+    if (entity.listed) report_standing(entity, row);
+    take(slot, tick, row, entity.layout->coded_words,
+         is_jump(entity.standing(), entity.layout->standing(row)));
+}
+
+void Replica::move(Slot slot, Tick tick, const Word* row) {
+    take(slot, tick, row, slots_[slot].layout->tracked_words, false);
+}
+
+// Flattened, to stay quick in WebAssembly, where this file is built for size.
+[[gnu::flatten]] void Replica::take(Slot slot, Tick tick, const Word* row, std::size_t words,
+                                    bool put_there) {
     Entity& entity = slots_[slot];
-    const store::ClassLayout& layout = *entity.layout;
-    entity.track.add(tick, row, settled_tick_, jumped(entity, tick, row));
-    if (entity.listed) report_changes(slot, row);
-    std::copy_n(row, layout.coded_words, entity.row.begin());
+    entity.track.add(tick, row, settled_tick_, put_there || moved_too_fast(entity, tick, row));
+    if (entity.listed && (entity.layout->is_virtual || !is_all_muted(*entity.layout)))
+        report_fields(slot, row, words);
+    std::copy_n(row, words, entity.row.begin());
     entity.tick = tick;
     if (!entity.listed) list_if_complete(slot);
     if (entity.id == player_) report_own_standing();

@@ -100,6 +100,8 @@ public:
     void introduce(Slot slot, const store::ClassLayout& layout, const protocol::Identity& identity,
                    Tick tick, const Word* row);
     void update(Slot slot, Tick tick, const Word* row);
+    /// The same for a record that changes only the tracked words, which are all that `row` has.
+    void move(Slot slot, Tick tick, const Word* row);
     void remove(Slot slot, StreamOutReason reason);
     void settle(Tick tick) { settled_tick_ = tick; }
     /// False if the message is not legal.
@@ -127,10 +129,17 @@ private:
         EntityId awaited_vehicle{};
     };
 
+    /// The fields of one class that raise no `field_change`.
+    struct Muted {
+        std::bitset<fields_max> fields;
+        std::size_t count = 0;
+    };
+
     Entity& slot_at(Slot slot);
     /// Takes all that can be read of it, which leaves out its track.
     void keep(Entity& departed);
-    bool jumped(const Entity& entity, Tick tick, const Word* row) const;
+    bool moved_too_fast(const Entity& entity, Tick tick, const Word* row) const;
+    void take(Slot slot, Tick tick, const Word* row, std::size_t words, bool put_there);
     /// Lists it, and then the children that have waited for it.
     void list_if_complete(Slot slot);
     bool is_complete(Slot slot);
@@ -140,10 +149,15 @@ private:
     void report_owner(const Entity& entity, EntityId owner, EntityId old_owner);
     void report_arrival(const Entity& entity);
     void report_departure(const Entity& entity, StreamOutReason reason);
-    /// Call before the entity takes on `row`.
-    void report_changes(Slot slot, const Word* row);
+    /// Call these two before the entity takes on `row`, or its first `words`.
+    void report_standing(const Entity& entity, const Word* row);
+    void report_fields(Slot slot, const Word* row, std::size_t words);
     void report_own_standing();
     bool is_muted(ClassId class_id, std::uint16_t field) const;
+    bool is_all_muted(const store::ClassLayout& layout) const {
+        return layout.id.index < muted_.size() &&
+               muted_[layout.id.index].count == layout.fields.size();
+    }
     void note_change(Slot slot, std::uint16_t field);
     Entity* changed_entity();
     std::optional<std::uint16_t> take_changed_field();
@@ -164,8 +178,8 @@ private:
     LargeState::Changes large_changes_;
     std::vector<EntityId> lost_;
     Told told_;
-    /// By class: the fields that raise no `field_change`.
-    std::vector<std::bitset<fields_max>> muted_;
+    /// By class.
+    std::vector<Muted> muted_;
     EventQueue events_;
     Known known_{events_};
 };

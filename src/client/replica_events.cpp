@@ -41,18 +41,22 @@ void Replica::report_departure(const Entity& entity, StreamOutReason reason) {
     known_.leave_stream(entity.id, reason, tick_of(entity));
 }
 
-void Replica::report_changes(Slot slot, const Word* row) {
-    const Entity& entity = slots_[slot];
-    const store::ClassLayout& layout = *entity.layout;
+void Replica::report_standing(const Entity& entity, const Word* row) {
     const store::Standing before = entity.standing();
-    const store::Standing after = layout.standing(row);
+    const store::Standing after = entity.layout->standing(row);
     if ((before.owner == player_) != (after.owner == player_)) {
         report_owner(entity, after.owner, before.owner);
         if (before.owner == player_ && !is_jump(before, after)) lost_.push_back(entity.id);
     } else if (after.owner == player_ && after.epoch != before.epoch) {
         report(Kind::corrected, entity);
     }
+}
+
+void Replica::report_fields(Slot slot, const Word* row, std::size_t words) {
+    const Entity& entity = slots_[slot];
+    const store::ClassLayout& layout = *entity.layout;
     for (const store::FieldLayout& field : layout.fields) {
+        if (field.first >= words) continue;
         const bool moves_virtual = layout.is_virtual && field.is_position;
         if (!moves_virtual && is_muted(layout.id, field.index)) continue;
         Word difference = 0;
@@ -100,11 +104,13 @@ void Replica::report_own_standing() {
 
 void Replica::mute(FieldId field, bool muted) {
     if (muted_.size() <= field.class_id.index) muted_.resize(field.class_id.index + 1U);
-    muted_[field.class_id.index][field.index] = muted;
+    Muted& of_class = muted_[field.class_id.index];
+    of_class.fields[field.index] = muted;
+    of_class.count = of_class.fields.count();
 }
 
 bool Replica::is_muted(ClassId class_id, std::uint16_t field) const {
-    return class_id.index < muted_.size() && muted_[class_id.index][field];
+    return class_id.index < muted_.size() && muted_[class_id.index].fields[field];
 }
 
 void Replica::note_change(Slot slot, std::uint16_t field) {

@@ -10,7 +10,8 @@ void Track::restart(std::size_t words, std::size_t depth, Tick tick, const Word*
     words_ = words;
     depth_ = depth;
     newest_ = 0;
-    size_ = 1;
+    size_ = unbroken_ = 1;
+    newest_tick_ = tick;
     samples_.assign(1, {tick, tick, false});
     values_.assign(row, row + words);
 }
@@ -18,7 +19,7 @@ void Track::restart(std::size_t words, std::size_t depth, Tick tick, const Word*
 void Track::prefetch() const {
     constexpr std::size_t usual_age_max = 10;
     for (std::size_t age = 0; age < std::min(size_, usual_age_max); age += 2) {
-        prefetch_line(&sample(age));
+        if (age == 0 || unbroken_ < usual_age_max) prefetch_line(&sample(age));
         prefetch_line(values(age));
     }
 }
@@ -26,11 +27,13 @@ void Track::prefetch() const {
 void Track::add(Tick tick, const Word* row, Tick held_until, bool jumped) {
     Sample& last = samples_[place(0)];
     // Keeping only changes means that this holds every baseline that the server's history does.
-    if (std::equal(row, row + words_, values(0))) {
+    Word difference = 0;
+    for (std::size_t i = 0; i < words_; ++i) difference |= row[i] ^ values(0)[i];
+    if (difference == 0) {
         last.until = tick;
         return;
     }
-    last.until = std::max(last.until, held_until);
+    if (held_until > newest_tick_) last.until = std::max(last.until, held_until);
     // The ring has not wrapped while it can still grow, so growing moves nothing.
     if (size_ == samples_.size() && size_ < depth_) {
         samples_.resize(2 * size_);
@@ -38,6 +41,8 @@ void Track::add(Tick tick, const Word* row, Tick held_until, bool jumped) {
     }
     ++newest_;
     size_ = std::min(size_ + 1, samples_.size());
+    unbroken_ = tick == newest_tick_ + 1 ? std::min(unbroken_ + 1, size_) : 1;
+    newest_tick_ = tick;
     samples_[place(0)] = {tick, tick, jumped};
     std::copy_n(row, words_, &values_[place(0) * words_]);
 }

@@ -35,10 +35,8 @@ public:
     const Word* values(std::size_t age) const { return values_.data() + place(age) * words_; }
     /// The age of the value that held at `tick`, or `size()` if it is forgotten.
     std::size_t age_at(Tick tick, std::size_t age = 0) const {
-        // Something on the move has a value for every tick, so that is tried first.
-        const Tick guess = sample(0).from - tick;
-        if (guess < size_ && sample(static_cast<std::size_t>(guess)).from == tick)
-            return static_cast<std::size_t>(guess);
+        // Something on the move has a value for every tick, and then no sample need be fetched.
+        if (newest_tick_ - tick < unbroken_) return static_cast<std::size_t>(newest_tick_ - tick);
         while (age < size_ && sample(age).from > tick) ++age;
         return age;
     }
@@ -49,6 +47,9 @@ private:
     std::vector<Sample> samples_;
     std::vector<Word> values_;
     std::size_t words_ = 0, depth_ = 0, newest_ = 0, size_ = 0;
+    /// The newest sample's `from`, and how many of the newest samples are of consecutive ticks.
+    Tick newest_tick_ = 0;
+    std::size_t unbroken_ = 0;
 };
 
 }  // namespace ambit::client
