@@ -27,7 +27,7 @@ import type { World } from "./world.js";
 
 /** `Base` with the fields of the class `C`, less those that its own members hide. */
 export type WithFields<Base, C extends string> = C extends unknown
-  ? Base & Omit<FieldsOf<C, Entity>, Exclude<keyof Base, "pos" | "rot">>
+  ? Base & Omit<FieldsOf<C, Entity>, Exclude<keyof Base, "rot">>
   : never;
 
 /** The ways in which the core says that this client may not write something. */

@@ -3,6 +3,7 @@ import { AmbitError } from "../shared/errors.js";
 import type { Scope } from "../shared/scope.js";
 import { download } from "../transport/http.js";
 import { createAmbit } from "./ambit.js";
+import type { Ambit } from "./api.js";
 import type { Client } from "./client.js";
 
 /** An entry of /ambit/resources.json. */
@@ -11,6 +12,8 @@ interface Listing {
   main: string;
   config?: Record<string, unknown>;
 }
+
+type Start = (ambit: Ambit) => unknown;
 
 /** Events wait for a resource's function only this long, since it may itself wait for one. */
 const startPatience = 5000;
@@ -30,7 +33,9 @@ export class Resources {
       const list = await download<Listing[]>(url, (response) => response.json(), []);
       this.keepOnly(list);
       const starting = list.filter(({ name }) => !this.#running.has(name));
-      for (const listing of starting) await this.#start(listing);
+      // They download together, and start in order.
+      const modules = await Promise.allSettled(starting.map(({ main }) => this.#import(main)));
+      for (const [i, listing] of starting.entries()) await this.#start(listing, modules[i]);
     } catch (error) {
       this.client.root.report(error);
     }
@@ -43,7 +48,17 @@ export class Resources {
     }
   }
 
-  async #start({ name, main, config = {} }: Listing): Promise<void> {
+  async #import(main: string): Promise<Start> {
+    const url = new URL(main, this.server).href;
+    const module = await import(/* webpackIgnore: true */ /* @vite-ignore */ url);
+    if (typeof module.default === "function") return module.default;
+    throw new AmbitError("wrong_type", `the default export of ${url} must be a function`);
+  }
+
+  async #start(
+    { name, main, config = {} }: Listing,
+    start: PromiseSettledResult<Start>,
+  ): Promise<void> {
     const { client } = this;
     const scope = client.createScope(name);
     const fail = (error: unknown) => {
@@ -51,14 +66,9 @@ export class Resources {
       scope.dispose();
       scope.report(error);
     };
-    const url = new URL(main, this.server).href;
-    const module = await import(/* webpackIgnore: true */ /* @vite-ignore */ url).catch(fail);
-    if (!module) return;
-    if (typeof module.default !== "function") {
-      return fail(new AmbitError("wrong_type", `the default export of ${url} must be a function`));
-    }
+    if (start.status === "rejected") return fail(start.reason);
     const run = async () => {
-      await module.default(createAmbit(client, scope, config));
+      await start.value(createAmbit(client, scope, config));
       if (scope.disposed) return;
       client.events.emitIn(scope, "resourceStart");
       client.events.emit("anyResourceStart", name);

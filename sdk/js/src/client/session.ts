@@ -55,6 +55,10 @@ export class Session implements Receiver {
       this.step,
     );
     this.#timer = setInterval(this.step, stepInterval);
+    // Chromium cuts the connections of a page that it freezes, however briefly.
+    globalThis.document?.addEventListener("freeze", () => (this.#lastStep = -Infinity), {
+      signal: this.#opening.signal,
+    });
   }
 
   get over(): boolean {
@@ -86,8 +90,7 @@ export class Session implements Receiver {
       this.#closedWhileSending ??= reason;
       return;
     }
-    this.#incoming.release(Infinity);
-    this.end(reason);
+    this.#endAfterArrivals(reason);
     this.owner.dispatch();
   }
 
@@ -131,6 +134,11 @@ export class Session implements Receiver {
     this.owner.ended(reason, this.#noteWaking() - this.#lastWaking < wakingMax);
   }
 
+  #endAfterArrivals(reason: AmbitError): void {
+    this.#incoming.release(Infinity);
+    this.end(reason);
+  }
+
   #readClock(): number {
     return (this.#now = Math.max(this.#now, this.owner.now() - this.#start));
   }
@@ -145,7 +153,7 @@ export class Session implements Receiver {
     this.#noteWaking();
     this.#incoming.release(this.#now);
     this.#send(this.#now);
-    if (this.#closedWhileSending) this.closed(this.#closedWhileSending);
+    if (this.#closedWhileSending) this.#endAfterArrivals(this.#closedWhileSending);
     this.owner.dispatch();
   }
 
