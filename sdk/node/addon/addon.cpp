@@ -1,0 +1,247 @@
+// The server's half of the C interface, for sdk/node/src/server/native.ts. Each call has its C name
+// without the prefix. Those written out here take a C callback or memory that a script owns.
+#include <uv.h>
+
+#include <array>
+#include <cstddef>
+
+#include "marshal.hpp"
+
+namespace ambit::node {
+namespace {
+
+// ---- Memory that scripts own ----
+
+// writes.ts lays these out, and stepped.ts makes room for an output.
+static_assert(sizeof(ambit_write) == 40 && offsetof(ambit_write, field) == 8 &&
+              offsetof(ambit_write, value.kind) == 16 && offsetof(ambit_write, value.as) == 24);
+static_assert(sizeof(ambit_output) == 32);
+
+ambit_status server_write(ambit_server* server, void* writes, std::size_t count) {
+    return ambit_server_write(server, static_cast<const ambit_write*>(writes), count, nullptr);
+}
+
+ambit_status server_read_column(ambit_server* server, ambit_ids entities, ambit_field field,
+                                ambit_column column) {
+    return ambit_server_read_column(server, entities, field, column, nullptr);
+}
+
+/// The output stays as C gave it until `read_output` is asked for it.
+ambit_status server_tick(ambit_server* server, std::int64_t now, void* output) {
+    return ambit_server_tick(server, now, static_cast<ambit_output*>(output));
+}
+
+ambit_status read_output(void* kept, ambit_output* output) {
+    *output = *static_cast<const ambit_output*>(kept);
+    return AMBIT_OK;
+}
+
+// ---- Settings ----
+
+ambit_status settings_listen(const ambit_settings* settings, ambit_server** server) {
+    ambit_settings_info info;
+    if (const ambit_status status = ambit_settings_get_info(settings, &info)) return status;
+    return ambit_server_listen(info.schema, &info.server, &info.listen, server);
+}
+
+// ---- Saving. The key of a reference is the entity's id, which scripts swap for their own. ----
+
+ambit_bytes id_as_key(void* /*user*/, ambit_entity entity) {
+    const ambit_value id{AMBIT_INTEGER, {.integer = static_cast<std::int64_t>(entity)}};
+    ambit_bytes key{};
+    ambit_data_pack({&id, 1}, &key);
+    return key;
+}
+
+ambit_entity key_as_id(void* /*user*/, ambit_bytes key) {
+    ambit_values tokens{};
+    if (ambit_data_unpack(key, &tokens) != AMBIT_OK || tokens.data->kind != AMBIT_INTEGER) return 0;
+    return static_cast<ambit_entity>(tokens.data->as.integer);
+}
+
+ambit_status server_export_entity(ambit_server* server, ambit_entity entity, ambit_bytes* data) {
+    const ambit_saving_options options{nullptr, id_as_key, nullptr, false};
+    return ambit_server_export_entity(server, entity, &options, data);
+}
+
+ambit_status server_import_entity(ambit_server* server, ambit_entity entity, ambit_bytes data,
+                                  bool skip_unknown_fields) {
+    const ambit_saving_options options{nullptr, nullptr, key_as_id, skip_unknown_fields};
+    return ambit_server_import_entity(server, entity, data, &options);
+}
+
+// ---- Hooks ----
+
+/// The `user` of a hook. It holds the function weakly, so its caller must keep both.
+Napi::Value make_hook(const Napi::CallbackInfo& info) {
+    return Napi::External<Napi::FunctionReference>::New(
+        info.Env(), new Napi::FunctionReference(Napi::Weak(info[0].As<Napi::Function>())),
+        [](Napi::Env /*env*/, Napi::FunctionReference* function) { delete function; });
+}
+
+/// Whether the hook gave true. Its exception must not cross the C interface.
+template <class... Values>
+bool run_hook(void* user, Values... values) {
+    const auto& function = *static_cast<Napi::FunctionReference*>(user);
+    const Napi::HandleScope scope(function.Env());
+    try {
+        return function({to_script(function.Env(), values)...}).ToBoolean();
+    } catch (const Napi::Error&) {
+        return false;
+    }
+}
+
+ambit_status server_set_veto_hook(ambit_server* server, void* hook, bool enabled) {
+    const ambit_veto_hook ask = run_hook;
+    return ambit_server_set_veto_hook(server, enabled ? ask : nullptr, hook);
+}
+
+ambit_status server_set_leave_hook(ambit_server* server, void* hook) {
+    const auto tell = [](void* user, ambit_entity player) { run_hook(user, player); };
+    return ambit_server_set_leave_hook(server, tell, hook);
+}
+
+// ---- The event loop ----
+
+/// `new Watcher(descriptor, callback)`. After `arm`, it calls back once when the descriptor is
+/// readable. It must be closed before the descriptor is.
+class Watcher : public Napi::ObjectWrap<Watcher> {
+public:
+    static Napi::Function define(Napi::Env env) {
+        return DefineClass(
+            env, "Watcher",
+            {InstanceMethod<&Watcher::arm>("arm"), InstanceMethod<&Watcher::close>("close")});
+    }
+
+    explicit Watcher(const Napi::CallbackInfo& info)
+        : ObjectWrap(info),
+          callback_(Napi::Persistent(info[1].As<Napi::Function>())),
+          context_(info.Env(), "ambit") {
+        uv_loop_t* loop = nullptr;
+        napi_get_uv_event_loop(info.Env(), &loop);
+        auto poll = std::make_unique<uv_poll_t>();
+        if (const int error = uv_poll_init(loop, poll.get(), info[0].As<Napi::Number>()))
+            fail(info.Env(), AMBIT_NETWORK, uv_strerror(error));
+        poll->data = this;
+        poll_.reset(poll.release());
+    }
+
+private:
+    struct Closer {
+        void operator()(uv_poll_t* poll) const {
+            uv_close(reinterpret_cast<uv_handle_t*>(poll),
+                     [](uv_handle_t* closed) { delete reinterpret_cast<uv_poll_t*>(closed); });
+        }
+    };
+
+    static void wake(uv_poll_t* poll, int /*status*/, int /*events*/) {
+        uv_poll_stop(poll);
+        Watcher& self = *static_cast<Watcher*>(poll->data);
+        const Napi::HandleScope scope(self.Env());
+        try {
+            self.callback_.MakeCallback(self.Value(), {}, self.context_);
+        } catch (const Napi::Error& error) {
+            napi_fatal_exception(self.Env(), error.Value());
+        }
+    }
+
+    void arm(const Napi::CallbackInfo& /*info*/) {
+        if (poll_) uv_poll_start(poll_.get(), UV_READABLE, wake);
+    }
+
+    void close(const Napi::CallbackInfo& /*info*/) {
+        poll_.reset();
+        callback_.Unref();
+    }
+
+    Napi::FunctionReference callback_;
+    Napi::AsyncContext context_;
+    std::unique_ptr<uv_poll_t, Closer> poll_;
+};
+
+// ---- The module ----
+
+struct Call {
+    const char* name;
+    Napi::Value (*function)(const Napi::CallbackInfo&);
+};
+
+template <auto Function>
+Napi::Value forward(const Napi::CallbackInfo& info) {
+    return call(Function, info);
+}
+
+Napi::Value default_config(const Napi::CallbackInfo& info) {
+    return to_script(info.Env(), ambit_server_config_default());
+}
+
+Napi::Value set_error_factory(const Napi::CallbackInfo& info) {
+    info.Env().GetInstanceData<Napi::FunctionReference>()->Reset(info[0].As<Napi::Function>(), 1);
+    return info.Env().Undefined();
+}
+
+// clang-format off
+#define AMBIT_CALL(name) Call{#name, forward<ambit_##name>}
+#define AMBIT_OWN_CALL(name) Call{#name, forward<name>}
+
+constexpr std::array calls{
+    Call{"default_config", default_config}, Call{"make_hook", make_hook},
+    Call{"set_error_factory", set_error_factory},
+    AMBIT_OWN_CALL(server_write), AMBIT_OWN_CALL(server_read_column), AMBIT_OWN_CALL(server_tick),
+    AMBIT_OWN_CALL(read_output), AMBIT_OWN_CALL(settings_listen),
+    AMBIT_OWN_CALL(server_export_entity), AMBIT_OWN_CALL(server_import_entity),
+    AMBIT_OWN_CALL(server_set_veto_hook), AMBIT_OWN_CALL(server_set_leave_hook),
+
+    AMBIT_CALL(schema_load), AMBIT_CALL(schema_destroy), AMBIT_CALL(schema_classes),
+    AMBIT_CALL(schema_descriptor),
+    AMBIT_CALL(settings_load), AMBIT_CALL(settings_destroy), AMBIT_CALL(settings_get_info),
+    AMBIT_CALL(server_create), AMBIT_CALL(server_destroy), AMBIT_CALL(server_get_config),
+    AMBIT_CALL(server_reconfigure), AMBIT_CALL(server_spawn), AMBIT_CALL(server_destroy_entity),
+    AMBIT_CALL(server_exists), AMBIT_CALL(server_entity), AMBIT_CALL(server_teleport),
+    AMBIT_CALL(server_get), AMBIT_CALL(server_set), AMBIT_CALL(server_get_values),
+    AMBIT_CALL(server_set_values), AMBIT_CALL(server_items), AMBIT_CALL(server_item),
+    AMBIT_CALL(server_add_item), AMBIT_CALL(server_set_item), AMBIT_CALL(server_remove_item),
+    AMBIT_CALL(server_set_autonomous), AMBIT_CALL(server_set_visible),
+    AMBIT_CALL(server_set_visible_to), AMBIT_CALL(server_create_match),
+    AMBIT_CALL(server_destroy_match), AMBIT_CALL(server_join_match),
+    AMBIT_CALL(server_match_entities), AMBIT_CALL(server_set_dimension),
+    AMBIT_CALL(server_set_streaming_distance), AMBIT_CALL(server_set_always_relevant),
+    AMBIT_CALL(server_set_streamed), AMBIT_CALL(server_set_viewpoints),
+    AMBIT_CALL(server_is_streamed), AMBIT_CALL(server_streamed_entities),
+    AMBIT_CALL(server_set_net_owner), AMBIT_CALL(server_reset_net_owner),
+    AMBIT_CALL(server_set_net_ownership_disabled), AMBIT_CALL(server_set_into_vehicle),
+    AMBIT_CALL(server_attach), AMBIT_CALL(server_detach), AMBIT_CALL(server_children),
+    AMBIT_CALL(server_create_group), AMBIT_CALL(server_create_virtual_entity),
+    AMBIT_CALL(server_destroy_group), AMBIT_CALL(server_group), AMBIT_CALL(server_virtual_entity),
+    AMBIT_CALL(server_entities_in_range), AMBIT_CALL(server_closest_entities),
+    AMBIT_CALL(server_entities_in_dimension), AMBIT_CALL(server_create_colshape),
+    AMBIT_CALL(server_destroy_colshape), AMBIT_CALL(server_is_point_in),
+    AMBIT_CALL(server_is_entity_in), AMBIT_CALL(server_take_events), AMBIT_CALL(server_accept),
+    AMBIT_CALL(server_decline), AMBIT_CALL(server_kick), AMBIT_CALL(server_set_budget),
+    AMBIT_CALL(server_traffic), AMBIT_CALL(server_last_tick), AMBIT_CALL(server_meta),
+    AMBIT_CALL(server_meta_keys), AMBIT_CALL(server_set_meta), AMBIT_CALL(server_set_meta_map),
+    AMBIT_CALL(server_delete_meta), AMBIT_CALL(server_emit), AMBIT_CALL(server_emit_to),
+    AMBIT_CALL(server_emit_all), AMBIT_CALL(server_emit_streaming), AMBIT_CALL(server_call),
+    AMBIT_CALL(server_answer), AMBIT_CALL(server_reject), AMBIT_CALL(server_connect),
+    AMBIT_CALL(server_receive), AMBIT_CALL(server_set_link), AMBIT_CALL(server_disconnect),
+    AMBIT_CALL(server_host_info), AMBIT_CALL(server_host_peer), AMBIT_CALL(server_host_poll),
+    AMBIT_CALL(server_host_tick), AMBIT_CALL(server_host_wakeup),
+    AMBIT_CALL(server_host_disconnect_all), AMBIT_CALL(server_host_publish),
+    AMBIT_CALL(server_host_publish_file), AMBIT_CALL(server_host_unpublish),
+};
+// clang-format on
+
+Napi::Object load(Napi::Env env, Napi::Object exports) {
+    if (ambit_abi_version() != AMBIT_ABI_VERSION)
+        throw Napi::Error::New(env, "ambit.node and libambit.so are of different versions");
+    env.SetInstanceData(new Napi::FunctionReference());
+    for (const auto& [name, function] : calls)
+        exports.Set(name, Napi::Function::New(env, function, name));
+    exports.Set("Watcher", Watcher::define(env));
+    return exports;
+}
+
+}  // namespace
+}  // namespace ambit::node
+
+NAPI_MODULE_INIT() { return Napi::RegisterModule(env, exports, ambit::node::load); }
