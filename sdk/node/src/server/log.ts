@@ -1,0 +1,78 @@
+import { inspect } from "node:util";
+import { locate, Scope, type Emitter } from "@ambit/client/shared";
+
+export type LogLevel = "debug" | "info" | "warning" | "error";
+
+/**
+ * Takes each line of the log, which has no control characters. `source` is the name of a resource,
+ * or empty for the server itself.
+ */
+export type LogSink = (level: LogLevel, source: string, line: string) => void;
+
+function toConsole(level: LogLevel, source: string, line: string): void {
+  if (level === "debug") return;
+  console[level === "info" ? "log" : "error"]("%s", source ? `[${source}] ${line}` : line);
+}
+
+/** Control characters, line separators, and the marks that turn the direction of text. */
+const unprintable = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+function printable(text: string): string {
+  return text.replace(unprintable, (found) =>
+    found === "\n" ? "\\n" : `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Where the frames of this package and of the shared one begin. */
+const ownFolders = [new URL(".", import.meta.url).href, "/dist/shared/"];
+
+export class Log {
+  /** For the server's own work. */
+  readonly scope: Scope = new Scope("", (error) => this.error(error));
+  readonly #sink: LogSink;
+  #isReporting = false;
+
+  constructor(sink: LogSink = toConsole) {
+    this.#sink = sink;
+  }
+
+  /**
+   * Text is never a format, and stays on its line. Only an error takes more lines, and those are
+   * indented, so that no player's words can pass for an entry of their own.
+   */
+  write(level: LogLevel, source: string, ...values: unknown[]): void {
+    const parts = values.map((value) => {
+      if (typeof value === "string") return printable(value);
+      return inspect(value, { breakLength: Infinity, compact: true, depth: 4 });
+    });
+    this.writeLines(level, source, parts.join(" "));
+  }
+
+  writeLines(level: LogLevel, source: string, text: string): void {
+    text.split("\n").forEach((line, index) => {
+      this.#sink(level, printable(source), printable(index === 0 ? line : `    ${line.trim()}`));
+    });
+  }
+
+  error(error: unknown, source = ""): void {
+    try {
+      this.write("error", source, error);
+    } catch {
+      this.write("error", source, "something was thrown that cannot be shown");
+    }
+  }
+
+  /** Logs it, and raises `resourceError` with the innermost place that is not in Ambit itself. */
+  report(error: unknown, source: string, emitter: Emitter): void {
+    this.error(error, source);
+    if (this.#isReporting) return;
+    const [, , stack] = locate(error);
+    const frames = stack
+      .split("\n")
+      .filter((line) => !ownFolders.some((own) => line.includes(own)));
+    const [file, line] = locate(Object.assign(new Error(), { stack: frames.join("\n") }));
+    this.#isReporting = true;
+    emitter.emit("resourceError", error, file, line, stack, source);
+    this.#isReporting = false;
+  }
+}

@@ -1,0 +1,123 @@
+// What each of the core's events becomes for scripts.
+import { AmbitError, EntityType, metaEventName, metaFamilies } from "@ambit/client/shared";
+import type { NativeEvent } from "./native.js";
+import type { World } from "./world.js";
+
+interface Translation {
+  wanted(world: World): boolean;
+  /** Runs as the event is taken, before any handler of an earlier one. */
+  arrive?(world: World, event: NativeEvent): void;
+  deliver(world: World, event: NativeEvent): void;
+}
+
+const always = () => true;
+
+/** `argumentsOf` gives nothing for an event about something that has gone since. */
+function named(
+  names: string[],
+  argumentsOf: (world: World, event: NativeEvent) => unknown[] | null | undefined | false,
+): Translation {
+  return {
+    wanted: ({ events }) => names.some((name) => events.local.has(name)),
+    deliver(world, event) {
+      const args = argumentsOf(world, event);
+      if (args) for (const name of names) world.events.local.emit(name, ...args);
+    },
+  };
+}
+
+function stream(name: string): Translation {
+  return named([name], ({ tables, players }, { player, entity, classId = 0 }) => {
+    const type = classId === players.classId ? EntityType.Player : tables[classId].info.type;
+    return [player, entity, type];
+  });
+}
+
+function seats(names: string[], changes = false): Translation {
+  return named(names, (world, { player = 0, entity = 0, seat, oldSeat }) => {
+    const [occupant, vehicle] = [world.entityOf(player), world.entityOf(entity)];
+    if (occupant?.type !== EntityType.Player || !vehicle) return null;
+    return changes ? [occupant, vehicle, oldSeat, seat] : [occupant, vehicle, seat];
+  });
+}
+
+function crossing(name: string): Translation {
+  return named([name], (world, { colshape = 0, entity = 0 }) => {
+    const args = [world.colshapes.get(colshape), world.entityOf(entity)];
+    return args.every(Boolean) && args;
+  });
+}
+
+const metaEventNames = metaFamilies.flatMap((_, kind) => [
+  metaEventName(kind, false),
+  metaEventName(kind, true),
+]);
+
+const metaChange: Translation = {
+  // What a client has written is checked, whoever listens.
+  wanted: ({ events, config }) =>
+    config.clientStreamSyncedMeta || metaEventNames.some((name) => events.local.has(name)),
+  deliver(world, { entity = 0, player = 0, meta = 0, name: key = "", value, oldValue }) {
+    const name = metaEventName(meta, entity === 0);
+    const holder = entity === 0 ? [] : [world.entityOf(entity)];
+    if (holder[0] === null || (player === 0 && !world.events.local.has(name))) return;
+    let values: unknown[];
+    try {
+      values = [value, oldValue].map((bytes) => bytes && world.codec.decode(bytes));
+    } catch (error) {
+      // Left there, it would make every read of the key fail, and saving too.
+      if (player === 0 || !holder[0]?.valid) return;
+      holder[0].deleteStreamSyncedMeta(key);
+      return world.messages.refuse(player, key, error as AmbitError);
+    }
+    world.events.local.emit(name, ...holder, key, ...values);
+  },
+};
+
+export function reasonOf({ status = 0, message = "" }: NativeEvent): AmbitError {
+  return AmbitError.fromStatus(status, message);
+}
+
+/** By `ambit_server_event_kind`. */
+export const translations: readonly Translation[] = [
+  { wanted: always, deliver: (world, event) => world.connections.queue(event) },
+  {
+    wanted: always,
+    arrive: (world, { player = 0, connection = 0 }) => world.connections.admit(player, connection),
+    deliver: (world, { player = 0 }) => world.connections.announce(player),
+  },
+  { wanted: always, deliver: (world, event) => world.connections.end(event) },
+  { wanted: always, deliver: (world, event) => world.connections.deny(event) },
+  named(["playerMatchChange"], (world, { player = 0, match = 0 }) => {
+    const args = [world.entityOf(player), world.matches.get(match)];
+    return args.every(Boolean) && args;
+  }),
+  named(["playerDimensionChange"], (world, { player = 0, dimension = 0, oldDimension = 0 }) => {
+    const mover = world.entityOf(player);
+    return mover && [mover, oldDimension, dimension];
+  }),
+  stream("entityStreamIn"),
+  stream("entityStreamOut"),
+  named(["netOwnerChange"], (world, { entity = 0, player = 0, oldOwner = 0 }) => {
+    const owned = world.entityOf(entity);
+    return owned && [owned, world.entityOf(player), world.entityOf(oldOwner)];
+  }),
+  seats(["playerEnteringVehicle", "playerEnteredVehicle"]),
+  seats(["playerLeftVehicle"]),
+  seats(["playerChangedVehicleSeat"], true),
+  crossing("entityEnterColshape"),
+  crossing("entityLeaveColshape"),
+  metaChange,
+  { wanted: always, deliver: (world, event) => world.messages.receiveEvent(event) },
+  { wanted: always, deliver: (world, event) => world.messages.receiveCall(event) },
+  { wanted: always, deliver: (world, event) => world.messages.receiveResult(event) },
+  named(["updateRefused"], (world, event) => {
+    const sender = world.entityOf(event.player ?? 0);
+    return sender && [sender, world.entityOf(event.entity ?? 0), reasonOf(event)];
+  }),
+  {
+    wanted: always,
+    deliver: (world, event) =>
+      world.messages.refuse(event.player ?? 0, event.name ?? "", reasonOf(event)),
+  },
+];
