@@ -196,3 +196,23 @@ test("a game can bring its own transport and clock", async (t) => {
   ambit.disconnect();
   assert.ok(closedFor instanceof AmbitError);
 });
+
+test("a WebTransport that never answers gives way to a WebSocket", async (t) => {
+  const { url } = await serve(t);
+  const sessions = [];
+  globalThis.WebTransport = class {
+    ready = new Promise(() => {});
+    closed = new Promise(() => {});
+    close = t.mock.fn();
+    constructor() {
+      sessions.push(this);
+    }
+  };
+  t.after(() => delete globalThis.WebTransport);
+  const ambit = await join(t, url);
+  assert.equal(ambit.stats.transport, "websocket");
+  assert.deepEqual(
+    sessions.map(({ close }) => close.mock.callCount()),
+    [1],
+  );
+});

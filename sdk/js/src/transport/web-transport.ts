@@ -45,7 +45,8 @@ export async function openWebTransport(
   const session = new WebTransport(url, hashOptions(certificateHash));
   const ended = session.closed.then(
     ({ closeCode = 0, reason = "" }) => reasonOf(closeCode, reason),
-    (cause) => new AmbitError("network", `no WebTransport connection to ${url}: ${messageOf(cause)}`),
+    (cause) =>
+      new AmbitError("network", `no WebTransport connection to ${url}: ${messageOf(cause)}`),
   );
   const abandon = () => session.close();
   signal.addEventListener("abort", abandon);

@@ -6,6 +6,6 @@ import { join } from "node:path";
 export function makeFolder(schema, settings = "") {
   const dir = mkdtempSync(join(tmpdir(), "ambit-js-"));
   writeFileSync(join(dir, "schema.toml"), schema);
-  writeFileSync(join(dir, "server.toml"), `port = 0\nhttpPort = 0\ntickRate = 60\n${settings}`);
+  writeFileSync(join(dir, "server.toml"), `port = 0\ntickRate = 60\n${settings}`);
   return [dir, () => rmSync(dir, { recursive: true })];
 }

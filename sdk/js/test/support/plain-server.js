@@ -20,10 +20,7 @@ seats = 2
 
 /** Runs `ambit serve`, with one car at the spawn point, until the test ends. */
 export async function serve(t, settings = "") {
-  const [dir, remove] = makeFolder(
-    schema,
-    `spawnSpread = 1\n${settings}\n[transport.network_peer]\nenabled = true`,
-  );
+  const [dir, remove] = makeFolder(schema, `spawnSpread = 1\n${settings}`);
   const child = spawn(command, ["serve", dir, "--vehicles", "1"], {
     stdio: ["ignore", "ignore", "inherit"],
   });
