@@ -1,0 +1,147 @@
+// Which resources start and stop, in what order, and what they hear of it.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { join } from "./support/join.js";
+import { launch, makeGame, program, run, serve, until } from "./support/serve.js";
+
+const resource = (name, manifest, code = "") => ({
+  [`resources/${name}/resource.toml`]: manifest,
+  [`resources/${name}/server/index.js`]: code,
+});
+const matches = (log, pattern) => [...log.matchAll(pattern)].map((match) => match[1]);
+const transitions = (log) => matches(log, / info ((?:started|stopped) .+)/g);
+
+test("dependencies start first, and dependants stop first and come back", async (t) => {
+  const server = await serve(t, {
+    files: {
+      "server.toml": 'gamemode = "mode"\nresources = ["shop", "off"]',
+      ...resource("mode", ""),
+      ...resource("shop", 'deps = ["bank"]'),
+      ...resource("bank", 'deps = ["db"]'),
+      ...resource("db", "", "await new Promise((resolve) => setTimeout(resolve, 20));"),
+      ...resource("off", "enabled = false"),
+    },
+  });
+  const after = async (command, last) => {
+    const from = server.log.length;
+    await server.command(command, last);
+    return transitions(server.log.slice(from)).join(", ");
+  };
+  assert.equal(
+    transitions(server.log).join(", "),
+    "started db, started bank, started shop, started mode",
+  );
+  assert.equal(
+    await after("restart bank", "started shop"),
+    "stopped shop, stopped bank, started bank, started shop",
+  );
+  assert.equal(await after("stop db", "stopped db"), "stopped shop, stopped bank, stopped db");
+  await server.command("stop shop");
+  assert.equal(await after("start db", "started bank"), "started db, started bank");
+  assert.equal(await after("start off", "off is not enabled"), "");
+  await server.command("start ../db", "is not the name of a folder");
+  await server.command("start nothing", "resource.toml: there is no such file");
+});
+
+test("resources hear of each other and the console, and their requests are queued", async (t) => {
+  const listener = `
+    for (const name of ["resourceStart", "resourceStop", "anyResourceStart", "anyResourceStop",
+                        "serverStarted", "consoleCommand"]) {
+      ambit.on(name, (...args) => ambit.log("heard", name, ...args));
+    }
+    ambit.on("consoleCommand", () => {
+      ambit.restartResource("b");
+      ambit.log("heard", ambit.hasResource("b"), ambit.getAllResources().join("+"));
+    });`;
+  const server = await serve(t, {
+    files: { ...resource("a", "", listener), ...resource("b", "") },
+  });
+  await server.command("  give  ann 5", "anyResourceStart b");
+  assert.equal(await server.exit("SIGTERM"), 0);
+  assert.deepEqual(matches(server.log, /\[a\] heard (.*)/g), [
+    "resourceStart",
+    "anyResourceStart a",
+    "anyResourceStart b",
+    "serverStarted",
+    "consoleCommand give ann 5",
+    "true a+b",
+    "anyResourceStop b",
+    "anyResourceStart b",
+    "anyResourceStop b",
+    "resourceStop",
+  ]);
+});
+
+test("a mistake in resource.toml is named with its file and line", async (t) => {
+  const mistakes = {
+    syntax: ['main = "a"\ndeps = [,', /syntax\/resource.toml:2: /],
+    unknown: ["# clientMain\r\n\r\nclientMain = 1\r\n", /toml:3: unknown key "clientMain"; the/],
+    table: ["[config]\nextra = 1\n[extra]", /toml:3: unknown key "extra"/],
+    kind: ['\ndeps = "db"', /toml:2: deps must be a list/],
+    lua: ['type = "lua"', /toml:1: type must be "js"/],
+    lost: ['main = "lost.js"', /toml:1: main: there is no file .*lost.js/],
+    outside: ['main = "../fine/server/index.js"', /toml:1: main must be in the resource's folder/],
+    above: ['client-files = ["../**"]', /toml:1: client-files: "..\/\*\*" leads out/],
+    shown: ['client-config = ["a"]', /toml:1: client-config: "a" is not in \[config\]/],
+    needy: ['deps = ["lua"]', /cannot start needy: it needs lua/],
+    hen: ['deps = ["egg"]', /cycle: egg -> hen -> egg/],
+    egg: ['deps = ["hen"]', /cannot start egg: it needs hen/],
+  };
+  const files = Object.entries(mistakes).map(([name, [manifest]]) => resource(name, manifest));
+  const fine = resource(
+    "fine",
+    '\uFEFFtype = "js"\r\n[config]\r\nmotd = """a\r\nb"""\r\nprices.gem = 3\r\n',
+    "ambit.log(ambit.resourceName, JSON.stringify(ambit.getResourceConfig()));",
+  );
+  const server = await serve(t, { files: Object.assign(fine, ...files) });
+  for (const [, expected] of Object.values(mistakes)) assert.match(server.log, expected);
+  assert.deepEqual(transitions(server.log), ["started fine"]);
+  await server.logs('fine {"motd":"a\\nb","prices":{"gem":3}}');
+});
+
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  test(`${signal} tells clients why, and lets resources save`, async (t) => {
+    const code = `
+      import { writeFile } from "node:fs/promises";
+      const left = [];
+      ambit.on("playerDisconnect", (player) => left.push(player.id));
+      ambit.on("resourceStop", () => writeFile(new URL("saved", import.meta.url), left.join()));`;
+    const server = await serve(t, { files: resource("game", "", code) });
+    const client = await join(t, server);
+    const { id } = client.Player.local;
+    let reason;
+    client.on("disconnect", (error) => (reason = error.message));
+    assert.equal(await server.exit(signal), 0);
+    assert.equal(await until(() => reason), "the server is shutting down");
+    assert.equal(fs.readFileSync(`${server.dir}/resources/game/server/saved`, "utf8"), `${id}`);
+  });
+}
+
+test("a signal ends a server whose top-level code never finishes", async (t) => {
+  const code = 'ambit.log("waiting"); await new Promise(() => {});';
+  const server = launch(t, makeGame(t, { files: resource("game", "", code) }));
+  await server.logs("waiting");
+  assert.equal(await server.exit("SIGINT"), 0);
+});
+
+test("ambit bots finds a server with resources on a free port", async (t) => {
+  const server = await serve(t, { files: resource("game", ""), args: ["--verbose"] });
+  await run(program, ["bots", server.dir, "--seconds", "0.2"]);
+  await server.logs(/debug player \d+ joined/);
+  assert.equal((await fetch(server.inspectorUrl)).status, 200);
+});
+
+test("a Node that is missing or too old is named", async (t) => {
+  const pretend = 'Object.defineProperty(process.versions, "node", { value: "18.19.0" });';
+  const dir = makeGame(t, { files: { ...resource("game", ""), "old.cjs": pretend } });
+  for (const [env, expected] of [
+    [{ AMBIT_NODE: "", PATH: dir }, /need Node.js, but "node" cannot be run/],
+    [{ AMBIT_NODE: `${dir}/node` }, /need Node.js, but ".*\/node" cannot be run/],
+    [{ NODE_OPTIONS: `--require ${dir}/old.cjs` }, /or later, but .* is 18.19.0/],
+  ]) {
+    const server = launch(t, dir, { env });
+    assert.equal(await server.exit(), 1);
+    assert.match(server.log, expected);
+  }
+});
