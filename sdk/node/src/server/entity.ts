@@ -248,7 +248,10 @@ export class Entity extends ScriptObject<Metadata> implements BaseObject {
   setNetOwner(player: Entity | null, disableMigration = false): void {
     const { world, id } = this[state];
     const owner = player === null ? 0 : world.requireId(player);
-    world.change((core) => core.set_net_owner(id, owner, disableMigration));
+    world.change((core) => {
+      core.set_net_owner(id, owner, disableMigration);
+      world.handedOver.add(id);
+    });
   }
 
   /** Has its owner decided afresh, or with `disableMigration` leaves it with none. */

@@ -186,11 +186,13 @@ export class Player extends WithLocalMetadata {
 
   /** Hides it from other clients, and takes its seat and all that it owns, until `spawn`. */
   despawn(): void {
-    this[state].world.change(() => {
-      this.detach();
+    const { world, id } = this[state];
+    world.change((core) => {
       this.#setDespawned(true);
-      for (const entity of this.streamedEntities) {
-        if (entity.netOwner?.id === this.id) entity.setNetOwner(null);
+      this.detach();
+      for (const other of [...core.streamed_entities(id), ...world.handedOver]) {
+        const isOwned = other !== id && core.exists(other) && core.entity(other).netOwner === id;
+        if (isOwned) core.set_net_owner(other, 0, false);
       }
     });
   }

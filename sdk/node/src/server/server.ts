@@ -85,6 +85,7 @@ export abstract class Server {
     if (this.#isClosed) return;
     world.listen((core) => {
       endTick(core);
+      world.handedOver.clear();
       world.events.collect();
       world.connections.checkReady();
     });

@@ -38,6 +38,9 @@ export class World implements EntityTable<Entity> {
   /** By each id that the core has known them by. */
   readonly colshapes = new Map<number, Colshape>();
 
+  /** Owners stream what they own, but what they were given since the last tick is only here. */
+  readonly handedOver = new Set<number>();
+
   readonly events: Events = new Events(this);
   readonly messages: Messages;
   readonly connections: Connections;

@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { at, openTown, record, same, seen, steppedTown, until } from "./support/town.js";
+
+test("events go to whom they are addressed, with entities as objects", async (t) => {
+  const { ambit, join } = openTown(t);
+  const [[near, first], [far, second], [, gone]] = [await join(), await join(), await join()];
+  second.pos = at(5000);
+  gone.kick();
+  const car = ambit.create("vehicle");
+  const copy = await seen(near, car);
+  const [toNear, toFar] = [near, far].map((client) => {
+    const got = [];
+    client.onServer("say", (...args) => got.push(args));
+    client.onServerUnreliable("say", (word) => got.push(`maybe ${word}`));
+    return got;
+  });
+  first.emit("say", "one", car);
+  ambit.emitClient([second, gone], "say", "list", car);
+  ambit.emitStreaming(car, "say", "streaming");
+  ambit.emitAllClients("say", "all");
+  await until(() => toNear.length === 3 && toFar.length === 2);
+  same(toNear, [["one", copy], ["streaming"], ["all"]]);
+  same(toFar, [["list", null], ["all"]]);
+  first.emitUnreliable("say", "so");
+  await until(() => toNear.includes("maybe so"));
+  assert.throws(() => ambit.emitClient(gone, "say"), { code: "unknown_entity" });
+
+  const [heard, forged] = [[], record(ambit, "playerConnect")];
+  ambit.onClient("playerConnect", (...args) => heard.push(args));
+  near.emitServer("playerConnect", copy, { n: 1 });
+  await until(() => heard.length);
+  same([heard, forged], [[[first, car, { n: 1 }]], []]);
+});
+
+test("what cannot travel throws, and what is too large is dropped and logged", async (t) => {
+  const { join, errors } = openTown(t, "maxServerScriptEventSize = 256");
+  const [, player] = await join();
+  const cycle = {};
+  cycle.self = cycle;
+  for (const value of [cycle, new Map(), () => {}, steppedTown(t).ambit.create("ped")]) {
+    assert.throws(() => player.emit("say", value), { code: "wrong_type" });
+  }
+  assert.throws(() => player.emit(""), { code: "out_of_range" });
+  player.emit("say", "x".repeat(300));
+  assert.match(errors.splice(0)[0], /dropped the event "say"/);
+});
+
+test("calls are answered both ways, and fail with a cause", async (t) => {
+  const { ambit, join, errors } = openTown(t);
+  const [client, player] = await join();
+  ambit.onRpc("add", async (caller, a, b) => [caller, a + b]);
+  ambit.onRpc("refuse", () => new Error("not now"));
+  ambit.onRpc("break", () => null.field);
+  assert.throws(() => ambit.onRpc("add", () => {}), { code: "not_allowed" });
+  same(await client.callServer("add", 1, 2), [client.Player.local, 3]);
+  await assert.rejects(client.callServer("refuse"), { code: "rejected", message: "not now" });
+  await assert.rejects(client.callServer("unheard of"), /has no handler/);
+  assert.deepEqual(errors, []);
+  await assert.rejects(client.callServer("break"), { code: "rejected" });
+  assert.match(errors.splice(0)[0], /^TypeError/);
+
+  client.onRpc("twice", (n) => 2 * n);
+  client.onRpc("hang", () => new Promise(() => {}));
+  assert.equal(await player.emitRpc("twice", 4), 8);
+  await assert.rejects(player.emitRpc("unheard of"), { code: "rejected" });
+  const hanging = player.emitRpc("hang");
+  player.kick();
+  await assert.rejects(hanging, { code: "AMBIT_SESSION_RESET" });
+});
+
+test("a value that scripts cannot hold is refused, and the log names the client", async (t) => {
+  const { ambit, join, lines } = openTown(t, "clientStreamSyncedMeta = true");
+  const [client, player] = await join();
+  const refusals = record(ambit, "messageRefused");
+  const odd = JSON.parse('{"__proto__": 1}');
+  ambit.onClient("say", () => assert.fail("it was heard"));
+  client.emitServer("say", odd);
+  await assert.rejects(client.callServer("ask", odd), { code: "rejected" });
+  client.Player.local.setStreamSyncedMeta("client:odd", odd);
+  await until(() => refusals.length === 3);
+  same(
+    refusals.map(([, sender, name, { code }]) => [sender, name, code]),
+    ["say", "ask", "client:odd"].map((name) => [player, name, "malformed"]),
+  );
+  assert.deepEqual(player.save().meta.streamSynced, {});
+  assert.match(lines[1], new RegExp(`^refused "say" from player ${player.id}: `));
+});
+
+test("a fault anywhere is logged with its stack, raised once, and drops nobody", async (t) => {
+  const { ambit, join, errors } = openTown(t);
+  const faults = record(ambit, "resourceError");
+  ambit.on("resourceError", async () => assert.fail("in the handler of faults"));
+  ambit.on("playerConnect", () => ambit.create("dragon"));
+  ambit.on("playerConnect", async () => Promise.reject(new Error("later")));
+  const greeted = record(ambit, "playerConnect");
+  const [client, player] = await join();
+  ambit.nextTick(() => assert.fail("in a timer"));
+  const ticker = ambit.everyTick(() => {
+    ambit.clearTimeout(ticker);
+    throw "no error at all";
+  });
+  await until(() => faults.length === 4 && errors.join().split("handler of faults").length === 5);
+  same([greeted.length, player.valid, client.connected], [1, true, true]);
+
+  const [, error, file, line, stack] = faults[0];
+  assert.deepEqual([error.code, file, stack], ["unknown_class", import.meta.url, error.stack]);
+  assert.ok(errors.splice(0).some((logged) => logged.includes(`${file}:${line}:`)));
+});
+
+test("the log keeps players' text as text", (t) => {
+  const { ambit, lines, errors } = steppedTown(t);
+  const text = "%s\n\x1b[2Jerror\r\u202e";
+  lines.length = 0;
+  ambit.log(text, { text }, ambit.create("ped"));
+  ambit.logError(new Error(text));
+  assert.equal(lines.length, 1);
+  assert.match(lines[0], /^%s\\n\\u001b\[2Jerror\\u000d\\u202e \{ text: .* \} ped\(\d+\)$/);
+  const logged = errors.splice(0);
+  assert.doesNotMatch([...lines, ...logged].join(""), /[\p{Cc}\u202e]/u);
+  assert.ok(logged.length > 2 && logged.slice(1).every((line) => line.startsWith("    ")));
+});
