@@ -18,7 +18,6 @@ const args = [
 const ignoreDefaultArgs = [
   "--disable-background-timer-throttling",
   "--disable-backgrounding-occluded-windows",
-  "--disable-renderer-backgrounding",
 ];
 
 let launched;
