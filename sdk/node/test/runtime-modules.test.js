@@ -144,13 +144,15 @@ test("a hundred restarts leave memory flat", async (t) => {
         "server/index.js": `
           import { a } from "./a.js";
           import { b, later } from "./b.cjs";
+          import { setTimeout as sleep } from "node:timers/promises";
           await later();
           const use = () => a.length + b.length;
           ambit.create("vehicle").use = use;
           ambit.on("playerConnect", use);
           ambit.onRpc("use", use);
           ambit.everyTick(use);
-          setInterval(use, 1e6);`,
+          setInterval(use, 1e6);
+          sleep(1e6).then(use);`,
       }),
       "resources/meter/server/index.js": `
         import v8 from "node:v8";

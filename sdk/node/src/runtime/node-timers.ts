@@ -1,5 +1,6 @@
 // Node's own timers, for code that knows nothing of `ambit`: they end with its resource.
-import timers from "node:timers";
+import { setMaxListeners } from "node:events";
+import timers, { type TimerOptions } from "node:timers";
 import promises from "node:timers/promises";
 import { promisify } from "node:util";
 import { checkFunction, type Scope } from "@ambit/client/shared";
@@ -37,24 +38,7 @@ export function createNodeTimers(scope: Scope): NodeTimers {
     };
   }
 
-  // After the stop these never settle, so a loop that awaits them just ends.
-  const never = () => new Promise<never>(() => {});
-  const whileRunning =
-    <Args extends unknown[]>(wait: (...args: Args) => Promise<unknown>) =>
-    (...args: Args) =>
-      wait(...args).finally(() => scope.disposed && never());
-  const promised = {
-    setTimeout: whileRunning(promises.setTimeout),
-    setImmediate: whileRunning(promises.setImmediate),
-    async *setInterval(...args: Parameters<typeof promises.setInterval>) {
-      for await (const value of promises.setInterval(...args)) {
-        if (scope.disposed) break;
-        yield value;
-      }
-      await never();
-    },
-  };
-
+  const promised = promisedTimers(scope);
   const globals = {
     setTimeout: Object.assign(scoped(setTimeout), { [promisify.custom]: promised.setTimeout }),
     setInterval: scoped(setInterval),
@@ -71,5 +55,34 @@ export function createNodeTimers(scope: Scope): NodeTimers {
       [`${prefix}timers`, scopedTimers],
       [`${prefix}timers/promises`, scopedPromises],
     ]),
+  };
+}
+
+/** After the stop these never settle, so a loop that awaits them just ends. */
+function promisedTimers(scope: Scope) {
+  const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
+  scope.own(() => stop.abort());
+  const untilStop = (options: TimerOptions = {}): TimerOptions => ({
+    ...options,
+    signal: options.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal,
+  });
+  const hangIfStopped = () => scope.disposed && new Promise<never>(() => {});
+
+  return {
+    setTimeout: (milliseconds?: number, value?: unknown, options?: TimerOptions) =>
+      promises.setTimeout(milliseconds, value, untilStop(options)).finally(hangIfStopped),
+    setImmediate: (value?: unknown, options?: TimerOptions) =>
+      promises.setImmediate(value, untilStop(options)).finally(hangIfStopped),
+    async *setInterval(milliseconds?: number, value?: unknown, options?: TimerOptions) {
+      try {
+        for await (const each of promises.setInterval(milliseconds, value, untilStop(options))) {
+          if (scope.disposed) break;
+          yield each;
+        }
+      } finally {
+        await hangIfStopped();
+      }
+    },
   };
 }
