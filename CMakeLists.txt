@@ -20,7 +20,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Each folder may use only those before it.
 set(folders src/base src/wire src/schema src/bunch src/store src/protocol src/client)
 if(NOT AMBIT_CLIENT_ONLY)
-  list(APPEND folders src/world src/interest src/ownership src/colshapes src/server
+  list(APPEND folders src/world src/interest src/ownership src/colshapes src/rewind src/server
     src/binding src/gateway src/saving)
   if(NOT AMBIT_CORE_ONLY)
     list(APPEND folders src/net src/config src/trace src/inspector src/host src/cli examples)

@@ -16,7 +16,7 @@ function(ambit_suite name)
   gtest_discover_tests(${name}-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name} TIMEOUT 600)
 endfunction()
 
-set(suites schema bunch gateway replication sync binding saving capi simulation)
+set(suites schema bunch gateway replication sync binding saving prediction capi simulation)
 if(NOT AMBIT_CORE_ONLY)
   list(APPEND suites config net inspector host commands bench browser)
 endif()

@@ -8,6 +8,7 @@
 #include "ambit/c/client.h"
 #include "ambit/c/data.h"
 #include "ambit/c/hosts.h"
+#include "ambit/c/play.h"
 #include "ambit/c/schema.h"
 #include "ambit/c/server.h"
 #include "ambit/c/server_loop.h"

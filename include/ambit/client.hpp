@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "ambit/client_event.hpp"
+#include "ambit/inputs.hpp"
 #include "ambit/transport.hpp"
 #include "ambit/virtual_entities.hpp"
 
@@ -27,6 +29,8 @@ struct ClientConfig {
     Time extrapolation_max = std::chrono::milliseconds(100);
     /// A faster move, in units a second, is shown as a jump even if the server did not say so.
     float teleport_speed = 1000;
+    /// How long `interpolated` takes to work off a wrong prediction; 0 shows it at once.
+    Time correction_time = std::chrono::milliseconds(200);
     /// For the server's `connection_request`: a ticket or a password, say. With more than
     /// `payload_bytes_max` the client starts out closed, with `out_of_range`.
     std::string payload{};
@@ -45,6 +49,9 @@ struct ClientStats {
     std::uint64_t datagrams_late = 0;  ///< Repeated or overtaken, and so dropped.
     std::uint64_t decode_errors = 0;   ///< The first one closes the client.
     std::uint64_t events_dropped = 0;
+    std::uint64_t corrections = 0;  ///< Predictions that the server's state differed from.
+    /// How many later inputs the server held when it ran its newest tick; below 0, it had none.
+    std::int32_t inputs_buffered = 0;
 };
 
 /// One connection's worth of state: to reconnect, make a new one. Not thread-safe.
@@ -230,6 +237,21 @@ public:
     /// its time-out has passed.
     Status answer(CallId call, const Data& value = {});
     Status reject(CallId call, std::string_view message);
+
+    // ---- Server-simulated play, if the player's class has an input. ----
+
+    /// Sets these members of the input, all or none; the others keep their values. `update` sends
+    /// what stands at each tick. But a bool that is turned on fixes the next tick's input, and its
+    /// view, as they are then: so a short press is not lost, and a shot goes where it was aimed.
+    /// Fails with `not_allowed` until connected or without an input, and as `Server::set` does.
+    Status set_input(std::span<const InputValue> values);
+    Status set_input(std::initializer_list<InputValue> values) {
+        return set_input(std::span(values));
+    }
+    /// The next step for the game's function to run; null when the prediction is up to date. Take
+    /// them all after each `update` and `set_input`. From the first call on, `get` gives the
+    /// player's `predicted` fields after the newest input, and `interpolated` as they are now.
+    Step* next_step();
 
     // ---- The clock, as of the last `update`. Tick n ends at server time n / tick rate. ----
 

@@ -50,7 +50,7 @@ struct ClientEvent {
         /// This client gained or lost `entity`, which went from `old_owner` to `owner`. The other
         /// one is null if it is nobody, or if the entity streams in or out with the change.
         owner_change,
-        corrected,  ///< The server overruled this client's writes to `entity`.
+        corrected,  ///< The server overruled this client's writes to `entity`, or its prediction.
 
         local_dimension,          ///< The player went from `old_dimension` to `dimension`.
         player_dimension_change,  ///< It follows that, with the same members.

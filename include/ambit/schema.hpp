@@ -34,6 +34,8 @@ inline constexpr std::uint32_t items_max = 65'536;  ///< In one collection.
 inline constexpr std::size_t members_max = 32;      ///< In one record.
 /// The `max_length` of a string or bytes member of a record.
 inline constexpr std::uint32_t member_bytes_max = 64;
+/// The codes of an input's members together, so that a datagram can repeat several.
+inline constexpr std::size_t input_bits_max = 256;
 inline constexpr std::uint32_t cooldown_ms_max = 3'600'000;
 
 /// As a `max_speed`: the owner may put the entity anywhere.
@@ -112,6 +114,9 @@ struct FieldOptions {
     /// The layout version that added the field: not above the class's, and not below that of the
     /// field before it.
     std::uint32_t since_version = 0;
+    /// A `Step` may write it, so its owner runs it ahead of the server. It must be a bool, a number
+    /// or a rotation that only the server writes and the owner gets, in a class with an input.
+    bool predicted = false;
 };
 
 /// One field. A new entity holds false, empty text, no rotation, or the legal number nearest to 0.
@@ -153,6 +158,20 @@ struct FieldEntry {
     bool push_based = false;
 };
 
+/// What rays and ranges into the past meet. It moves and turns with its entity.
+struct Hitbox {
+    enum class Shape : std::uint8_t { sphere, capsule, box };
+    Shape shape = Shape::sphere;
+    /// Sphere and capsule.
+    float radius = 0;
+    /// Capsule: from end to end, along the entity's up axis. At least twice the radius.
+    float height = 0;
+    /// Box: the lengths of its sides.
+    Vec3 size{};
+    /// From the entity's position to the middle.
+    Vec3 offset{};
+};
+
 struct ClassInfo {
     std::string name{};
     std::uint32_t layout_version = 1;
@@ -175,7 +194,13 @@ struct ClassInfo {
     /// With `Ownership::nearest`, which needs a position: while an entity has no owner, any client
     /// that streams it may write its position and rotation, if those are client-owned.
     bool ownerless_writes = true;
+    /// What a player of this class sends for each tick: a record of bools, numbers and rotations.
+    /// With no members there is no input.
+    FieldInfo input{.name = "input", .type = FieldType::record};
+    /// It needs a position.
+    std::optional<Hitbox> hitbox{};
 
+    bool has_input() const { return !input.members.empty(); }
     EntityType entity_type() const {
         return type.value_or(name == "player" ? EntityType::player : EntityType::object);
     }
@@ -213,7 +238,7 @@ public:
     const Digest& schema_hash(ClassId id) const;
     /// Covers what that hash leaves out and both ends must still agree on: exact types, per-axis
     /// ranges, enumerators, members, items, which fields are the position and rotation, the
-    /// entity type, and whether the class takes ownerless writes.
+    /// entity type, whether the class takes ownerless writes, its input, and what is predicted.
     const Digest& codec_digest(ClassId id) const;
 
     /// The class's fields, by `field_id`.
@@ -232,6 +257,14 @@ public:
         return Field<T>{*id};
     }
 
+    /// A handle for a member of the class's input. It fails as `field` does.
+    template <class T>
+    Result<InputField<T>> input(std::string_view class_name, std::string_view name) const {
+        const auto index = find_input(class_name, name, Field<T>::wrap(T{}));
+        if (!index) return index.error();
+        return InputField<T>{*index};
+    }
+
 private:
     struct Tables;
     explicit Schema(std::shared_ptr<const Tables> tables);
@@ -243,6 +276,9 @@ private:
     };
     Result<FieldId> find_field_holding(std::string_view class_name, std::string_view name,
                                        const Shape& shape) const;
+
+    Result<std::uint16_t> find_input(std::string_view class_name, std::string_view name,
+                                     const Value& sample) const;
 
     template <class T>
     Result<FieldId> find_field_like(std::string_view class_name, std::string_view name,

@@ -54,6 +54,14 @@ public:
     ClassBuilder& priority(float priority);
     ClassBuilder& type(EntityType type);
     ClassBuilder& seats(Seat count);
+    ClassBuilder& hitbox(const Hitbox& hitbox);
+
+    /// Adds a member to the class's input, as in `input(codec::boolean("fire"))`.
+    template <class T>
+    InputField<T> input(Codec<T> member) {
+        info_->input.members.push_back(std::move(member.info));
+        return {static_cast<std::uint16_t>(info_->input.members.size() - 1)};
+    }
 
     /// Adds the usual position, named "pos": ±100 km on each axis, in metres, at 1 cm.
     Field<Vec3> position(FieldOptions options = {});

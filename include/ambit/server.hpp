@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ambit/inputs.hpp"
 #include "ambit/schema.hpp"
 #include "ambit/server_config.hpp"
 #include "ambit/server_event.hpp"
@@ -28,6 +29,8 @@ struct TrafficStats {
     std::uint64_t updates_accepted = 0;  ///< A client's changes to one entity.
     std::uint64_t updates_refused = 0;
     std::uint64_t updates_stale = 0;  ///< Sent before a hand-over, a teleport or a correction.
+    /// Players' ticks that had an input in time, and that had none.
+    std::uint64_t inputs_taken = 0, inputs_missing = 0;
     /// Of one player: the smoothed time from a frame to its acknowledgement; 0 until there is one.
     Time round_trip{};
 };
@@ -163,7 +166,8 @@ public:
 
     // ---- Conditions ----
 
-    /// Says that the entity's owner predicts it. It holds across changes of owner.
+    /// Says that the entity's owner predicts it. It holds across changes of owner. A player whose
+    /// class has an input starts out so.
     Status set_autonomous(EntityId entity, bool autonomous);
     /// Shows a `Condition::custom` field of this entity to everyone, or hides it again.
     Status set_visible(EntityId entity, FieldId field, bool visible);
@@ -324,6 +328,27 @@ public:
     Result<bool> is_point_in(ColshapeId colshape, Vec3 point) const;
     /// As of the last check, and so in step with the events.
     Result<bool> is_entity_in(ColshapeId colshape, EntityId entity) const;
+
+    // ---- Server-simulated play, if the players' class has an input. ----
+
+    /// The next player's input for the coming tick; null once each has had its turn. A player gets
+    /// one step a tick, whatever it sends, and the turns go round. Any call may be made between two
+    /// steps. Inputs that are not taken before `tick` are dropped.
+    Step* next_step();
+
+    /// A real-valued field as that client drew it, whether or not it streams the entity.
+    template <class T>
+    Result<T> seen(const Viewing& viewing, EntityId entity, Field<T> field) const {
+        return Field<T>::unwrap(seen_value(viewing, entity, field));
+    }
+    Result<Value> seen_value(const Viewing& viewing, EntityId entity, FieldId field) const;
+    /// These two search that client's stream, without its own player, in three dimensions. The
+    /// first gives, by id, those whose hitbox is within `range`; one with none is a point. The
+    /// second gives every hitbox that the ray meets, nearest first.
+    Result<std::vector<EntityId>> seen_in_range(const Viewing& viewing, Vec3 centre, float range,
+                                                EntityTypes types = {}) const;
+    Result<std::vector<Hit>> raycast(const Viewing& viewing, Vec3 origin, Vec3 direction,
+                                     float distance, EntityTypes types = {}) const;
 
     // ---- Players ----
 

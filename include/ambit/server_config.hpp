@@ -69,6 +69,9 @@ struct ServerConfig {
     /// `clientStreamSyncedMeta`: a client may write its player's stream-synced keys that start
     /// with "client:", up to 32 keys and 4 KiB.
     bool client_stream_synced_meta = false;
+    /// `maxRewind`: how many milliseconds a client's view may lag the tick that its input is for,
+    /// up to 2,000. History also ends 31 ticks back.
+    std::uint32_t rewind_max_ms = 500;
 
     bool operator==(const ServerConfig&) const = default;
 };

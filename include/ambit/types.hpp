@@ -126,6 +126,12 @@ struct Field : FieldId {
     }
 };
 
+/// A member of a class's input, whose values are of type `T`.
+template <class T>
+struct InputField {
+    std::uint16_t index = 0;
+};
+
 /// Whether a `V` may be written to a `Field<T>`. Any integer suits an int field and any number a
 /// scalar; nothing converts to or from bool or an enum, and a real never becomes an integer.
 template <class V, class T>

@@ -2,7 +2,7 @@
 ambit_library(capi_client CORE
   SOURCES bunch.cpp bunch_codes.cpp bunch_decoded.cpp bunch_encoder.cpp bunch_frames.cpp
           bunch_receiver.cpp bunch_values.cpp
-          base.cpp client.cpp client_events.cpp columns.cpp data.cpp handles.cpp inputs.cpp
+          base.cpp client.cpp client_events.cpp client_play.cpp columns.cpp data.cpp handles.cpp inputs.cpp
           outputs.cpp schema.cpp
   USES ambit::bunch ambit::client)
 target_compile_definitions(ambit_capi_client PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
@@ -11,7 +11,7 @@ if(AMBIT_CLIENT_ONLY)
 endif()
 
 ambit_library(capi_server CORE
-  SOURCES server.cpp server_config.cpp server_loop.cpp server_scripts.cpp
+  SOURCES server.cpp server_config.cpp server_loop.cpp server_play.cpp server_scripts.cpp
   USES ambit::capi_client ambit::gateway ambit::saving ambit::server)
 
 # libambit.so. Without the network it lacks "ambit/c/hosts.h", and is only for tests.

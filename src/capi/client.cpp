@@ -35,7 +35,8 @@ ambit_status from_c(const ambit_client_config* given, ClientConfig& config) {
     const ambit_text payload{reinterpret_cast<const char*>(given->payload.data),
                              given->payload.size};
     return from_c_each(given->interpolation_delay_max, config.interpolation_delay_max,
-                       given->extrapolation_max, config.extrapolation_max, payload, config.payload);
+                       given->extrapolation_max, config.extrapolation_max, given->correction_time,
+                       config.correction_time, payload, config.payload);
 }
 
 namespace {
@@ -59,6 +60,8 @@ ambit_client_info describe_client(const Client& client) {
             .datagrams_late = stats.datagrams_late,
             .decode_errors = stats.decode_errors,
             .events_dropped = stats.events_dropped,
+            .corrections = stats.corrections,
+            .inputs_buffered = stats.inputs_buffered,
             .close_reason = closed ? c_reason(client.close_reason()) : ambit_reason{}};
 }
 
@@ -93,6 +96,7 @@ ambit_client_config ambit_client_config_default() {
             .teleport_speed = config.teleport_speed,
             .interpolation_delay_max = config.interpolation_delay_max.count(),
             .extrapolation_max = config.extrapolation_max.count(),
+            .correction_time = config.correction_time.count(),
             .payload = {},
             .keep_departed = config.keep_departed};
 }

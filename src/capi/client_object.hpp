@@ -5,6 +5,7 @@
 #include "ambit/c/client.h"
 #include "ambit/client.hpp"
 #include "capi/forward.hpp"
+#include "capi/steps.hpp"
 
 namespace ambit::capi {
 
@@ -22,6 +23,7 @@ struct ClientObject : Object {
     std::optional<ClientLoop> loop;
     Outputs outputs;
     EventBatch<ambit_client_event> batch;
+    OpenStep step;
     std::vector<ambit_transform> transforms;
 };
 

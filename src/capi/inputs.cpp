@@ -110,6 +110,11 @@ ambit_status from_c(ambit_channel number, Channel& channel) {
     return enumerator(number, Channel::reliable, "ambit_channel", channel);
 }
 
+ambit_status from_c(std::uint32_t bits, EntityTypes& types) {
+    if (bits != 0) types.bits = bits;
+    return AMBIT_OK;
+}
+
 ambit_status from_c(ambit_status status, Errc& code) {
     if (status == AMBIT_OK || status > AMBIT_BAD_ARGUMENT)
         return fail_enumerator(status, "ambit_status of a failure");

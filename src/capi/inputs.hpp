@@ -70,6 +70,8 @@ ambit_status from_c(std::uint32_t number, Seat& seat);
 ambit_status from_c(ambit_meta number, Meta& kind);
 ambit_status from_c(ambit_delivery number, Delivery& delivery);
 ambit_status from_c(ambit_channel number, Channel& channel);
+/// 0 means the usual types.
+ambit_status from_c(std::uint32_t bits, EntityTypes& types);
 /// Any but `AMBIT_OK`.
 ambit_status from_c(ambit_status status, Errc& code);
 ambit_status from_c(std::int64_t microseconds, Time& time);

@@ -28,7 +28,14 @@ SchemaObject::SchemaObject(Schema source)
                            .rotation = info.rotation ? *info.rotation : -1,
                            .name = c_text(info.name),
                            .fields = describe(info.fields),
-                           .field_count = info.fields.size()});
+                           .field_count = info.fields.size(),
+                           .inputs = describe(info.input.members),
+                           .input_count = info.input.members.size(),
+                           .hitbox = {}});
+        if (const auto& box = info.hitbox) {
+            classes.back().hitbox = {static_cast<ambit_hitbox_shape>(box->shape) + 1, box->radius,
+                                     box->height, c_vec3(box->size), c_vec3(box->offset)};
+        }
         std::ranges::copy(schema.schema_hash(id), classes.back().schema_hash);
     }
 }
@@ -50,6 +57,7 @@ const ambit_field_info* SchemaObject::describe(const std::vector<FieldInfo>& fie
                              .max_length = field.max_length,
                              .max_items = field.max_items,
                              .client_owned = field.options.authority == Authority::client_owned,
+                             .predicted = field.options.predicted,
                              .name = c_text(field.name),
                              .enumerators = {names.data(), names.size()},
                              .members = describe(field.members),

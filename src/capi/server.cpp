@@ -5,19 +5,13 @@
 namespace ambit::capi {
 namespace {
 
-Scope scope_of(const ambit_scope& given, MatchId match) {
-    Scope scope{.dimension = given.dimension, .match = match};
-    if (given.types != 0) scope.types.bits = given.types;
-    return scope;
-}
-
 /// Runs `use(scope)`, which gives a status.
 template <class Use>
 ambit_status with_scope(const ambit_scope* given, Use use) {
     if (given == nullptr) return use(Scope());
-    MatchId match;
-    if (const ambit_status status = from_c(given->match, match)) return status;
-    return use(scope_of(*given, match));
+    Scope scope{.dimension = given->dimension};
+    const ambit_status status = from_c_each(given->match, scope.match, given->types, scope.types);
+    return status == AMBIT_OK ? use(scope) : status;
 }
 
 Result<Shape> shape_of(ambit_shape kind, std::span<const float> n) {

@@ -25,6 +25,7 @@ void pair_settings(CConfig& c, Config& cpp, Visit visit) {
     visit(c.server_event_bytes_max, cpp.server_event_bytes_max);
     visit(c.client_events_per_second, cpp.client_events_per_second);
     visit(c.pending_calls_max, cpp.pending_calls_max);
+    visit(c.rewind_max_ms, cpp.rewind_max_ms);
     visit(c.connection_queue, cpp.connection_queue);
     visit(c.client_stream_synced_meta, cpp.client_stream_synced_meta);
 }

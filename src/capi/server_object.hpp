@@ -8,6 +8,7 @@
 #include "ambit/gateway.hpp"
 #include "ambit/server.hpp"
 #include "capi/forward.hpp"
+#include "capi/steps.hpp"
 
 namespace ambit::capi {
 
@@ -50,6 +51,8 @@ struct ServerObject : Object {
     Access access = Access::drive;
     Outputs outputs;
     EventBatch<ambit_server_event> batch;
+    OpenStep step;
+    std::vector<ambit_hit> hits;
 };
 
 template <class Subject>

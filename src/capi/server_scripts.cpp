@@ -51,6 +51,8 @@ Result<ambit_traffic> traffic_of(const Server& server, EntityId player) {
                          .updates_accepted = stats->updates_accepted,
                          .updates_refused = stats->updates_refused,
                          .updates_stale = stats->updates_stale,
+                         .inputs_taken = stats->inputs_taken,
+                         .inputs_missing = stats->inputs_missing,
                          .round_trip = stats->round_trip.count()};
 }
 

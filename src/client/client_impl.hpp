@@ -8,6 +8,7 @@
 #include "client/frame_reader.hpp"
 #include "client/hand_overs.hpp"
 #include "client/post.hpp"
+#include "client/prediction.hpp"
 #include "client/replica.hpp"
 #include "client/uploader.hpp"
 #include "protocol/handshake.hpp"
@@ -23,6 +24,9 @@ struct Client::Impl {
         std::uint32_t tick_rate;
         std::vector<const store::ClassLayout*> classes;
         client::FrameReader frames;
+        /// Null unless the player has an input; and the second, until the game takes a step.
+        std::unique_ptr<client::Controls> controls;
+        std::unique_ptr<client::Prediction> prediction;
         client::Uploader uploader;
         client::Clock clock;
         client::HandOvers hand_overs;
@@ -44,6 +48,8 @@ struct Client::Impl {
     static bool may_offer(const Target& target);
     /// The client's own row, if it has written the field and may.
     std::optional<store::ConstRow> own_row(const Target& target) const;
+    /// Null unless it has the field.
+    const client::Prediction* prediction_of(const Target& target) const;
     Value newest_value(const Target& target) const;
     /// A reference to an entity that is not here reads null.
     Value resolved(const Value& value) const;

@@ -13,13 +13,20 @@ std::vector<const store::ClassLayout*> in_server_order(std::span<const store::Cl
     return classes;
 }
 
+std::unique_ptr<client::Controls> controls_for(const store::ClassLayout& player,
+                                               std::uint32_t tick_rate) {
+    if (!player.info->has_input()) return nullptr;
+    return std::make_unique<client::Controls>(player, tick_rate);
+}
+
 }  // namespace
 
 Client::Impl::Stream::Stream(const Impl& client, const protocol::Welcome& welcome)
     : tick_rate(welcome.tick_rate),
       classes(in_server_order(client.layouts, welcome)),
       frames(classes, welcome.tick),
-      uploader(classes),
+      controls(controls_for(*classes[welcome.player_class], tick_rate)),
+      uploader(classes, controls.get()),
       clock(client.config, welcome.tick_rate) {}
 
 Client::Impl::Impl(Schema classes, ClientConfig settings)
@@ -50,6 +57,10 @@ Status Client::Impl::receive_datagram(Stream& current, Bytes bytes, Time now) {
     if (header->receipt) {
         if (const auto round_trip = current.uploader.apply(*header->receipt, now)) {
             current.clock.note_round_trip(*round_trip);
+        }
+        if (const auto buffered = header->receipt->buffered; buffered && current.controls) {
+            stats.inputs_buffered = *buffered;
+            current.controls->note_report(header->tick, *buffered);
         }
     }
     for (const EntityId lost : replica.take_lost()) {
@@ -115,11 +126,13 @@ bool Client::Impl::receive_message(const Stream& current, const protocol::Messag
 }
 
 // Answering each frame as it comes keeps uploads in step with the server's tick, and lets the
-// transport's own ack share their packet. Without frames they go by the clock.
+// transport's own ack share their packet. Without frames they go by the clock. An input cannot
+// wait, so with inputs it is the ack that rides along.
 bool Client::Impl::upload_due(const Stream& current, Time now) const {
     if (!last_upload) return true;
     const Time tick = current.clock.tick_interval();
     const Time waited = now - *last_upload;
+    if (current.controls) return current.controls->has_unsent() || waited >= tick * 3 / 2;
     if (ack_owed) return waited >= tick / 2;
     return waited >= (last_upload_answered ? tick * 3 / 2 : tick);
 }
@@ -163,6 +176,10 @@ std::span<const Outgoing> Client::update(Time now) {
     self.post.advance(now);
     self.replica.drop_excess_events();
     if (Impl::Stream* stream = self.stream.get()) {
+        if (stream->prediction) stream->prediction->advance(now);
+        // An input goes with what the game has drawn, so this comes before the clock moves on.
+        if (const Tick newest = stream->frames.newest_tick(); stream->controls && newest != 0)
+            stream->controls->advance(now, newest, stream->clock.ticks_in(render_time()));
         stream->clock.advance(now);
         stream->hand_overs.end_finished(stream->clock);
         if (self.upload_due(*stream, now)) {

@@ -54,7 +54,15 @@ std::optional<store::ConstRow> Client::Impl::own_row(const Target& target) const
                : std::nullopt;
 }
 
+const client::Prediction* Client::Impl::prediction_of(const Target& target) const {
+    if (!target.field->predicted || !stream->prediction) return nullptr;
+    return stream->prediction->covers(*target.entity, *target.field) ? stream->prediction.get()
+                                                                     : nullptr;
+}
+
 Value Client::Impl::newest_value(const Target& target) const {
+    if (const client::Prediction* predicted = prediction_of(target))
+        return predicted->newest(*target.field);
     const auto own = own_row(target);
     return resolved(own ? read_exact(*target.field, *own)
                         : read_quantised(*target.field, target.entity->values()));
@@ -184,6 +192,8 @@ Result<Value> Client::interpolated_value(EntityId entity, FieldId field) const {
         !target->entity->listed || impl_->may_write(*target) || impl_->own_row(*target)) {
         return impl_->newest_value(*target);
     }
+    if (const client::Prediction* predicted = impl_->prediction_of(*target))
+        return predicted->drawn(*target->field);
     const client::Clock& clock = impl_->stream->clock;
     const Value value =
         interpolate(*target->field, target->entity->track,
@@ -207,6 +217,7 @@ Status Client::set_value(EntityId entity, FieldId field, const Value& value) {
 Result<std::vector<Value>> Client::get_values(EntityId entity, FieldId field) const {
     const auto target = impl_->find(entity, field, Wanted::values);
     if (!target) return target.error();
+    if (impl_->prediction_of(*target) != nullptr) return std::vector{impl_->newest_value(*target)};
     const auto own = impl_->own_row(*target);
     if (!own) return confirmed_values(entity, field);
     return impl_->resolved(read_parts(*target->field, *own, store::read_exact));
@@ -266,6 +277,24 @@ Result<Tick> Client::tick_of(EntityId entity, FieldId field) const {
     if (target->field->storage != store::Storage::large)
         return impl_->replica.tick_of(*target->entity);
     return target->entity->large.ticks[field.index];
+}
+
+Status Client::set_input(std::span<const InputValue> values) {
+    if (state() != ClientState::connected)
+        return Error{Errc::not_allowed, "an input can be set only while connected"};
+    const Impl::Stream& stream = *impl_->stream;
+    if (!stream.controls) return Error{Errc::not_allowed, "the player's class has no input"};
+    return stream.controls->set(values, stream.clock.ticks_in(render_time()));
+}
+
+Step* Client::next_step() {
+    Impl::Stream* stream = impl_->stream.get();
+    if (stream == nullptr || !stream->controls) return nullptr;
+    if (!stream->prediction) {
+        stream->prediction = std::make_unique<client::Prediction>(
+            *stream->controls, impl_->replica, impl_->config, impl_->stats, stream->tick_rate);
+    }
+    return stream->prediction->next();
 }
 
 std::uint32_t Client::tick_rate() const { return impl_->stream ? impl_->stream->tick_rate : 0; }

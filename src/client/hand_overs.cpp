@@ -1,6 +1,6 @@
 #include "client/hand_overs.hpp"
 
-#include "client/interpolation.hpp"
+#include "store/blend.hpp"
 
 namespace ambit::client {
 namespace {

@@ -12,9 +12,6 @@ struct Moment {
     double extrapolation_max = 0;
 };
 
-/// A real-valued field between its values in two rows. An amount above 1 extrapolates.
-Value blend(const store::FieldLayout& field, const Word* from, const Word* to, double amount);
-
 /// The value of a real-valued field at that moment.
 Value interpolate(const store::FieldLayout& field, const Track& track, const Moment& moment);
 

@@ -20,17 +20,12 @@
 #include "protocol/large_fields.hpp"
 #include "protocol/notes.hpp"
 #include "protocol/record.hpp"
+#include "store/blend.hpp"
 #include "store/row.hpp"
 
 namespace ambit::client {
 
 using protocol::Slot;
-
-/// Whether an entity was put somewhere between the two, and did not travel.
-inline bool is_jump(const store::Standing& before, const store::Standing& after) {
-    return after.teleports != before.teleports || after.dimension != before.dimension ||
-           after.match != before.match;
-}
 
 /// What a slot holds.
 struct Entity {

@@ -156,6 +156,7 @@ wire::BitWriter Uploader::begin_datagram(Time now, bool has_updates) {
     if (datagrams_.size() < used_ + datagram_room) datagrams_.resize(used_ + datagram_room);
     wire::BitWriter out({&datagrams_[used_], datagram_room});
     protocol::put_upload_header(out, header_);
+    if (controls_ != nullptr) controls_->write(out, used_ == 0);
     return out;
 }
 

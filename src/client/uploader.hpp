@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "client/controls.hpp"
 #include "client/draft.hpp"
 #include "protocol/frame.hpp"
 #include "protocol/upload.hpp"
@@ -15,8 +16,9 @@ namespace ambit::client {
 
 class Uploader {
 public:
-    /// The classes must outlive the uploader.
-    explicit Uploader(protocol::Classes classes) : classes_(classes) {}
+    /// Both must outlive the uploader. There are no controls unless the player has an input.
+    Uploader(protocol::Classes classes, Controls* controls)
+        : classes_(classes), controls_(controls) {}
 
     /// For these two the client must be allowed to write the field.
     Status write(const Entity& entity, const store::FieldLayout& field, Values values);
@@ -55,10 +57,12 @@ private:
     void send_large(protocol::Outbox& outbox);
     /// Writes the draft's update to `update_`, and returns its bits; 0 if there is nothing to send.
     std::size_t encode(EntityId entity, const Draft& draft);
+    /// Only a tick's first datagram has the inputs.
     wire::BitWriter begin_datagram(Time now, bool has_updates);
     protocol::UpdateTarget target_of(EntityId entity, const Draft& draft) const;
 
     protocol::Classes classes_;
+    Controls* controls_;
     /// Ordered, so that the bytes sent are the same on every platform.
     std::map<EntityId, Draft> drafts_;
     std::uint64_t write_count_ = 0;

@@ -17,7 +17,7 @@ using Keys = std::vector<std::string_view>;
 
 constexpr auto option_keys =
     std::to_array<std::string_view>({"authority", "maxSpeed", "codecId", "hashBounds", "condition",
-                                     "pushBased", "cooldown", "since"});
+                                     "pushBased", "cooldown", "since", "predicted"});
 constexpr auto codec_keys = std::to_array<std::string_view>(
     {"min", "max", "valuesPerUnit", "values", "bits", "maxLength", "members", "item", "maxItems"});
 
@@ -107,20 +107,6 @@ void read_bound(const Entry& entry, FieldType type, std::int64_t& whole, Vec3& r
     }
 }
 
-/// A record's member or a collection's item.
-FieldInfo read_part(const Entry& part, const std::string& context) {
-    const FieldDeclaration result = read_field(part, context);
-    if (result.is_position)
-        part.within(context).fail(R"(only a field can be the position; use "vector3")");
-    if (!part.value().is_table()) return result.info;
-    const TableReader table(part, context);
-    for (const std::string_view key : option_keys) {
-        if (const Entry* entry = table.find(key))
-            entry->fail(std::string(key) + " applies to a whole field; move it there");
-    }
-    return result.info;
-}
-
 void read_parts(const TableReader& table, const std::string& context, FieldInfo& info) {
     if (const Entry* item = table.find("item"))
         info.members.push_back(read_part(*item, context + "its item: "));
@@ -157,10 +143,24 @@ void read_options(const TableReader& table, FieldOptions& options) {
         options.condition = static_cast<Condition>(e->choice(condition_words));
     if (const Entry* e = table.find("pushBased")) options.push_based = e->boolean();
     if (const Entry* e = table.find("cooldown")) options.cooldown_ms = e->whole<std::uint32_t>();
+    if (const Entry* e = table.find("predicted")) options.predicted = e->boolean();
     if (const Entry* e = table.find("since")) options.since_version = e->whole<std::uint32_t>();
 }
 
 }  // namespace
+
+FieldInfo read_part(const Entry& part, const std::string& context) {
+    const FieldDeclaration result = read_field(part, context);
+    if (result.is_position)
+        part.within(context).fail(R"(only a field can be the position; use "vector3")");
+    if (!part.value().is_table()) return result.info;
+    const TableReader table(part, context);
+    for (const std::string_view key : option_keys) {
+        if (const Entry* entry = table.find(key))
+            entry->fail(std::string(key) + " applies to a whole field; move it there");
+    }
+    return result.info;
+}
 
 FieldDeclaration read_field(const Entry& field, const std::string& context) {
     const Entry declaration = field.within(context);

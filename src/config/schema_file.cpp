@@ -21,7 +21,7 @@ using schema::quoted_name;
 constexpr auto file_keys = std::to_array<std::string_view>({"class"});
 constexpr auto class_keys = std::to_array<std::string_view>(
     {"base", "type", "fields", "position", "rotation", "ownership", "ownerlessWrites", "seats",
-     "priority", "layoutVersion", "minLayoutVersion"});
+     "priority", "layoutVersion", "minLayoutVersion", "input", "hitbox"});
 constexpr auto ownerships = std::to_array<std::string_view>({"server", "manual", "nearest"});
 constexpr auto entity_types =
     std::to_array({EntityType::player, EntityType::vehicle, EntityType::ped, EntityType::object,
@@ -77,11 +77,40 @@ void read_fields(const Entry& fields, const std::string& place, ClassInfo& info)
     }
 }
 
+void read_input(const Entry& input, const std::string& place, ClassInfo& info) {
+    const TableReader members(input, place + ": ");
+    if (members.entries().empty()) input.fail("the input has no members");
+    for (const Entry& member : members.entries()) {
+        info.input.members.push_back(
+            read_part(member, place + ", input " + quoted_name(member.key()) + ": "));
+    }
+}
+
+Hitbox read_hitbox(const Entry& declaration, const std::string& place) {
+    static constexpr auto shapes = std::to_array<std::string_view>({"sphere", "capsule", "box"});
+    const TableReader table(declaration, place + ", hitbox: ");
+    const auto needed = [&](std::string_view key) -> const Entry& {
+        const Entry* entry = table.find(key);
+        if (entry == nullptr) declaration.fail("the hitbox needs a " + std::string(key));
+        return *entry;
+    };
+    Hitbox hitbox{.shape = static_cast<Hitbox::Shape>(needed("shape").choice(shapes))};
+    std::vector<std::string_view> keys{"shape", "offset"};
+    keys.emplace_back(hitbox.shape == Hitbox::Shape::box ? "size" : "radius");
+    if (hitbox.shape == Hitbox::Shape::capsule) keys.emplace_back("height");
+    table.allow_only(keys);
+    if (hitbox.shape == Hitbox::Shape::box) hitbox.size = needed("size").vector();
+    if (hitbox.shape != Hitbox::Shape::box) hitbox.radius = needed("radius").real();
+    if (hitbox.shape == Hitbox::Shape::capsule) hitbox.height = needed("height").real();
+    if (const Entry* e = table.find("offset")) hitbox.offset = e->vector();
+    return hitbox;
+}
+
 ClassInfo read_class(const Entry& declaration) {
     const std::string place = "class " + quoted_name(declaration.key());
     const TableReader table(declaration, place + ": ");
     for (const Entry& entry : table.entries()) {
-        if (entry.key() != "fields" && entry.value().at_path("type"))
+        if (entry.key() != "fields" && entry.key() != "input" && entry.value().at_path("type"))
             entry.fail("the field " + quoted_name(entry.key()) +
                        " belongs under [class.NAME.fields]");
     }
@@ -90,6 +119,8 @@ ClassInfo read_class(const Entry& declaration) {
     ClassInfo info = read_base(table);
     info.name = declaration.key();
     if (const Entry* fields = table.find("fields")) read_fields(*fields, place, info);
+    if (const Entry* e = table.find("input")) read_input(*e, place, info);
+    if (const Entry* e = table.find("hitbox")) info.hitbox = read_hitbox(*e, place);
     if (const Entry* e = table.find("type")) info.type = read_entity_type(*e);
     if (const Entry* e = table.find("position")) set_position(info, field_named_by(*e, info), *e);
     if (const Entry* e = table.find("rotation")) info.rotation = field_named_by(*e, info);
@@ -121,7 +152,8 @@ Entry entry_at(const schema::Fault& fault, const ClassInfo& info, const TableRea
     for (const std::size_t member : fault.member_path) {
         const TableReader whole(entry, "");
         const Entry* item = whole.find("item");
-        entry = item != nullptr ? *item : TableReader(*whole.find("members"), "").entries()[member];
+        const Entry* members = whole.find(fault.field_index ? "members" : "input");
+        entry = item != nullptr ? *item : TableReader(*members, "").entries()[member];
     }
     if (!entry.value().is_table()) return entry;
     const TableReader table(entry, "");

@@ -81,6 +81,7 @@ void for_each_setting(ServerFile& file, const Visit& visit) {
     visit("maxServerScriptEventSize", file.server.server_event_bytes_max);
     visit("clientEventsPerSecond", file.server.client_events_per_second);
     visit("maxPendingCalls", file.server.pending_calls_max);
+    visit("maxRewind", file.server.rewind_max_ms);
     visit("clientStreamSyncedMeta", file.server.client_stream_synced_meta);
 }
 

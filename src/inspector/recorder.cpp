@@ -12,7 +12,8 @@ TrafficStats added_since(const TrafficStats& earlier, TrafficStats now) {
     using S = TrafficStats;
     for (const auto count :
          {&S::bytes_sent, &S::datagrams_sent, &S::datagrams_lost, &S::records_sent,
-          &S::records_deferred, &S::updates_accepted, &S::updates_refused, &S::updates_stale})
+          &S::records_deferred, &S::updates_accepted, &S::updates_refused, &S::updates_stale,
+          &S::inputs_taken, &S::inputs_missing})
         now.*count -= earlier.*count;
     return now;
 }

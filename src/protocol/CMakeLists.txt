@@ -1,4 +1,4 @@
 ambit_library(protocol CORE
-  SOURCES field_codes.cpp frame.cpp handshake.cpp item_list.cpp large_fields.cpp ledger.cpp message_stream.cpp
+  SOURCES field_codes.cpp frame.cpp handshake.cpp inputs.cpp item_list.cpp large_fields.cpp ledger.cpp message_stream.cpp
           notes.cpp record.cpp upload.cpp
   USES ambit::store)

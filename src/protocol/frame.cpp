@@ -58,6 +58,9 @@ void put_frame_header(BitWriter& out, const FrameHeader& header, Tick horizon_ti
         const auto held =
             std::clamp<std::int64_t>(header.receipt->held / held_unit, 0, held_units_max);
         out.put_golomb(static_cast<std::uint64_t>(held), held_order);
+        const std::optional<std::int32_t> buffered = header.receipt->buffered;
+        out.put_bit(buffered.has_value());
+        if (buffered) out.put_golomb(wire::zigzag(*buffered), 1);
     }
 }
 
@@ -97,6 +100,10 @@ FrameHeader get_frame_header(BitReader& in, Sequence sequence, Ledger& ledger) {
         receipt.sequence = static_cast<std::uint16_t>(in.get(sequence_bits));
         receipt.run = in.get_golomb_up_to(Receipt::run_max);
         receipt.held = in.get_golomb_up_to(held_units_max, held_order) * held_unit;
+        if (in.get_bit()) {
+            receipt.buffered = static_cast<std::int32_t>(
+                wire::unzigzag(in.get_golomb_up_to(2 * Receipt::buffered_max, 1)));
+        }
     }
     if (ledger.horizon() != header.horizon || header.tick <= ledger.horizon_tick() ||
         header.tick > tick_max) {

@@ -30,10 +30,13 @@ inline constexpr Tick recapped_ticks = 2;
 /// Tells the client which of its datagrams arrived.
 struct Receipt {
     static constexpr std::uint32_t run_max = 63;
+    static constexpr std::int32_t buffered_max = 1024;
 
     std::uint16_t sequence = 0;  ///< The low bits of the newest.
     std::uint32_t run = 0;       ///< How many directly before it arrived too.
     Time held{};                 ///< How long ago it arrived, for measuring the round trip.
+    /// For a client that sends inputs: how far its newest was beyond this tick, at its turn.
+    std::optional<std::int32_t> buffered{};
 };
 
 struct FrameHeader {

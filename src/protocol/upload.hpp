@@ -4,6 +4,7 @@
 //   sequence  32 bits
 //   ack       the newest frame datagram decoded (32 bits), then the gaps before it, oldest first
 //   receipt   a bit: one is wanted
+//   inputs    only if the player's class has one; see `inputs.hpp`
 //   updates   each after a 1 bit: class, id, epoch, and a list of fields with their whole values
 //   end       a 0 bit
 #pragma once

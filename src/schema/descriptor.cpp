@@ -2,7 +2,7 @@
 //
 //   descriptor  "AMBS", format version, list of classes
 //   class       name, layout version, list of fields, position?, rotation?, ownership, priority,
-//               minimum layout version?, entity type?, seats, ownerless writes
+//               minimum layout version?, entity type?, seats, ownerless writes, input, hitbox?
 //   field       name, codec, options
 //   codec       type, then only the parameters that the type uses
 //
@@ -22,7 +22,7 @@ namespace ambit {
 namespace {
 
 constexpr std::string_view magic = "AMBS";
-constexpr std::uint32_t format_version = 2;
+constexpr std::uint32_t format_version = 3;
 /// A collection, its record, and that record's member. It bounds the recursion.
 constexpr unsigned depth_max = 3;
 
@@ -96,6 +96,14 @@ void transfer(Stream& stream, float& value) {
     auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof value>>(value);
     for (std::uint8_t& byte : bytes) stream.byte(byte);
     value = std::bit_cast<float>(bytes);
+}
+
+template <class Stream>
+void transfer(Stream& stream, Hitbox& hitbox) {
+    transfer(stream, hitbox.shape);
+    for (float* number : {&hitbox.radius, &hitbox.height, &hitbox.size.x, &hitbox.size.y,
+                          &hitbox.size.z, &hitbox.offset.x, &hitbox.offset.y, &hitbox.offset.z})
+        transfer(stream, *number);
 }
 
 template <class Stream, class T>
@@ -176,7 +184,7 @@ void transfer_field(Stream& stream, FieldInfo& field) {
     FieldOptions& options = field.options;
     transfer_all(stream, options.authority, options.max_speed, options.codec_id,
                  options.hash_bounds, options.condition, options.push_based, options.cooldown_ms,
-                 options.since_version);
+                 options.since_version, options.predicted);
 }
 
 template <class Stream>
@@ -187,6 +195,8 @@ void transfer_classes(Stream& stream, std::vector<ClassInfo>& classes) {
                       [&](FieldInfo& field) { transfer_field(stream, field); });
         transfer_all(stream, info.position, info.rotation, info.ownership, info.priority,
                      info.min_layout_version, info.type, info.seats, info.ownerless_writes);
+        transfer_codec(stream, info.input, 2);
+        transfer(stream, info.hitbox);
     });
 }
 

@@ -63,6 +63,11 @@ Digest codec_digest(const ClassInfo& info, std::size_t field_count) {
     preimage.add(static_cast<std::uint8_t>(info.takes_ownerless_writes()));
     for (const FieldInfo& field : std::span(info.fields).first(field_count))
         add_codec(preimage, field);
+    if (info.has_input()) {
+        add_codec(preimage, info.input);
+        for (const FieldInfo& field : std::span(info.fields).first(field_count))
+            preimage.add(static_cast<std::uint8_t>(field.options.predicted));
+    }
     return preimage.blake3_128();
 }
 

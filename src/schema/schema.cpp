@@ -73,6 +73,22 @@ Result<FieldId> Schema::find_field_holding(std::string_view class_name, std::str
     return id;
 }
 
+Result<std::uint16_t> Schema::find_input(std::string_view class_name, std::string_view name,
+                                         const Value& sample) const {
+    const auto class_id = find_class(class_name);
+    if (!class_id) return class_id.error();
+    const auto& members = info(*class_id).input.members;
+    const auto found = std::ranges::find(members, name, &FieldInfo::name);
+    const std::string place = "the input of class " + schema::quoted_name(class_name);
+    if (found == members.end())
+        return Error{Errc::unknown_field, place + " has no member " + schema::quoted_name(name)};
+    if (!schema::holds_type(sample, found->type)) {
+        return Error{Errc::wrong_type, place + " has " + schema::quoted_name(name) + " as " +
+                                           std::string(name_of(found->type))};
+    }
+    return static_cast<std::uint16_t>(found - members.begin());
+}
+
 std::string_view name_of(FieldType type) {
     static constexpr auto names = std::to_array<std::string_view>(
         {"bool", "int", "uint", "enum", "scalar", "vector3", "quaternion", "bytes", "string",

@@ -117,6 +117,11 @@ ClassBuilder& ClassBuilder::type(EntityType type) {
     return *this;
 }
 
+ClassBuilder& ClassBuilder::hitbox(const Hitbox& hitbox) {
+    info_->hitbox = hitbox;
+    return *this;
+}
+
 ClassBuilder& ClassBuilder::seats(Seat count) {
     info_->seats = count;
     return *this;

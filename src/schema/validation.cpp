@@ -209,12 +209,74 @@ Finding check_since(const ClassInfo& info, std::size_t index) {
     return {};
 }
 
+/// What a step can work on.
+bool is_steppable(FieldType type) {
+    return !is_text(type) && type != FieldType::reference && type != FieldType::record &&
+           type != FieldType::collection;
+}
+
+Finding check_predicted(const ClassInfo& info, const FieldInfo& field) {
+    const Condition condition = field.options.condition;
+    if (!info.has_input()) return fault("predicted", "only a class with an input is predicted");
+    if (!is_steppable(field.type))
+        return fault("predicted", "a " + std::string(name_of(field.type)) + " cannot be predicted");
+    if (field.options.authority != Authority::server_only)
+        return fault("predicted", "a client-owned field cannot be predicted too");
+    if (condition != Condition::none && condition != Condition::owner_only &&
+        condition != Condition::autonomous_only)
+        return fault("condition", "the owner must get every change to a predicted field");
+    return {};
+}
+
+Finding check_input(const ClassInfo& info) {
+    const FieldInfo& input = info.input;
+    if (input.type != FieldType::record) return fault("input", "the input must be a record");
+    if (!info.has_input()) return {};
+    if (input.members.size() > members_max)
+        return fault("input", "an input has at most " + to_string(members_max) + " members");
+    Names taken;
+    for (std::size_t index = 0; index < input.members.size(); ++index) {
+        const FieldInfo& member = input.members[index];
+        Finding found =
+            is_steppable(member.type)
+                ? check_member(member, taken)
+                : fault("type", "an input cannot hold a " + std::string(name_of(member.type)));
+        if (found) return within(index, "input " + quoted_name(member.name), std::move(*found));
+    }
+    if (const std::size_t bits = longest_bits(input, reference_bits); bits > input_bits_max)
+        return fault("input", "its input takes " + to_string(bits) + " bits; the limit is " +
+                                  to_string(input_bits_max));
+    return {};
+}
+
+Finding check_hitbox(const ClassInfo& info) {
+    const Hitbox& hitbox = *info.hitbox;
+    const auto is_length = [](float length) { return length > 0 && length <= coordinate_max; };
+    if (!info.position) return fault("hitbox", "a hitbox needs a position");
+    if (hitbox.shape > Hitbox::Shape::box) return fault("hitbox", "there is no such shape");
+    if (!std::isfinite(hitbox.offset.x + hitbox.offset.y + hitbox.offset.z))
+        return fault("hitbox", "the hitbox's offset must be finite");
+    if (hitbox.shape == Hitbox::Shape::box) {
+        if (is_length(hitbox.size.x) && is_length(hitbox.size.y) && is_length(hitbox.size.z))
+            return {};
+        return fault("hitbox", "each side of the hitbox must be above 0, and at most 1e9");
+    }
+    if (!is_length(hitbox.radius))
+        return fault("hitbox", "the hitbox's radius must be above 0, and at most 1e9");
+    if (hitbox.shape == Hitbox::Shape::capsule &&
+        !(is_length(hitbox.height) && hitbox.height >= 2 * hitbox.radius))
+        return fault("hitbox", "a capsule's height must be at least twice its radius");
+    return {};
+}
+
 Finding check_field(const ClassInfo& info, std::size_t index, Names& taken) {
     const FieldInfo& field = info.fields[index];
     if (auto found = check_name(field.name, taken)) return found;
     if (auto found = check_codec(field)) return found;
     if (auto found = check_options(field)) return found;
     if (auto found = check_since(info, index)) return found;
+    if (auto found = field.options.predicted ? check_predicted(info, field) : Finding())
+        return found;
     if (info.is_virtual() && field.options.authority != Authority::server_only)
         return fault("authority", "a virtual entity's fields cannot be client-owned");
     if (info.rotation == index && field.type != FieldType::angle &&
@@ -260,6 +322,8 @@ Finding check_class(const ClassInfo& info, Names& taken) {
     if (info.rotation && *info.rotation >= info.fields.size())
         return fault("rotation", "the rotation is not a field of this class");
     if (auto found = check_role(info)) return found;
+    if (auto found = check_input(info)) return found;
+    if (auto found = info.hitbox ? check_hitbox(info) : Finding()) return found;
     if (std::isnan(info.priority) || info.priority < 0.01F || info.priority > 100)
         return fault("priority", "the priority must be 0.01 to 100");
     if (info.min_layout_version && *info.min_layout_version > info.layout_version)

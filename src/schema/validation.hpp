@@ -16,6 +16,7 @@ struct Fault {
     std::size_t class_index = 0;
     std::optional<std::size_t> field_index{};
     /// Where within the field, as places in `members`: the item is 0, and then may come its member.
+    /// With no field, it is within the input.
     std::vector<std::size_t> member_path{};
     std::string_view key{};  ///< The `schema.toml` key at fault, if it is just one.
     std::string message{};   ///< Names the class and the field.

@@ -43,6 +43,9 @@ struct Realm {
     bool put_meta(EntityId entity, Meta kind, std::string_view key, const Data* value,
                   EntityId asker = {});
 
+    /// The nearest time to which queries can now go back.
+    Time rewindable(Time claimed) const;
+
     /// Calls `visit` with each change source that is still alive. It may add more.
     template <class Visit>
     void each_source(Visit visit) {

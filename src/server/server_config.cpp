@@ -53,6 +53,7 @@ Status validate(const ServerConfig& config) {
                      event_bytes_max),
              Bounded("clientEventsPerSecond", config.client_events_per_second, 1, 100'000),
              Bounded("maxPendingCalls", config.pending_calls_max, 1, 65'536),
+             Bounded("maxRewind", config.rewind_max_ms, 0, 2000),
          }) {
         if (setting.value >= setting.min && setting.value <= setting.max) continue;
         return Error{Errc::bad_config, std::string(setting.key) + " must be from " +

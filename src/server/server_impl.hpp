@@ -6,6 +6,7 @@
 #include "ownership/migration.hpp"
 #include "server/realm.hpp"
 #include "server/sessions.hpp"
+#include "server/stepper.hpp"
 #include "server/stream_dialect.hpp"
 #include "server/workspace.hpp"
 #include "store/field_errors.hpp"
@@ -62,6 +63,7 @@ struct Server::Impl {
     server::Realm realm;
     server::StreamDialect::Scratch receiving;
     server::Sessions sessions;
+    server::Stepper stepper{realm, sessions};
     interest::Rules rules;
     /// In ticks.
     std::uint32_t search_interval = 1, migration_interval = 1, colshape_interval = 1;

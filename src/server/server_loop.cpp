@@ -169,6 +169,7 @@ Server::Output Server::tick(Time now) {
     server::Realm& realm = self.realm;
     if (self.probe != nullptr) self.probe->begin_tick();
     self.advance_clock(now);
+    self.stepper.finish();
     self.sessions.close_overdue();
     self.sessions.post().expire();
     self.collect_changes(*this);

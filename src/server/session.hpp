@@ -4,12 +4,14 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 
 #include "ambit/server.hpp"
 #include "base/token_bucket.hpp"
 #include "interest/sight.hpp"
 #include "ownership/owners.hpp"
 #include "server/allowance.hpp"
+#include "server/input_buffer.hpp"
 #include "server/mailbox.hpp"
 #include "server/metadata.hpp"
 #include "server/probe.hpp"
@@ -84,6 +86,10 @@ struct Session {
     /// Its dialect has events, calls and metadata.
     bool takes_notes = false;
     TrafficStats stats;
+    /// Null unless the players' class has an input.
+    std::unique_ptr<InputBuffer> inputs;
+    /// The latest view that one of them had.
+    Time view_time{};
     Mailbox mailbox;
     Reader reader;
     Allowance allowance;

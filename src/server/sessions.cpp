@@ -16,6 +16,8 @@ void add(TrafficStats& total, const TrafficStats& more) {
     total.updates_accepted += more.updates_accepted;
     total.updates_refused += more.updates_refused;
     total.updates_stale += more.updates_stale;
+    total.inputs_taken += more.inputs_taken;
+    total.inputs_missing += more.inputs_missing;
 }
 
 }  // namespace
@@ -131,6 +133,12 @@ Result<EntityId> Sessions::admit(ConnectionId id) {
     connection.queued = false;
     realm.owners.assign(player->index, &connection.session->owner, ownership::Grip::pinned,
                         realm.now);
+    if (const store::ClassLayout& layout = realm.layouts[realm.player_class.index];
+        layout.info->has_input()) {
+        connection.session->inputs =
+            std::make_unique<InputBuffer>(layout, config.tick_rate, realm.last_tick);
+        realm.faces.set_autonomous(player->index, true);
+    }
     connection.dialect->welcome(realm, *connection.session);
     ++roster_;
     --handshakes_;

@@ -38,6 +38,7 @@ Status StreamDialect::receive_datagram(Peer& peer, Session& session, Bytes bytes
     const Realm& realm = peer.realm();
     wire::BitReader in(bytes);
     protocol::get_upload_header(in, frames_.last_sequence(), header);
+    if (session.inputs) get_inputs(in, realm.last_tick, session.inputs->arriving());
     // The form of the whole datagram is checked before any of it is applied.
     wire::BitReader updates = in;
     bool has_updates = false;
@@ -48,8 +49,9 @@ Status StreamDialect::receive_datagram(Peer& peer, Session& session, Bytes bytes
         realm.owners.prefetch(proposal.entity.index);
     }
     if (!in.finished()) return Error{Errc::malformed, "a datagram from the client does not decode"};
-    if (!accept(session, header, realm.now) || !has_updates) return {};
-    while (protocol::get_update(updates, classes_, proposal)) peer.submit(proposal);
+    if (!accept(session, header, realm.now)) return {};
+    if (session.inputs) session.inputs->accept();
+    while (has_updates && protocol::get_update(updates, classes_, proposal)) peer.submit(proposal);
     return {};
 }
 
@@ -146,6 +148,8 @@ void StreamDialect::write(Session& session, const TickContext& context, Workspac
         session.note_round_trip(ack_arrived_ - context.times.of(stream.ledger().horizon_tick()));
     session.look(context, workspace.interest);
     stream.note_changes(context.tick);
+    // A client that has predicted a move must hear that there was none, even in a frame cut short.
+    if (session.inputs) stream.owe(session.player().index);
     const Courier::Round round{session, stream, context, workspace};
     const bool owed = courier_->note_changes(round);
     send_reliable(session, std::exchange(greeting_bytes_, 0), workspace);
@@ -162,9 +166,11 @@ void StreamDialect::write(Session& session, const TickContext& context, Workspac
         .datagram_bytes = std::clamp(link.datagram_bytes, datagram_bytes_min, datagram_bytes_max),
         .receipt = std::nullopt,
     };
-    if (receipt_wanted_) {
+    // A client steers its inputs by every tick's report, above all by those in which none came.
+    const auto buffered = session.inputs ? session.inputs->buffered() : std::nullopt;
+    if (receipt_wanted_ || buffered) {
         order.receipt = {static_cast<std::uint16_t>(upload_sequence_), upload_run_,
-                         context.now - session.last_heard};
+                         context.now - session.last_heard, buffered};
     }
     const FrameOutcome frame =
         frames_.write(stream, context.world, order, workspace, session.stats);

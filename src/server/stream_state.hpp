@@ -48,6 +48,13 @@ public:
     /// Call once a tick, after the sight's refresh.
     void note_changes(Tick now);
 
+    /// Gives a streamed entity a record in this tick, whether or not it has changed.
+    void owe(store::EntityIndex entity) {
+        const Slot slot = view_->slot_of(entity);
+        if (slot == interest::Candidate::no_slot) return;
+        blocks_[slot / word_bits].owed |= view_->blocks()[slot / word_bits].held & bit_of(slot);
+    }
+
     /// The slots of one block that need a record.
     std::uint64_t due(std::size_t word) const {
         const interest::View::Block& seen = view_->blocks()[word];

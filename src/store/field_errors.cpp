@@ -79,6 +79,16 @@ Error follows_parent(const ClassLayout& layout, const FieldLayout& position) {
             name_of(layout, position) + " follows what the entity sits in or is attached to"};
 }
 
+Result<const FieldLayout*> find_predicted(const ClassLayout& layout, FieldId id) {
+    const FieldLayout* field = find_field(layout, id, Wanted::any);
+    if (field == nullptr) return explain_no_field(layout, id);
+    if (field->predicted) return field;
+    return Error{Errc::not_allowed,
+                 name_of(layout, *field) + " needs predicted = true for a step to write it"};
+}
+
+Error step_is_over() { return {Errc::not_allowed, "the step is over, or its player has left"}; }
+
 Error no_such_item(const ClassLayout& layout, const FieldLayout& field, ItemId id) {
     return {Errc::unknown_item, name_of(layout, field) + " has no item " +
                                     std::to_string(id.index) + "#" + std::to_string(id.generation)};

@@ -20,6 +20,9 @@ inline const FieldLayout* find_field(const ClassLayout& layout, FieldId id, Want
     return suits ? &field : nullptr;
 }
 
+/// One that a `Step` may write.
+Result<const FieldLayout*> find_predicted(const ClassLayout& layout, FieldId id);
+
 /// "class.field".
 std::string name_of(const ClassLayout& layout, const FieldLayout& field);
 std::string name_of(EntityId entity);
@@ -30,6 +33,7 @@ Error explain_no_field(const ClassLayout& layout, FieldId id);
 Error explain_refusal(const std::string& name, const FieldLayout& field, const Value& value);
 Error server_only(const ClassLayout& layout, const FieldLayout& field);
 Error follows_parent(const ClassLayout& layout, const FieldLayout& position);
+Error step_is_over();
 Error no_such_item(const ClassLayout& layout, const FieldLayout& field, ItemId id);
 Error too_many_items(const ClassLayout& layout, const FieldLayout& field);
 

@@ -72,7 +72,17 @@ public:
 
     /// The tracked words as they were at `tick`, or null if that is too many changes ago.
     const Word* at(const Trail& trail, Tick tick, const Word* row) const {
-        if (tick >= trail.newest) return row;
+        return tick >= trail.newest ? row : before_newest(trail, tick);
+    }
+
+    /// The same, but without what has been written since the last `record`.
+    const Word* sealed_at(const Trail& trail, Tick tick, const Word* row) const {
+        if (trail.ring == Trail::none) return row;
+        return at(trail, tick, &values_[offset(trail, 0)]);
+    }
+
+private:
+    const Word* before_newest(const Trail& trail, Tick tick) const {
         const Tick age = trail.newest - tick;
         const std::uint32_t since =
             count_bits(age < word_bits ? trail.changes & low_bits(age) : trail.changes);
@@ -80,7 +90,6 @@ public:
         return &values_[offset(trail, since)];
     }
 
-private:
     std::size_t offset(const Trail& trail, std::uint32_t changes_ago) const {
         return (std::size_t{trail.ring} * history_depth +
                 (trail.head - changes_ago) % history_depth) *

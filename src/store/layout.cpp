@@ -83,6 +83,7 @@ FieldLayout describe(const ClassInfo& info, std::uint16_t index) {
     field.is_position = info.position == index;
     field.is_rotation = info.rotation == index;
     field.condition = options.condition;
+    field.predicted = options.predicted;
     field.client_owned = options.authority == Authority::client_owned;
     // An owner has to be told what has become of its writes.
     if (field.client_owned && field.condition == Condition::initial_only)
@@ -180,6 +181,14 @@ ClassLayout::ClassLayout(const Schema& schema, ClassId class_id, std::size_t fie
     for (const FieldLayout& field : fields) {
         for (const FieldLayout& part : field.parts()) write_initial_value(part, initial_row.data());
     }
+
+    input = describe(info->input);
+    next = 0;
+    place_codes(input, next);
+    place_exact(input, next);
+    initial_input.resize(next);
+    for (const FieldLayout& member : input.members)
+        write_initial_value(member, initial_input.data());
 }
 
 void ClassLayout::set_standing(Word* row, const Standing& standing) const {

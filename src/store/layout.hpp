@@ -61,7 +61,7 @@ struct FieldLayout {
     FieldType type = FieldType::boolean;
     Storage storage = Storage::plain;
     Condition condition = Condition::none;
-    bool client_owned = false;
+    bool client_owned = false, predicted = false;
     bool is_position = false, is_rotation = false;
     std::uint16_t index = 0;
     /// The field's words in the row. Short text is its length and then its bytes, zero-filled; a
@@ -142,6 +142,9 @@ struct ClassLayout {
     std::uint16_t standing_first = 0;
     /// A new entity's whole row.
     std::vector<Word> initial_row;
+    /// A record in a row of its own, and that row before a client has set anything.
+    FieldLayout input;
+    std::vector<Word> initial_input;
 };
 
 /// Every class's layout, by `ClassId`. The schema must outlive them.

@@ -170,18 +170,10 @@ Written copy_field(const FieldLayout& field, ConstRow from, Row to) {
 void derive_exact(const FieldLayout& field, Word* row) {
     for (const FieldLayout& part : field.parts()) {
         if (!part.is_real()) continue;
-        // The top code may stand for a little more than the maximum, which could not be written
-        // back.
-        const Value value = read_quantised(part, {row, nullptr});
-        const auto& axes = part.axes;
-        if (const auto* v = std::get_if<Vec3>(&value)) {
-            store_exact(part, row,
-                        Vec3{axes[0].clamp(v->x), axes[1].clamp(v->y), axes[2].clamp(v->z)});
-        } else if (const auto* q = std::get_if<Quat>(&value)) {
-            store_exact(part, row, *q);
-        } else if (const auto* real = std::get_if<float>(&value)) {
-            store_exact(part, row, part.type == FieldType::angle ? *real : axes[0].clamp(*real));
-        }
+        const Value value = read_rounded(part, {row, nullptr});
+        if (const auto* v = std::get_if<Vec3>(&value)) store_exact(part, row, *v);
+        if (const auto* q = std::get_if<Quat>(&value)) store_exact(part, row, *q);
+        if (const auto* real = std::get_if<float>(&value)) store_exact(part, row, *real);
     }
 }
 
@@ -234,6 +226,15 @@ Value read_quantised(const FieldLayout& field, ConstRow row) {
             return static_cast<std::int64_t>(static_cast<std::uint64_t>(field.int_min) +
                                              take_code(codes, field.int_span));
     }
+}
+
+// The top code may stand for a little more than the maximum.
+Value read_rounded(const FieldLayout& field, ConstRow row) {
+    const Value value = read_quantised(field, row);
+    const auto& axes = field.axes;
+    if (const auto* v = std::get_if<Vec3>(&value))
+        return Vec3{axes[0].clamp(v->x), axes[1].clamp(v->y), axes[2].clamp(v->z)};
+    return field.type == FieldType::scalar ? axes[0].clamp(std::get<float>(value)) : value;
 }
 
 std::vector<Value> read_parts(const FieldLayout& field, ConstRow row,

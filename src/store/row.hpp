@@ -49,7 +49,9 @@ bool same_codes(const FieldLayout& field, ConstRow row, const FieldLayout& other
 Value read_exact(const FieldLayout& field, ConstRow row);
 /// What the field's codes stand for. For a tracked field, the tracked words of a row are enough.
 Value read_quantised(const FieldLayout& field, ConstRow row);
-/// One of those two for each of the field's parts.
+/// The same, but kept within the field's range, so that it can be written back.
+Value read_rounded(const FieldLayout& field, ConstRow row);
+/// One of those for each of the field's parts.
 std::vector<Value> read_parts(const FieldLayout& field, ConstRow row,
                               Value (*read)(const FieldLayout&, ConstRow));
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/headroom.hpp"
+#include "store/blend.hpp"
 
 namespace ambit::store {
 namespace {
@@ -187,6 +188,11 @@ inline void Store::list_as_dirty(EntityIndex entity) {
 
 void Store::write_standing(EntityIndex entity, const Standing& standing) {
     const ClassLayout& layout = layout_of(entity);
+    if (!newborn(entity) && is_jump(this->standing(entity), standing)) {
+        Activity& activity = activate(entity);
+        const Tick gap = next_tick_ - std::exchange(activity.last_jump, next_tick_);
+        activity.jumps = (gap < word_bits ? activity.jumps << gap : 0) | 1U;
+    }
     layout.set_standing(prepare_write(entity, Storage::plain).words, standing);
     mark(entity, layout.standing_index());
 }

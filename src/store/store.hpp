@@ -105,6 +105,17 @@ public:
     const Word* past(EntityIndex entity, Tick tick, const Snapshot& now) const {
         return table_of(entity).history.at(activity_of(entity).trail, tick, now.row);
     }
+    /// The same between two commits, when the row may be ahead of the last.
+    const Word* sealed(EntityIndex entity, Tick tick) const {
+        return table_of(entity).history.sealed_at(activity_of(entity).trail, tick,
+                                                  row(entity).words);
+    }
+    /// Whether it was put somewhere in that tick, which is one of the last 64.
+    bool jumped_at(EntityIndex entity, Tick tick) const {
+        const Activity& activity = activity_of(entity);
+        const Tick age = activity.last_jump - tick;
+        return age < word_bits && (activity.jumps >> age & 1U) != 0;
+    }
     /// The tick of the last change to the standing or a small field.
     Tick last_change(EntityIndex entity) const {
         return std::max(activity_of(entity).plain_changed, activity_of(entity).trail.newest);
@@ -128,6 +139,9 @@ private:
     struct alignas(64) Activity {
         Tick plain_changed = 0, upheaval = 0;
         Trail trail;
+        Tick last_jump = 0;
+        /// Bit n: there was one at `last_jump - n`.
+        std::uint64_t jumps = 0;
     };
 
     struct Table {

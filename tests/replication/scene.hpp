@@ -16,7 +16,7 @@ using Event = ClientEvent::Kind;
 using std::chrono::milliseconds;
 
 inline constexpr float speed_max = 30;
-inline constexpr std::size_t header_bytes_max = 8;
+inline constexpr std::size_t header_bytes_max = 9;
 
 struct Game {
     /// What a client moves: its player, or a cart that it is given.

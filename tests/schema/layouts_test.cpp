@@ -171,8 +171,9 @@ TEST(Descriptor, HasPinnedBytes) {
     const Schema schema = with([](ClassBuilder& c) { c.integer("n", -1, 64); });
     EXPECT_THAT(schema.descriptor(),
                 testing::ElementsAreArray<int>(
-                    {'A', 'M', 'B', 'S', 2, 1, 3, 'p', 'e', 'd', 1, 1, 1,    'n',  1, 1, 0x80, 1, 0,
-                     0,   0,   1,   0,   0, 0, 0, 0,   0,   0,   0, 0, 0x80, 0x3f, 0, 0, 0,    1}));
+                    {'A', 'M', 'B',  'S', 3,    1,    3, 'p', 'e', 'd', 1,  1, 1, 'n',
+                     1,   1,   0x80, 1,   0,    0,    0, 1,   0,   0,   0,  0, 0, 0,
+                     0,   0,   0,    0,   0x80, 0x3f, 0, 0,   0,   1,   11, 0, 0}));
 }
 
 TEST(Descriptor, RefusesCutPaddedAndFutureBytes) {
@@ -181,12 +182,12 @@ TEST(Descriptor, RefusesCutPaddedAndFutureBytes) {
         EXPECT_FALSE(Schema::from_descriptor(Bytes(bytes).first(size))) << size;
     bytes.push_back(0);
     EXPECT_THAT(Schema::from_descriptor(bytes).error().message, HasSubstr("damaged"));
-    bytes[4] = 3;
-    EXPECT_THAT(Schema::from_descriptor(bytes).error().message, HasSubstr("has format 3"));
+    bytes[4] = 4;
+    EXPECT_THAT(Schema::from_descriptor(bytes).error().message, HasSubstr("has format 4"));
 }
 
 TEST(Descriptor, RefusesEndlessNesting) {
-    std::vector<std::uint8_t> bytes{'A', 'M', 'B', 'S', 2, 1, 1, 'c', 1, 1, 1, 'f'};
+    std::vector<std::uint8_t> bytes{'A', 'M', 'B', 'S', 3, 1, 1, 'c', 1, 1, 1, 'f'};
     constexpr auto collection = static_cast<std::uint8_t>(FieldType::collection);
     for (int depth = 0; depth < 200'000; ++depth) bytes.insert(bytes.end(), {collection, 1, 1});
     EXPECT_THAT(Schema::from_descriptor(bytes).error().message, HasSubstr("damaged"));

@@ -11,7 +11,7 @@ typedef struct ambit_client ambit_client;
 typedef struct ambit_client_config {
     uint32_t size;
     float teleport_speed;
-    int64_t interpolation_delay_max, extrapolation_max;
+    int64_t interpolation_delay_max, extrapolation_max, correction_time;
     ambit_bytes payload;
     bool keep_departed;
 } ambit_client_config;
@@ -36,6 +36,8 @@ typedef struct ambit_client_info {
     uint64_t newest_tick;
     int64_t server_time, render_time, round_trip;
     uint64_t bytes_received, bytes_sent, frames, datagrams_late, decode_errors, events_dropped;
+    uint64_t corrections;
+    int32_t inputs_buffered;
     /// `AMBIT_OK` until it is closed.
     ambit_reason close_reason;
 } ambit_client_info;

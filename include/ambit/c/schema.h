@@ -46,13 +46,22 @@ typedef struct ambit_field_info {
     ambit_field_type type;
     ambit_condition condition;
     uint32_t values_per_unit, bits, max_length, max_items;
-    bool client_owned;
+    bool client_owned, predicted;
     ambit_text name;
     ambit_texts enumerators;
     /// A record's members, or a collection's one item.
     const struct ambit_field_info* members;
     size_t member_count;
 } ambit_field_info;
+
+typedef uint32_t ambit_hitbox_shape;
+enum { AMBIT_HITBOX_NONE, AMBIT_HITBOX_SPHERE, AMBIT_HITBOX_CAPSULE, AMBIT_HITBOX_BOX };
+
+typedef struct ambit_hitbox {
+    ambit_hitbox_shape shape;
+    float radius, height;
+    ambit_vec3 size, offset;
+} ambit_hitbox;
 
 typedef struct ambit_class_info {
     uint8_t schema_hash[16];
@@ -65,6 +74,10 @@ typedef struct ambit_class_info {
     ambit_text name;
     const ambit_field_info* fields;
     size_t field_count;
+    /// The members of its input.
+    const ambit_field_info* inputs;
+    size_t input_count;
+    ambit_hitbox hitbox;
 } ambit_class_info;
 
 typedef struct ambit_classes {

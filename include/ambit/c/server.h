@@ -25,7 +25,7 @@ typedef struct ambit_server_config {
     ambit_vec3 spawn;
     uint32_t client_bytes_per_second, client_timeout_ms, connection_queue_timeout_ms;
     uint32_t client_event_bytes_max, server_event_bytes_max;
-    uint32_t client_events_per_second, pending_calls_max;
+    uint32_t client_events_per_second, pending_calls_max, rewind_max_ms;
     bool connection_queue, client_stream_synced_meta;
     ambit_text player_class;
 } ambit_server_config;

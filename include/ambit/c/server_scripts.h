@@ -63,7 +63,7 @@ AMBIT_API ambit_status ambit_server_take_events(ambit_server* server, uint64_t k
 
 typedef struct ambit_traffic {
     uint64_t bytes_sent, datagrams_sent, datagrams_lost, records_sent, records_deferred;
-    uint64_t updates_accepted, updates_refused, updates_stale;
+    uint64_t updates_accepted, updates_refused, updates_stale, inputs_taken, inputs_missing;
     int64_t round_trip;
 } ambit_traffic;
 
