@@ -163,6 +163,17 @@ test("a custom field is shown to everyone, or to one player", async (t) => {
   assert.throws(() => crate.setVisible("count", true), { code: "not_allowed" });
 });
 
+test("an autonomous entity's owner gets its autonomousOnly fields", async (t) => {
+  const { ambit, join } = openTown(t);
+  const [client, player] = await join();
+  const bike = ambit.create("bike", { gear: 3 });
+  player.setIntoVehicle(bike);
+  const copy = await seen(client, bike);
+  same([copy.isOwned, copy.gear, bike.autonomous], [true, 0, false]);
+  bike.autonomous = true;
+  await until(() => copy.gear === 3);
+});
+
 test("saved data is plain, and loads with the game's own keys", (t) => {
   const { ambit } = steppedTown(t);
   const [owner, heir] = [ambit.create("ped"), ambit.create("ped")];

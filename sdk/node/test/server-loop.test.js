@@ -105,7 +105,7 @@ test("pages are published, and a closed server refuses everything", async (t) =>
   server.close();
   assert.equal(crate.valid, false);
   assert.throws(() => (crate.count = 2), { name: "AmbitError" });
-  assert.throws(() => ambit.create("crate"), { name: "AmbitError" });
+  assert.throws(() => ambit.create("crate"), { code: "AMBIT_RESOURCE_STOPPED" });
 });
 
 test("a stopped resource and a closed server leave no garbage", async () => {

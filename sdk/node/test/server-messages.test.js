@@ -95,7 +95,7 @@ test("a fault anywhere is logged with its stack, raised once, and drops nobody",
   ambit.on("playerConnect", async () => Promise.reject(new Error("later")));
   const greeted = record(ambit, "playerConnect");
   const [client, player] = await join();
-  ambit.nextTick(() => assert.fail("in a timer"));
+  ambit.nextTick(() => Buffer.alloc(-1));
   const ticker = ambit.everyTick(() => {
     ambit.clearTimeout(ticker);
     throw "no error at all";
@@ -103,6 +103,10 @@ test("a fault anywhere is logged with its stack, raised once, and drops nobody",
   await until(() => faults.length === 4 && errors.join().split("handler of faults").length === 5);
   same([greeted.length, player.valid, client.connected], [1, true, true]);
 
+  assert.deepEqual(faults.map(([, , file]) => file).sort(), [
+    "",
+    ...Array(3).fill(import.meta.url),
+  ]);
   const [, error, file, line, stack] = faults[0];
   assert.deepEqual([error.code, file, stack], ["unknown_class", import.meta.url, error.stack]);
   assert.ok(errors.splice(0).some((logged) => logged.includes(`${file}:${line}:`)));

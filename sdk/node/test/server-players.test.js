@@ -114,6 +114,34 @@ test("health is a field that clients see, and armour a stream-synced key", async
   await until(() => me.health === 80 && me.model === 9 && me.pos.x === 40);
 });
 
+test("without fields, a player's members are keys that clients read and saves keep", async (t) => {
+  const { ambit, join } = openTown(t, 'playerClass = "ped"');
+  const [[client, player], [, heir]] = [await join(), await join()];
+  same([player.name, player.health, player.collision], [`Player ${player.id}`, 200, true]);
+  const deaths = record(ambit, "playerDeath");
+  Object.assign(player, { name: "Ann", maxHealth: 300, collision: false });
+  assert.equal(player.health, 200);
+  player.health = 999;
+  const keys = ["name", "health", "collision"];
+  const read = () => keys.map((key) => client.Player.local.getStreamSyncedMeta(key));
+  await until(() => read()[1] === 300);
+  same(read(), ["Ann", 300, false]);
+  heir.load(player.save());
+  player.damage(300.5, heir, "fall");
+  same([heir.name, heir.health, deaths], ["Ann", 300, [["playerDeath", player, heir, "fall"]]]);
+});
+
+test("a budget holds updates back", async (t) => {
+  const { ambit, join } = openTown(t);
+  const [client, player] = await join();
+  assert.throws(() => player.setBudget(1), { code: "out_of_range" });
+  player.setBudget(10_000);
+  for (let i = 0; i < 100; ++i) ambit.create("crate", { pos: at(i) });
+  await until(() => client.classes.crate.count === 100);
+  assert.ok(player.traffic.recordsDeferred > 0);
+  assert.equal(ambit.getTraffic().recordsDeferred, player.traffic.recordsDeferred);
+});
+
 test("seats and owners change, and a despawned player gives them up", async (t) => {
   const { ambit, join } = openTown(t);
   const [[, player], [watcher, other]] = [await join(), await join()];

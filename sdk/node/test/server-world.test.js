@@ -12,6 +12,7 @@ test("entities are made by model or by class, and listed", async (t) => {
   same([ambit.Vehicle.all, ambit.classes.bike.all, ambit.Entity.count], [[car, bike], [bike], 4]);
   same([ambit.Vehicle.getByID(car.id), ambit.Ped.getByID(car.id)], [car, null]);
   assert.ok(bike instanceof ambit.Vehicle && !(ped instanceof ambit.Vehicle));
+  same([car.seats, bike.seats], [4, 1]);
   assert.ok(ambit.create("player") instanceof ambit.Ped);
 
   await assert.rejects(ambit.createVehicle("tank", at(0)), { code: "wrong_type" });

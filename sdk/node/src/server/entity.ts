@@ -294,6 +294,11 @@ for (const family of ["", "Synced", "StreamSynced"] as const) {
 export class GameObject extends Entity {}
 
 export class Vehicle extends Entity {
+  /** How many seats its class has. */
+  get seats(): number {
+    return this[state].table.info.seats;
+  }
+
   get driver(): Occupant | null {
     return this.passengers[driverSeat] ?? null;
   }

@@ -170,7 +170,7 @@ export abstract class NumberField extends Field {
     if (this.#missedAt !== now) this.#misses = 0;
     this.#missedAt = now;
     const { cells, width, ids, size } = this.table;
-    if (++this.#misses < 8 + size / 32) return false;
+    if (++this.#misses < 8 + size / 64) return false;
     this.#misses = 0;
     this.world.core.read_column(ids, this.id, {
       type: f64,

@@ -23,8 +23,8 @@ function printable(text: string): string {
   );
 }
 
-/** Where the frames of this package and of the shared one begin. */
-const ownFolders = [new URL(".", import.meta.url).href, "/dist/shared/"];
+/** What marks a frame as this package's, the shared one's or Node's. */
+const notScripts = [new URL(".", import.meta.url).href, "/dist/shared/", "(node:", " node:"];
 
 export class Log {
   /** For the server's own work. */
@@ -62,14 +62,14 @@ export class Log {
     }
   }
 
-  /** Logs it, and raises `resourceError` with the innermost place that is not in Ambit itself. */
+  /** Logs it, and raises `resourceError` with the innermost place that is in a script. */
   report(error: unknown, source: string, emitter: Emitter): void {
     this.error(error, source);
     if (this.#isReporting) return;
     const [, , stack] = locate(error);
     const frames = stack
       .split("\n")
-      .filter((line) => !ownFolders.some((own) => line.includes(own)));
+      .filter((line) => !notScripts.some((mark) => line.includes(mark)));
     const [file, line] = locate(Object.assign(new Error(), { stack: frames.join("\n") }));
     this.#isReporting = true;
     emitter.emit("resourceError", error, file, line, stack, source);

@@ -15,6 +15,7 @@ export interface ServerOptions {
 export abstract class Server {
   protected readonly world: World;
   readonly #tickHandlers = new Set<() => void>();
+  readonly #scope = this.createScope("");
   #isClosed = false;
 
   protected constructor(
@@ -30,7 +31,7 @@ export abstract class Server {
    * A new `ambit` object, which may be extended. What it makes goes with `scope`, or without one
    * lasts as long as the server.
    */
-  createAmbit(scope: Scope = this.createScope("")): ServerAmbit {
+  createAmbit(scope: Scope = this.#scope): ServerAmbit {
     const handlers = this.#tickHandlers;
     const eachTick = (fire: () => void) => {
       handlers.add(fire);
@@ -71,8 +72,10 @@ export abstract class Server {
 
   /** Frees the world, after which its objects throw. Dispose of the scopes first. */
   close(): void {
-    if (!this.#isClosed) this.world.close();
+    if (this.#isClosed) return;
+    this.world.close();
     this.#isClosed = true;
+    this.#scope.dispose();
   }
 
   /** How much of the interval since the last tick has passed, from 0 to 1. */
