@@ -55,7 +55,7 @@ void members(ambit_class_info& value, auto visit) {
     visit("fields", std::span(value.fields, value.field_count));
 }
 
-/// As `server.toml` spells them.
+/// As `server.toml` spells them. Each must be here, since scripts pass the whole struct back.
 void members(ambit_server_config& value, auto visit) {
     visit("size", value.size);
     visit("tickRate", value.tick_rate);
@@ -84,6 +84,7 @@ void members(ambit_server_config& value, auto visit) {
     visit("maxServerScriptEventSize", value.server_event_bytes_max);
     visit("clientEventsPerSecond", value.client_events_per_second);
     visit("maxPendingCalls", value.pending_calls_max);
+    visit("maxRewind", value.rewind_max_ms);
     visit("clientStreamSyncedMeta", value.client_stream_synced_meta);
     visit("playerClass", value.player_class);
 }
@@ -144,6 +145,8 @@ void members(ambit_traffic& value, auto visit) {
     visit("updatesAccepted", value.updates_accepted);
     visit("updatesRefused", value.updates_refused);
     visit("updatesStale", value.updates_stale);
+    visit("inputsTaken", value.inputs_taken);
+    visit("inputsMissing", value.inputs_missing);
     visit("roundTrip", value.round_trip);
 }
 

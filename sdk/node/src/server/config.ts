@@ -30,6 +30,7 @@ export interface ServerConfig {
   maxServerScriptEventSize: number;
   clientEventsPerSecond: number;
   maxPendingCalls: number;
+  maxRewind: number;
   clientStreamSyncedMeta: boolean;
 }
 

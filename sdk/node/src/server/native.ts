@@ -68,6 +68,8 @@ export interface Traffic {
   updatesAccepted: number;
   updatesRefused: number;
   updatesStale: number;
+  inputsTaken: number;
+  inputsMissing: number;
 }
 
 /** A member that is zero or empty is absent. */
