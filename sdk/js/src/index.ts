@@ -8,12 +8,20 @@ export {
   Quaternion,
   Vector3,
 } from "./shared/index.js";
-export type { ErrorCode, QuaternionLike, Vector3Like } from "./shared/index.js";
+export type {
+  ErrorCode,
+  Input,
+  InputChanges,
+  QuaternionLike,
+  Step,
+  Vector3Like,
+} from "./shared/index.js";
 export * from "./bunch/index.js";
 export { connect } from "./client/connect.js";
 export type {
   Ambit,
   ClientEvents,
+  ClientStep,
   EntityOf,
   EntityOfType,
   Stats,

@@ -38,6 +38,7 @@ void members(ambit_field_info& value, auto visit) {
     visit("name", value.name);
     visit("type", value.type);
     visit("clientOwned", value.client_owned);
+    visit("predicted", value.predicted);
     visit("intMin", value.int_min);
     visit("intMax", value.int_max);
     visit("min", value.min);
@@ -53,6 +54,7 @@ void members(ambit_class_info& value, auto visit) {
     visit("position", value.position);
     visit("rotation", value.rotation);
     visit("fields", std::span(value.fields, value.field_count));
+    visit("inputs", std::span(value.inputs, value.input_count));
 }
 
 /// As `server.toml` spells them. Each must be here, since scripts pass the whole struct back.
@@ -134,6 +136,21 @@ void members(ambit_scope& value, auto visit) {
     visit("match", value.match);
     visit("dimension", value.dimension);
     visit("types", value.types);
+}
+
+void members(ambit_step& value, auto visit) {
+    visit("player", value.player);
+    visit("tick", value.tick);
+    visit("viewTime", value.view_time);
+    visit("seconds", value.seconds);
+    visit("missing", value.missing);
+    visit("inputs", value.inputs);
+}
+
+void members(ambit_hit& value, auto visit) {
+    visit("entity", value.entity);
+    visit("distance", value.distance);
+    visit("point", value.point);
 }
 
 void members(ambit_traffic& value, auto visit) {

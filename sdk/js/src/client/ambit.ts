@@ -145,12 +145,19 @@ export function createAmbit(client: Client, scope: Scope, config: Record<string,
     ...metaReaders("Local", meta),
 
     transforms() {
-      client.advance();
+      world.prepareToDraw();
       return transforms.read(world);
     },
     interpolate(entities: readonly Entity[], field, target) {
       world.prepareToDraw();
       interpolateColumn(world, entities, stateOf, field, target);
+    },
+
+    onStep: (handler) => client.play.onStep(scope, handler as Handler),
+    setInput: (changes) => client.play.setInput(client.session, changes),
+    get renderTime() {
+      world.prepareToDraw();
+      return world.replica.renderTime();
     },
 
     get connected() {
@@ -165,7 +172,7 @@ export function createAmbit(client: Client, scope: Scope, config: Record<string,
     reconnect: () => client.connect(),
     update: () => client.update(),
     getNetTime() {
-      client.advance();
+      world.advance();
       return world.replica.serverTime();
     },
 

@@ -5,6 +5,7 @@ import type { Classes, ClassesOfType, ClassName, FieldsOf, TypeName } from "../s
 import type { Quaternion, Vector3 } from "../shared/math.js";
 import type { MetaMethods, MetaReaders } from "../shared/metadata.js";
 import type { Handler } from "../shared/scope.js";
+import type { InputChanges, Step } from "../shared/steps.js";
 import type { Timers } from "../shared/timers.js";
 import type { Link } from "../transport/link.js";
 import type { Transforms } from "./drawing.js";
@@ -40,6 +41,8 @@ export type EntityOf<C extends string> = C extends keyof Classes<Entity>
 export type EntityOfType<T extends TypeName> = [ClassesOfType<T>] extends [never]
   ? Bases[T]
   : WithFields<Bases[T], ClassesOfType<T>>;
+
+export type ClientStep = Step<Entity, EntityOfType<"player">>;
 
 export type StreamOutReason = "outOfRange" | "destroyed" | "hidden" | "disconnected";
 
@@ -151,6 +154,13 @@ export interface Ambit
   transforms(): Transforms;
   /** One field of streamed entities of one class: 3 numbers for a vector, 4 for a quaternion. */
   interpolate(entities: readonly Entity[], field: string, out: Float32Array | Float64Array): void;
+  /** The server's time, in milliseconds, that interpolated reads show. */
+  readonly renderTime: number;
+
+  /** Sets the members of the input that are named, all or none, and runs the steps that are due. */
+  setInput(changes: InputChanges): void;
+  /** Runs for each step of this client's player, and so predicts it. */
+  onStep(handler: (step: ClientStep) => unknown): Unsubscribe;
 
   emitServer(name: string, ...args: unknown[]): void;
   emitServerUnreliable(name: string, ...args: unknown[]): void;

@@ -11,6 +11,7 @@ import type { Entity } from "./entities.js";
 import { EventQueue } from "./event-queue.js";
 import { Intake } from "./intake.js";
 import type { ConnectOptions } from "./options.js";
+import { Play } from "./play.js";
 import { Replica } from "./replica.js";
 import { Resources } from "./resources.js";
 import { Session, type SessionOwner } from "./session.js";
@@ -35,6 +36,8 @@ export class Client implements SessionOwner, WorldOwner {
   readonly root = this.createScope("");
   readonly world: World;
   readonly changes: Changes;
+  readonly play: Play;
+  readonly hasInputs: boolean;
   readonly now: () => number;
   session!: Session;
 
@@ -56,6 +59,8 @@ export class Client implements SessionOwner, WorldOwner {
     this.now = options.now ?? (() => performance.now());
     this.world = new World(describeClasses(descriptor), this);
     this.changes = new Changes(this.world);
+    this.play = new Play(this.world);
+    this.hasInputs = this.world.classes.some(({ inputs }) => inputs.length > 0);
     this.#resources = server && new Resources(this, server);
   }
 
@@ -168,6 +173,10 @@ export class Client implements SessionOwner, WorldOwner {
     if (this.queue.size > waitingEventsMax) {
       session.end(new AmbitError("full", `${waitingEventsMax} events waited for a resource`));
     }
+  }
+
+  takeSteps(session: Session): boolean {
+    return this.play.takeSteps(session);
   }
 
   dispatch(): void {

@@ -16,6 +16,8 @@ export interface ConnectOptions {
   extrapolationMax?: number;
   /** A faster move, in units a second, is drawn as a jump: 1,000. */
   teleportSpeed?: number;
+  /** How long interpolated reads take to work off a wrong prediction: 200 ms. */
+  correctionTime?: number;
   /** Gives up connecting. It has no effect once `connect` has resolved. */
   signal?: AbortSignal;
   /** The clock, in milliseconds. It must not go back. */

@@ -72,6 +72,10 @@ export interface CoreStats {
   tickRate: number;
   /** The newest that has arrived. */
   tick: number;
+  /** Predictions that the server's state differed from. */
+  corrections: number;
+  /** How many later inputs the server held at its newest tick; below 0, it had none. */
+  inputsBuffered: number;
 }
 
 function microseconds(milliseconds: number): bigint {
@@ -86,6 +90,7 @@ function stageConfig(options: ConnectOptions): number {
     time === undefined || heap().setBigInt64(config + offset, microseconds(time), true);
   putTime(ambit_client_config.interpolation_delay_max, interpolationDelayMax);
   putTime(ambit_client_config.extrapolation_max, extrapolationMax);
+  putTime(ambit_client_config.correction_time, options.correctionTime);
   if (teleportSpeed !== undefined) {
     heap().setFloat32(config + ambit_client_config.teleport_speed, teleportSpeed, true);
   }
@@ -158,6 +163,10 @@ export class Replica {
     return i64At(this.#info() + ambit_client_info.server_time) / 1000;
   }
 
+  renderTime(): number {
+    return i64At(this.#info() + ambit_client_info.render_time) / 1000;
+  }
+
   stats(): CoreStats {
     const info = this.#info();
     const count = (offset: number) => i64At(info + offset);
@@ -171,6 +180,8 @@ export class Replica {
       datagramsLate: count(ambit_client_info.datagrams_late),
       tickRate: u32At(info + ambit_client_info.tick_rate),
       tick: count(ambit_client_info.newest_tick),
+      corrections: count(ambit_client_info.corrections),
+      inputsBuffered: i32At(info + ambit_client_info.inputs_buffered),
     };
   }
 

@@ -6,9 +6,13 @@ import type { Replica } from "./replica.js";
 
 export interface SessionOwner {
   readonly link: Link;
+  /** Whether the player may have an input. */
+  readonly hasInputs: boolean;
   now(): number;
   /** Takes the replica's events. It runs no script, and may call `Session.end`. */
   takeEvents(): void;
+  /** Runs the step handlers, and says whether any step was due. */
+  takeSteps(session: Session): boolean;
   /** Runs scripts, which may call anything. */
   dispatch(): void;
   /** Called once, after the last events have been taken and before they are dispatched. */
@@ -17,6 +21,8 @@ export interface SessionOwner {
 
 /** The timer only covers silence. Arrivals do the same work, since a hidden tab's timers crawl. */
 const stepInterval = 16;
+/** An input that leaves late needs as much more lead. This is the shortest that browsers allow. */
+const inputInterval = 4;
 /** No step for this long means that the page was frozen or the machine asleep. */
 const freezeMin = 2000;
 /** The news of what happened meanwhile arrives within this long. */
@@ -34,9 +40,9 @@ export class Session implements Receiver {
   readonly #timer: ReturnType<typeof setInterval>;
   readonly #start: number;
   #now = 0;
-  /** While it is set, a transport may call back, and the replica must be left alone. */
-  #sending = false;
-  #closedWhileSending: AmbitError | null = null;
+  /** While it is set, a transport or a step handler may call back, and the replica must be left alone. */
+  #busy = false;
+  #closedWhileBusy: AmbitError | null = null;
   #closedByPeer = false;
   #stepQueued = false;
   // By the wall clock, which also runs while the machine sleeps.
@@ -54,7 +60,7 @@ export class Session implements Receiver {
       (channel, bytes) => this.transport?.send(channel, bytes),
       this.step,
     );
-    this.#timer = setInterval(this.step, stepInterval);
+    this.#timer = setInterval(this.step, owner.hasInputs ? inputInterval : stepInterval);
     // Chromium cuts the connections of a page that it freezes, however briefly.
     globalThis.document?.addEventListener("freeze", () => (this.#lastStep = -Infinity), {
       signal: this.#opening.signal,
@@ -78,7 +84,7 @@ export class Session implements Receiver {
 
   receive(channel: Channel, bytes: Uint8Array): void {
     if (this.over) return;
-    if (this.#sending) return this.#incoming.hold(channel, bytes, this.#now, 0);
+    if (this.#busy) return this.#incoming.hold(channel, bytes, this.#now, 0);
     this.#incoming.pass(channel, bytes, this.#readClock());
     this.#finishStep();
   }
@@ -86,8 +92,8 @@ export class Session implements Receiver {
   closed(reason: AmbitError): void {
     if (this.over) return;
     this.#closedByPeer = true;
-    if (this.#sending) {
-      this.#closedWhileSending ??= reason;
+    if (this.#busy) {
+      this.#closedWhileBusy ??= reason;
       return;
     }
     this.#endAfterArrivals(reason);
@@ -97,7 +103,7 @@ export class Session implements Receiver {
   /** Does all that is due. */
   readonly step = (): void => {
     this.#stepQueued = false;
-    if (this.over || this.#sending) return;
+    if (this.over || this.#busy) return;
     this.#readClock();
     this.owner.takeEvents();
     this.#finishStep();
@@ -109,11 +115,26 @@ export class Session implements Receiver {
     this.#stepQueued = true;
   }
 
-  /** Brings the replica's clock up to now, and runs no script. */
+  /** Brings the replica's clock up to now, and runs no script but the step handlers. */
   advance(): void {
-    if (this.#sending) return;
+    if (this.#busy) return;
     this.#readClock();
     this.#send(this.#now);
+    this.predict();
+  }
+
+  /** Brings the prediction up to the replica's clock and input. */
+  predict(): void {
+    if (this.#busy) return;
+    this.#busy = true;
+    let stepped;
+    try {
+      stepped = this.owner.takeSteps(this);
+    } finally {
+      this.#busy = false;
+    }
+    // A correction is an event.
+    if (stepped && !this.over) this.owner.takeEvents();
   }
 
   /** Sends what is waiting, and then ends. */
@@ -153,7 +174,8 @@ export class Session implements Receiver {
     this.#noteWaking();
     this.#incoming.release(this.#now);
     this.#send(this.#now);
-    if (this.#closedWhileSending) this.#endAfterArrivals(this.#closedWhileSending);
+    this.predict();
+    if (this.#closedWhileBusy) this.#endAfterArrivals(this.#closedWhileBusy);
     this.owner.dispatch();
   }
 
@@ -171,14 +193,14 @@ export class Session implements Receiver {
   /** Updates the replica, and sends all that the link has delayed until `until`. */
   #send(until: number): void {
     if (this.over || !this.transport) return;
-    this.#sending = true;
+    this.#busy = true;
     try {
       this.replica.update(this.#now, this.#pass);
       this.#outgoing.release(until);
     } catch (error) {
-      this.#closedWhileSending ??= asNetworkError(error);
+      this.#closedWhileBusy ??= asNetworkError(error);
     }
-    this.#sending = false;
+    this.#busy = false;
   }
 }
 

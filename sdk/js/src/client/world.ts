@@ -130,6 +130,11 @@ export class World implements EntityTable<Entity> {
     this.#owner.advance();
   }
 
+  /** Moves the time on, unless that would split a picture. */
+  advance(): void {
+    if (!this.#readyToDraw) this.#owner.advance();
+  }
+
   readonly #finishDrawing = (): void => {
     this.#readyToDraw = false;
   };

@@ -9,6 +9,7 @@ export * from "./metadata.js";
 export * from "./rpc.js";
 export * from "./schema.js";
 export * from "./scope.js";
+export * from "./steps.js";
 export * from "./timers.js";
 export * from "./values.js";
 
@@ -21,6 +22,8 @@ export * from "./values.js";
  *         car: { type: "vehicle"; fields: { fuel: number; towing: E | null } };
  *       }
  *     }
+ *
+ * A class with an input also has `input` and `state`, as its steps do.
  */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unused-vars
 export interface Classes<E> {}

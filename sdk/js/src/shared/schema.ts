@@ -33,6 +33,7 @@ export interface FieldInfo extends ValueInfo {
   /** The `ambit_field`. */
   readonly id: number;
   readonly clientOwned: boolean;
+  readonly predicted: boolean;
 }
 
 export interface ClassInfo {
@@ -42,6 +43,8 @@ export interface ClassInfo {
   readonly type: EntityType;
   readonly seats: number;
   readonly fields: readonly FieldInfo[];
+  /** The members of its input. */
+  readonly inputs: readonly ValueInfo[];
   readonly position: FieldInfo | null;
   readonly rotation: FieldInfo | null;
 }

@@ -35,6 +35,7 @@ function classInfoAt(at: number, id: number): ClassInfo {
     ...valueInfoAt(field),
     id: fieldId(id, place),
     clientOwned: u8At(field + ambit_field_info.client_owned) !== 0,
+    predicted: u8At(field + ambit_field_info.predicted) !== 0,
   }));
   return {
     id,
@@ -42,6 +43,11 @@ function classInfoAt(at: number, id: number): ClassInfo {
     type: u32At(at + ambit_class_info.type) as EntityType,
     seats: u32At(at + ambit_class_info.seats),
     fields,
+    inputs: arrayAt(
+      u32At(at + ambit_class_info.inputs),
+      u32At(at + ambit_class_info.input_count),
+      valueInfoAt,
+    ),
     position: fields[i32At(at + ambit_class_info.position)] ?? null,
     rotation: fields[i32At(at + ambit_class_info.rotation)] ?? null,
   };

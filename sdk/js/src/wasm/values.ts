@@ -92,9 +92,16 @@ function putContent(address: number, type: FieldType, value: RawValue): C {
 }
 
 /** A script's vector may have getters, which could make calls of their own while it is staged. */
-function settled({ type }: ValueInfo, value: RawValue): RawValue {
+export function settled({ type }: ValueInfo, value: RawValue): RawValue {
   if (type === "vector3") return Vector3.from(value as Vector3Like);
   return type === "quaternion" ? Quaternion.from(value as QuaternionLike) : value;
+}
+
+/** Makes an `ambit_value` from one that is `settled`, and gives its address. */
+export function putValue(address: number, { type }: ValueInfo, value: RawValue): number {
+  const kind = putContent(address + ambit_value.as, type, value);
+  heap().setUint32(address + ambit_value.kind, kind, true);
+  return address;
 }
 
 /** Gives the address of an `ambit_values`, from one value for each of `leavesOf(info)`. */
@@ -102,10 +109,6 @@ export function stageValues(info: ValueInfo, given: readonly RawValue[]): number
   const leaves = leavesOf(info);
   const values = leaves.map((leaf, i) => settled(leaf, given[i]));
   const start = stage(leaves.length * ambit_value.sizeof);
-  leaves.forEach(({ type }, i) => {
-    const address = start + i * ambit_value.sizeof;
-    const kind = putContent(address + ambit_value.as, type, values[i]);
-    heap().setUint32(address + ambit_value.kind, kind, true);
-  });
+  leaves.forEach((leaf, i) => putValue(start + i * ambit_value.sizeof, leaf, values[i]));
   return putList(stage(ambit_values.sizeof), start, leaves.length);
 }

@@ -82,6 +82,7 @@ function events(world: World, scope: Scope) {
     offClient: (name: string, handler: Handler) => fromClients.off(scope, name, handler),
     onRpc: (name: string, handler: Handler) => handlers.on(scope, name, handler),
     offRpc: (name: string, handler?: Handler) => handlers.off(scope, name, handler),
+    onStep: (handler: Handler) => world.play.onStep(scope, handler),
     setVetoHook: (allow: VetoHook | null) => world.vetoes.set(scope, allow),
     ...senders("", reliable),
     ...senders("Unreliable", unreliable),

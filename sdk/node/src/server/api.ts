@@ -11,6 +11,7 @@ import type {
   Handler,
   MetaMethods,
   Quaternion,
+  Step,
   Timers,
   TypeName,
   Vector3,
@@ -24,6 +25,7 @@ import type { Entity, GameObject, Model, Ped, Rotation, Vehicle } from "./entity
 import type { ObjectList } from "./lists.js";
 import type { Match } from "./match.js";
 import type { Traffic } from "./native.js";
+import type { View } from "./play.js";
 import type { Player } from "./player.js";
 import type { LoadOptions, SavedEntity } from "./saving.js";
 import type { VetoHook } from "./vetoes.js";
@@ -66,6 +68,8 @@ export type EntityOfType<T extends TypeName> = [ClassesOfType<T>] extends [never
 
 type AnyPlayer = EntityOfType<"player">;
 type AnyVehicle = EntityOfType<"vehicle">;
+
+export type ServerStep = Step<Entity, AnyPlayer> & View;
 
 /** What any new entity may be given. */
 export interface CommonProperties {
@@ -206,6 +210,8 @@ export interface ServerAmbit
   /** Answers with what the handler returns or resolves to. A name has one handler. */
   onRpc(name: string, handler: ClientHandler): void;
   offRpc(name: string, handler?: ClientHandler): void;
+  /** Runs once a tick for each player, if their class has an input, before `everyTick`. */
+  onStep(handler: (step: ServerStep) => unknown): Unsubscribe;
   /** A resource has one, and null removes it. */
   setVetoHook(allow: VetoHook | null): void;
 

@@ -22,7 +22,7 @@ import type { Table } from "./table.js";
 import type { World } from "./world.js";
 import type { StagedWrites } from "./writes.js";
 
-const kinds: Partial<Record<FieldType, number>> = {
+export const kinds: Partial<Record<FieldType, number>> = {
   bool: Kind.boolean,
   int: Kind.integer,
   uint: Kind.integer,
@@ -39,7 +39,7 @@ const kinds: Partial<Record<FieldType, number>> = {
 const f64 = 1;
 const floatMax = 3e38;
 
-function describe({ name, type, enumerators, members }: NativeField): ValueInfo {
+export function describe({ name, type, enumerators, members }: NativeField): ValueInfo {
   return { name, type: fieldTypes[type], enumerators, members: members.map(describe) };
 }
 

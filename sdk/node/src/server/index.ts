@@ -12,6 +12,7 @@ export type { ObjectList } from "./lists.js";
 export type { LogLevel, LogSink } from "./log.js";
 export type { Match } from "./match.js";
 export type { Addresses, Link, Outgoing, Traffic } from "./native.js";
+export type { Hit, View } from "./play.js";
 export type { Player } from "./player.js";
 export type { LoadOptions, SavedEntity, SaveOptions } from "./saving.js";
 export type { Server, ServerOptions } from "./server.js";

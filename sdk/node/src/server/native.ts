@@ -27,6 +27,7 @@ export interface NativeField {
   name: string;
   type: number;
   clientOwned: boolean;
+  predicted: boolean;
   intMin: number;
   intMax: number;
   min: Vector3Like;
@@ -43,6 +44,17 @@ export interface NativeClass {
   position: number;
   rotation: number;
   fields: NativeField[];
+  inputs: NativeField[];
+}
+
+export interface NativeStep {
+  /** 0 if there are no more steps. */
+  player: number;
+  tick: number;
+  viewTime: number;
+  seconds: number;
+  missing: boolean;
+  inputs: RawValue[];
 }
 
 /** `ServerConfig`, with a number for the axis and -1 for a cap that is off. */
@@ -68,6 +80,7 @@ export interface Traffic {
   updatesAccepted: number;
   updatesRefused: number;
   updatesStale: number;
+  /** Players' ticks that had an input in time, and that had none. */
   inputsTaken: number;
   inputsMissing: number;
 }
@@ -209,6 +222,26 @@ export interface Calls extends Reads {
   destroy_colshape(colshape: number): void;
   is_point_in(colshape: number, point: Vector3Like): boolean;
   is_entity_in(colshape: number, entity: number): boolean;
+
+  next_step(): NativeStep;
+  step_get(field: number): RawValue;
+  step_set(field: number, value: [Value]): void;
+  seen(player: number, time: number, entity: number, field: number): RawValue;
+  seen_in_range(
+    player: number,
+    time: number,
+    centre: Vector3Like,
+    range: number,
+    types: number,
+  ): number[];
+  raycast(
+    player: number,
+    time: number,
+    origin: Vector3Like,
+    direction: Vector3Like,
+    distance: number,
+    types: number,
+  ): { entity: number; distance: number; point: Vector3Like }[];
 
   accept(connection: number): number;
   decline(connection: number, reason: string): void;

@@ -13,6 +13,7 @@ import { RealField, WholeField } from "./fields.js";
 import type { Match } from "./match.js";
 import { reliable, unreliable } from "./messages.js";
 import type { Traffic } from "./native.js";
+import { viewAt, type View } from "./play.js";
 import { state, traitField, type EntityState, type Trait } from "./state.js";
 
 const usualHealth = 200;
@@ -119,6 +120,11 @@ export class Player extends WithLocalMetadata {
         : { entity: 0, point: place },
     );
     world.core.set_viewpoints(id, places, places.length);
+  }
+
+  /** The world as its client drew it at that `renderTime`, for an action that comes as an event. */
+  viewAt(renderTime: number): View<this> {
+    return viewAt(this, renderTime);
   }
 
   joinMatch(match: Match): void {

@@ -81,9 +81,10 @@ export abstract class Server {
   /** How much of the interval since the last tick has passed, from 0 to 1. */
   protected abstract partOfTick(): number;
 
-  /** Runs the `everyTick` handlers, then `endTick`, and then the tick's events. */
+  /** Runs the steps and the `everyTick` handlers, then `endTick`, and then the tick's events. */
   protected runTick(endTick: (core: Calls) => void): void {
     const { world } = this;
+    world.play.takeSteps();
     for (const fire of [...this.#tickHandlers]) if (this.#tickHandlers.has(fire)) fire();
     if (this.#isClosed) return;
     world.listen((core) => {

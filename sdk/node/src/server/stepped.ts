@@ -61,7 +61,7 @@ export class SteppedServer extends Server {
     this.world.change((core) => core.disconnect(connection, statusNames.indexOf("closed"), reason));
   }
 
-  /** Runs the `everyTick` handlers, ends the tick, and raises its events. */
+  /** Runs the steps and the `everyTick` handlers, ends the tick, and raises its events. */
   tick(now: number): void {
     this.runTick((core) => core.tick(microseconds(now), this.#output));
   }

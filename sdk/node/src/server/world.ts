@@ -11,6 +11,7 @@ import type { Log } from "./log.js";
 import { Match } from "./match.js";
 import { Messages } from "./messages.js";
 import { callsOn, type Calls, type NativeClass } from "./native.js";
+import { Play } from "./play.js";
 import { remainsOf } from "./remains.js";
 import { EntityState, state, traitField } from "./state.js";
 import { Table } from "./table.js";
@@ -45,6 +46,7 @@ export class World implements EntityTable<Entity> {
   readonly messages: Messages;
   readonly connections: Connections;
   readonly vetoes: Vetoes;
+  readonly play: Play;
 
   /** An entity stays here until the handlers of its removal have run. */
   readonly #entities = new Map<number, EntityState>();
@@ -79,6 +81,7 @@ export class World implements EntityTable<Entity> {
     this.messages = new Messages(this);
     this.connections = new Connections(this, gate);
     this.vetoes = new Vetoes(this);
+    this.play = new Play(this);
   }
 
   /** Runs work that may cause events, which are raised afterwards. */

@@ -1,0 +1,133 @@
+// Players' steps, and questions about what a client saw. See docs/prediction.md.
+import {
+  Emitter,
+  leafToScript,
+  StepParts,
+  Vector3,
+  wrongType,
+  type Handler,
+  type Scope,
+  type Step,
+  type Vector3Like,
+} from "@ambit/client/shared";
+import type { Entity } from "./entity.js";
+import { describe, kinds } from "./fields.js";
+import type { NativeStep } from "./native.js";
+import type { Player } from "./player.js";
+import { state } from "./state.js";
+import type { World } from "./world.js";
+
+/** Where a ray enters an entity's hitbox. */
+export interface Hit {
+  entity: Entity;
+  /** 0 if the ray starts inside. */
+  distance: number;
+  point: Vector3;
+}
+
+/**
+ * The world as one client drew it. The searches cover its stream, less its own player. `types` has a
+ * bit for each `EntityType`; 0 is all but virtual.
+ */
+export class View<P extends Player = Player> {
+  constructor(
+    readonly player: P,
+    readonly viewTime: number,
+  ) {}
+
+  /** Every hitbox that the ray meets, nearest first. */
+  raycast(origin: Vector3Like, direction: Vector3Like, distance: number, types = 0): Hit[] {
+    const { world, id } = this.player[state];
+    return world.core.raycast(id, this.#time, origin, direction, distance, types).map((hit) => ({
+      entity: world.entityOf(hit.entity) as Entity,
+      distance: hit.distance,
+      point: Vector3.from(hit.point),
+    }));
+  }
+
+  /** The entities whose hitbox is within range, by id. One with no hitbox is a point. */
+  seenInRange(centre: Vector3Like, range: number, types = 0): Entity[] {
+    const { world, id } = this.player[state];
+    return world.entitiesOf(world.core.seen_in_range(id, this.#time, centre, range, types));
+  }
+
+  /** A real-valued field. "pos" and "rot" name the class's position and rotation. */
+  seen<E extends Entity, Name extends keyof E & string>(entity: E, field: Name): E[Name];
+  seen(entity: Entity, field: string): unknown;
+  seen(entity: Entity, name: string): unknown {
+    const { world, id } = this.player[state];
+    const target = world.requireId(entity);
+    const { table } = entity[state];
+    const aliased = name === "pos" ? table.position : name === "rot" ? table.rotation : undefined;
+    const field = aliased ?? table.field(name);
+    return leafToScript(field.info, world.core.seen(id, this.#time, target, field.id), world);
+  }
+
+  get #time(): number {
+    return Math.round(this.viewTime * 1000);
+  }
+}
+
+/** The time is a client's claim, so any number will do. The core clamps it further. */
+export function viewAt<P extends Player>(player: P, renderTime: unknown): View<P> {
+  if (typeof renderTime !== "number") wrongType("the render time", "a number", renderTime);
+  return new View(player, renderTime > 0 ? Math.min(renderTime, 2 ** 42) : 0);
+}
+
+class PlayerStep extends View implements Step<Entity, Player> {
+  readonly input: Step["input"];
+  readonly state: Step["state"];
+  readonly tick: number;
+  readonly seconds: number;
+  readonly kind = "fresh";
+  readonly missing: boolean;
+
+  constructor(player: Player, taken: NativeStep, parts: StepParts<Entity>) {
+    super(player, taken.viewTime / 1000);
+    this.input = parts.input(taken.inputs);
+    this.state = parts.open();
+    this.tick = taken.tick;
+    this.seconds = taken.seconds;
+    this.missing = taken.missing;
+  }
+}
+
+export class Play {
+  readonly #handlers = new Emitter();
+  readonly #parts: StepParts<Entity>;
+  /** Whose step is open. */
+  #player!: Player;
+
+  constructor(private readonly world: World) {
+    const { core, players } = world;
+    const fields = players.fields.map(({ info, id, declared: { predicted } }) => ({
+      ...info,
+      id,
+      predicted,
+    }));
+    this.#parts = new StepParts(players.info.inputs.map(describe), fields, world, {
+      get: (field) => core.step_get(field.id),
+      set: (field, as) => {
+        core.step_set(field.id, [{ kind: kinds[field.type] ?? 0, as }]);
+        players.forget(this.#player[state]);
+      },
+    });
+  }
+
+  onStep(scope: Scope, handler: Handler): () => void {
+    return this.#handlers.on(scope, "step", handler);
+  }
+
+  /** Gives each player its step for the coming tick. With no handler, the tick drops them. */
+  takeSteps(): void {
+    const { world } = this;
+    // A handler may close the server.
+    while (this.#handlers.has("step") && world.defaultMatch.valid) {
+      const taken = world.core.next_step();
+      if (taken.player === 0) return;
+      this.#player = world.entityOf(taken.player) as Player;
+      this.#handlers.emit("step", new PlayerStep(this.#player, taken, this.#parts));
+      this.#parts.close();
+    }
+  }
+}
