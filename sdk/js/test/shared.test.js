@@ -44,9 +44,11 @@ test("values travel, or throw at the sender", () => {
   for (const value of [cycle, new Map(), new Date(), () => {}, Symbol(), 1n, new Float32Array(1)]) {
     assert.throws(() => codec.encode([value]), { code: "wrong_type" });
   }
-  assert.throws(() => codec.decode(codec.encode(JSON.parse('{"__proto__": 1}'))), {
-    code: "malformed",
-  });
+
+  const odd = JSON.parse('[{"__proto__": {"__proto__": {"admin": true}}, "nine long": null}]');
+  const [{ admin }] = codec.decodeArgs(codec.encode(odd));
+  assert.equal(admin, undefined);
+  assert.deepEqual(codec.decode(codec.encode([entity, odd, bytes])), [entity, odd, bytes]);
 });
 
 test("a failing handler stops no other, and handlers go with their scope", async () => {

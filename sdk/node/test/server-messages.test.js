@@ -69,22 +69,33 @@ test("calls are answered both ways, and fail with a cause", async (t) => {
   await assert.rejects(hanging, { code: "AMBIT_SESSION_RESET" });
 });
 
-test("a value that scripts cannot hold is refused, and the log names the client", async (t) => {
+test("the key __proto__ reaches the server and other clients as an own property", async (t) => {
+  const { ambit, join } = openTown(t, "clientStreamSyncedMeta = true");
+  const [[client, player], [other]] = [await join(), await join()];
+  const odd = JSON.parse('{"__proto__": {"admin": true}}');
+  ambit.onClient("say", (_, value) => ambit.emitAllClients("said", value));
+  ambit.onRpc("echo", (_, value) => value);
+  const said = new Promise((resolve) => other.onServer("said", resolve));
+  client.emitServer("say", odd);
+  client.Player.local.setStreamSyncedMeta("client:odd", odd);
+  const copy = await seen(other, player);
+  const key = await until(() => copy.getStreamSyncedMeta("client:odd"));
+  const saved = player.save().meta.streamSynced["client:odd"];
+  for (const value of [await said, await client.callServer("echo", odd), key, saved]) {
+    assert.deepEqual([value, value.admin], [odd, undefined]);
+  }
+});
+
+test("a refused message is raised, and the log names the client", async (t) => {
   const { ambit, join, lines } = openTown(t, "clientStreamSyncedMeta = true");
   const [client, player] = await join();
   const refusals = record(ambit, "messageRefused");
-  const odd = JSON.parse('{"__proto__": 1}');
-  ambit.onClient("say", () => assert.fail("it was heard"));
-  client.emitServer("say", odd);
-  await assert.rejects(client.callServer("ask", odd), { code: "rejected" });
-  client.Player.local.setStreamSyncedMeta("client:odd", odd);
-  await until(() => refusals.length === 3);
-  same(
-    refusals.map(([, sender, name, { code }]) => [sender, name, code]),
-    ["say", "ask", "client:odd"].map((name) => [player, name, "malformed"]),
-  );
-  assert.deepEqual(player.save().meta.streamSynced, {});
-  assert.match(lines[1], new RegExp(`^refused "say" from player ${player.id}: `));
+  for (const key of ["client:a", "client:b"]) {
+    client.Player.local.setStreamSyncedMeta(key, "x".repeat(3000));
+  }
+  const [, sender, name, { code }] = await until(() => refusals[0]);
+  same([sender, name, code], [player, "client:b", "full"]);
+  assert.match(lines[1], new RegExp(`^refused "client:b" from player ${player.id}: `));
 });
 
 test("a fault anywhere is logged with its stack, raised once, and drops nobody", async (t) => {

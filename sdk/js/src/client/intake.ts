@@ -1,7 +1,6 @@
 // Turns the core's events into scripts' events, in two steps. Whatever needs the replica is done at
 // once. What scripts can see is queued, since it may have to wait for a resource to start.
 import { EntityType } from "../shared/constants.js";
-import type { AmbitError } from "../shared/errors.js";
 import { metaEventName } from "../shared/metadata.js";
 import { fieldById } from "../shared/schema.js";
 import { ambit_client_event as member, C } from "../wasm/abi.js";
@@ -71,7 +70,7 @@ export class Intake {
         this.#takeChange(at, kind, this.#entity(id));
       else this.#takeMessage(at, kind, id);
     } catch (error) {
-      // A value that cannot be decoded costs its own event, and no other.
+      // A failure costs its own event, and no other.
       this.client.queue.push(() => this.client.root.report(error));
     }
   };
@@ -262,10 +261,6 @@ export class Intake {
     const call = i64At(at + member.call);
     if (u32At(at + member.error_status) !== 0)
       return calls.reject(call, reasonAt(at + member.error));
-    try {
-      calls.resolve(call, this.#world.codec.decode(bytesAt(at + member.value)));
-    } catch (error) {
-      calls.reject(call, error as AmbitError);
-    }
+    calls.resolve(call, this.#world.codec.decode(bytesAt(at + member.value)));
   }
 }

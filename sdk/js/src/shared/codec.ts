@@ -23,6 +23,21 @@ function travels(value: unknown): boolean {
   );
 }
 
+/** The decoder refuses the key `__proto__`, since it would assign it. This one stands in for it. */
+const protoKey = Symbol("__proto__");
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Makes each stand-in an own property, as `JSON.parse` would. */
+function restoreProtoKeys(decoded: unknown): void {
+  if (Array.isArray(decoded)) return decoded.forEach(restoreProtoKeys);
+  if (!decoded || Object.getPrototypeOf(decoded) !== Object.prototype) return;
+  const object = decoded as Record<PropertyKey, unknown>;
+  const standIn = Object.getOwnPropertyDescriptor(object, protoKey);
+  if (standIn) Object.defineProperty(object, "__proto__", standIn);
+  Reflect.deleteProperty(object, protoKey);
+  Object.values(object).forEach(restoreProtoKeys);
+}
+
 /**
  * Carries what JSON has, `Uint8Array`s and entities. As in JSON, `undefined` becomes null in a list
  * and is left out of an object, and an instance of a class arrives as its own properties.
@@ -30,6 +45,7 @@ function travels(value: unknown): boolean {
 export class Codec<E> {
   readonly #encoder: Encoder;
   readonly #decoder: Decoder;
+  #hasStandIns = false;
 
   constructor(entities: EntityTable<E>) {
     const extensionCodec = {
@@ -47,7 +63,19 @@ export class Codec<E> {
         entities.entityOf(bytes.reduce((id, byte) => id * 256 + byte, 0)),
     };
     this.#encoder = new Encoder({ extensionCodec, maxDepth, ignoreUndefined: true });
-    this.#decoder = new Decoder({ extensionCodec });
+    this.#decoder = new Decoder({
+      extensionCodec,
+      keyDecoder: {
+        canBeCached: (size) => size === "__proto__".length,
+        decode: (bytes, start, size) => {
+          const key = utf8.decode(bytes.subarray(start, start + size));
+          if (key !== "__proto__") return key;
+          this.#hasStandIns = true;
+          return protoKey as never;
+        },
+      },
+      mapKeyConverter: (key) => key as string,
+    });
   }
 
   /** Arguments are encoded as one list. Throws `wrong_type` for a value that cannot travel. */
@@ -59,16 +87,13 @@ export class Codec<E> {
     }
   }
 
-  /**
-   * No bytes give `undefined`. The result shares no memory with `bytes`. Throws `malformed` for an
-   * object with the key `__proto__`, which a peer may send.
-   */
+  /** For bytes that the core has checked; none give `undefined`. The result shares no memory. */
   decode(bytes: Uint8Array): unknown {
-    try {
-      return bytes.length > 0 ? this.#decoder.decode(new Uint8Array(bytes)) : undefined;
-    } catch (cause) {
-      throw new AmbitError("malformed", `the value cannot be read: ${messageOf(cause)}`, { cause });
-    }
+    if (bytes.length === 0) return undefined;
+    this.#hasStandIns = false;
+    const value = this.#decoder.decode(new Uint8Array(bytes));
+    if (this.#hasStandIns) restoreProtoKeys(value);
+    return value;
   }
 
   decodeArgs(bytes: Uint8Array): unknown[] {

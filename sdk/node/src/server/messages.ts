@@ -68,7 +68,7 @@ export class Messages {
     const { name = "" } = event;
     if (!this.fromClients.has(name)) return;
     const args = this.#argumentsOf(event);
-    if (Array.isArray(args)) this.fromClients.emit(name, ...args);
+    if (args) this.fromClients.emit(name, ...args);
   }
 
   receiveCall(event: NativeEvent): void {
@@ -79,18 +79,13 @@ export class Messages {
     const answer = (value: unknown) =>
       unless("unknown_id", () => core.answer(call, codec.encode(value ?? null)));
     const args = this.#argumentsOf(event);
-    if (Array.isArray(args)) this.handlers.dispatch(name, args, { answer, reject });
-    else if (args) reject(args.message);
+    if (args) this.handlers.dispatch(name, args, { answer, reject });
   }
 
   receiveResult(event: NativeEvent): void {
     const { call = 0, status, value = none } = event;
-    if (status) return this.#pending.reject(call, reasonOf(event));
-    try {
-      this.#pending.resolve(call, this.#world.codec.decode(value));
-    } catch (error) {
-      this.#pending.reject(call, error as AmbitError);
-    }
+    if (status) this.#pending.reject(call, reasonOf(event));
+    else this.#pending.resolve(call, this.#world.codec.decode(value));
   }
 
   /** Says that a player's event, call or write to the metadata key `name` was refused. */
@@ -106,15 +101,10 @@ export class Messages {
     this.#world.events.local.emit("messageRefused", player, name, reason);
   }
 
-  /** The sender and what it sent, or why that was refused, or null if the sender is unknown. */
-  #argumentsOf({ player = 0, name = "", args = none }: NativeEvent): unknown[] | AmbitError | null {
+  /** The sender and what it sent, or null if the sender is unknown. */
+  #argumentsOf({ player = 0, args = none }: NativeEvent): unknown[] | null {
     const sender = this.#world.entityOf(player);
-    try {
-      return sender && [sender, ...this.#world.codec.decodeArgs(args)];
-    } catch (error) {
-      this.refuse(player, name, error as AmbitError);
-      return error as AmbitError;
-    }
+    return sender && [sender, ...this.#world.codec.decodeArgs(args)];
   }
 
   /** An event that the core refuses for its size is dropped and logged. Other failures throw. */

@@ -54,22 +54,12 @@ const metaEventNames = metaFamilies.flatMap((_, kind) => [
 ]);
 
 const metaChange: Translation = {
-  // What a client has written is checked, whoever listens.
-  wanted: ({ events, config }) =>
-    config.clientStreamSyncedMeta || metaEventNames.some((name) => events.local.has(name)),
-  deliver(world, { entity = 0, player = 0, meta = 0, name: key = "", value, oldValue }) {
+  wanted: ({ events }) => metaEventNames.some((name) => events.local.has(name)),
+  deliver(world, { entity = 0, meta = 0, name: key = "", value, oldValue }) {
     const name = metaEventName(meta, entity === 0);
     const holder = entity === 0 ? [] : [world.entityOf(entity)];
-    if (holder[0] === null || (player === 0 && !world.events.local.has(name))) return;
-    let values: unknown[];
-    try {
-      values = [value, oldValue].map((bytes) => bytes && world.codec.decode(bytes));
-    } catch (error) {
-      // Left there, it would make every read of the key fail, and saving too.
-      if (player === 0 || !holder[0]?.valid) return;
-      holder[0].deleteStreamSyncedMeta(key);
-      return world.messages.refuse(player, key, error as AmbitError);
-    }
+    if (holder[0] === null || !world.events.local.has(name)) return;
+    const values = [value, oldValue].map((bytes) => bytes && world.codec.decode(bytes));
     world.events.local.emit(name, ...holder, key, ...values);
   },
 };
