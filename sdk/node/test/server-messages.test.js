@@ -54,6 +54,9 @@ test("calls are answered both ways, and fail with a cause", async (t) => {
   ambit.onRpc("break", () => null.field);
   assert.throws(() => ambit.onRpc("add", () => {}), { code: "not_allowed" });
   same(await client.callServer("add", 1, 2), [client.Player.local, 3]);
+  const query = Object.create({ then: (resolve) => resolve(["row"]) });
+  ambit.onRpc("query", () => Object.assign(query, { password: "secret" }));
+  assert.deepEqual(await client.callServer("query"), ["row"]);
   await assert.rejects(client.callServer("refuse"), { code: "rejected", message: "not now" });
   await assert.rejects(client.callServer("unheard of"), /has no handler/);
   assert.deepEqual(errors, []);

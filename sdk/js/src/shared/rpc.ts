@@ -1,5 +1,5 @@
 import { AmbitError, checkFunction, checkText, messageOf } from "./errors.js";
-import type { Handler, Scope } from "./scope.js";
+import { isThenable, type Handler, type Scope } from "./scope.js";
 
 /** The two ways to end one incoming call. */
 export interface Reply {
@@ -55,7 +55,7 @@ export class RpcHandlers {
     };
     try {
       const result = handler(...args);
-      if (result instanceof Promise) result.then(settle).catch(fail);
+      if (isThenable(result)) Promise.resolve(result).then(settle).catch(fail);
       else settle(result);
     } catch (error) {
       fail(error);

@@ -8,6 +8,11 @@ export type Handler<Leading extends unknown[] = []> = {
   handle(...args: [...Leading, ...unknown[]]): unknown;
 }["handle"];
 
+/** Database libraries often give a query that can be awaited, but is no `Promise`. */
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as Partial<PromiseLike<unknown>> | null)?.then === "function";
+}
+
 /** Owns what one resource made, and disposes of it when the resource stops. */
 export class Scope {
   readonly #owned = new Set<() => void>();

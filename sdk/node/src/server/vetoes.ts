@@ -1,6 +1,7 @@
 import {
   AmbitError,
   checkFunction,
+  isThenable,
   toScript,
   type RawValue,
   type Scope,
@@ -78,8 +79,8 @@ export class Vetoes {
       let allowed = false;
       scope.run(() => {
         const verdict = allow(player, entity.object, info.name, toScript(info, values, world));
-        if (verdict instanceof Promise) {
-          verdict.catch(scope.report);
+        if (isThenable(verdict)) {
+          Promise.resolve(verdict).catch(scope.report);
           throw new AmbitError("wrong_type", "a veto hook must answer at once, not with a promise");
         }
         allowed = verdict !== false;
