@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { at, openTown, record, same, seen, unseen, until } from "./support/town.js";
+import { at, openTown, record, same, seen, steppedTown, unseen, until } from "./support/town.js";
 
 test("a player connects, becomes ready, and is read whole as it leaves", async (t) => {
   const { ambit, join } = openTown(t);
@@ -74,6 +74,29 @@ test("the queue admits nobody until a script does", async (t) => {
     denials.map(([, reason, code, request]) => [reason, code, request.text]),
     [["no", "declined", "guess"]],
   );
+});
+
+test("a player is prepared before playerConnect, and kicked if that fails", async (t) => {
+  const { ambit, join, errors } = openTown(t, "connectionQueue = true");
+  const greeted = [];
+  ambit.on("playerConnect", (player) => greeted.push(player.name));
+  ambit.on("connectionQueueAdd", async (request) => {
+    await null;
+    request.accept((player) => player.load({ class: "player", fields: { name: request.text } }));
+  });
+  await join({ payload: "Ann" });
+  assert.deepEqual(greeted, ["Ann"]);
+  await assert.rejects(join({ payload: "a name that is far too long" }), { code: "kicked" });
+  assert.match(errors.splice(0)[0], /player\.name/);
+  assert.equal(ambit.Player.count, 1);
+});
+
+test("the log warns of a queue handler that would never run", (t) => {
+  for (const connectionQueue of [false, true]) {
+    const { ambit, lines } = steppedTown(t, { connectionQueue });
+    ambit.on("connectionQueueAdd", () => {});
+    assert.equal(/set connectionQueue = true/.test(lines.join()), !connectionQueue);
+  }
 });
 
 test("spawnSpread scatters players over the ground plane", async (t) => {

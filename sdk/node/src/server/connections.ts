@@ -1,3 +1,4 @@
+import { checkFunction } from "@ambit/client/shared";
 import type { EntityOfType } from "./api.js";
 import type { Entity } from "./entity.js";
 import { native, unless, type Hook, type NativeEvent } from "./native.js";
@@ -28,8 +29,11 @@ export interface ConnectionRequest extends Peer {
   /** What the client passed as its `payload`, and the same read as UTF-8. It may be forged. */
   readonly payload: Uint8Array;
   readonly text: string;
-  /** Gives the new player, or null if the connection no longer waits. Throws `full`. */
-  accept(): EntityOfType<"player"> | null;
+  /**
+   * Gives the new player, or null if the connection no longer waits. Throws `full`. `prepare` gets
+   * the player before `playerConnect` does, and if it throws, the player is kicked.
+   */
+  accept(prepare?: (player: EntityOfType<"player">) => void): EntityOfType<"player"> | null;
   decline(reason?: string): void;
 }
 
@@ -66,12 +70,7 @@ export class Connections {
       ...peer,
       payload,
       text: new TextDecoder().decode(payload),
-      accept: () =>
-        world.change((core) => {
-          const player = unless("unknown_id", () => core.accept(connection)) ?? 0;
-          world.events.collect();
-          return world.entityOf(player) as EntityOfType<"player"> | null;
-        }),
+      accept: (prepare = () => {}) => this.#accept(connection, prepare),
       decline(reason = "declined by the server") {
         world.change((core) => unless("unknown_id", () => core.decline(connection, reason)));
       },
@@ -81,9 +80,14 @@ export class Connections {
     this.#offer();
   }
 
-  /** For when `connectionQueueAdd` may have got a handler, whose resource is still starting. */
-  offerSoon(): void {
-    if (this.#unheard.size > 0) this.#world.events.later(() => this.#offer());
+  /** For when `connectionQueueAdd` has got its first handler, whose resource may be starting. */
+  listened(): void {
+    const { config, events, log } = this.#world;
+    if (!config.connectionQueue) {
+      const advice = "set connectionQueue = true in server.toml";
+      log.write("warning", "", `everyone is admitted without connectionQueueAdd; ${advice}`);
+    }
+    if (this.#unheard.size > 0) events.later(() => this.#offer());
   }
 
   deny(event: NativeEvent): void {
@@ -138,6 +142,23 @@ export class Connections {
     player.phase = "removing";
     this.#world.events.local.emit("playerDisconnect", player.object, message, code);
     this.#world.announceRemoval(player);
+  }
+
+  #accept(connection: number, prepare: (player: EntityOfType<"player">) => void) {
+    const world = this.#world;
+    checkFunction("what accept is given", prepare);
+    return world.change((core) => {
+      const id = unless("unknown_id", () => core.accept(connection)) ?? 0;
+      world.events.collect();
+      const player = world.entityOf(id) as EntityOfType<"player"> | null;
+      try {
+        if (player) prepare(player);
+      } catch (error) {
+        if (player?.valid) player.kick("the server could not prepare the player");
+        throw error;
+      }
+      return player;
+    });
   }
 
   #leave(id: number): void {

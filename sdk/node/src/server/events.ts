@@ -11,9 +11,9 @@ const roundsMax = 1000;
  */
 export class Events {
   /** For `ambit.on`. */
-  readonly local = new Emitter((name) => {
+  readonly local: Emitter = new Emitter((name) => {
     this.#wanted = null;
-    if (name === "connectionQueueAdd") this.#world.connections.offerSoon();
+    if (name === "connectionQueueAdd" && this.local.has(name)) this.#world.connections.listened();
   });
   readonly #world: World;
   #queue: (() => void)[] = [];
