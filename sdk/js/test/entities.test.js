@@ -56,6 +56,16 @@ test("an entity comes and goes in order, and can be read to the end", async (t) 
   assert.deepEqual([car.scriptID, ambit.Vehicle.all], [0, []]);
 });
 
+test("the stream's record has the model of a class with no such field", async (t) => {
+  const { script, ambit } = await play(t);
+  const group = await script.createVirtualEntityGroup();
+  const arrived = next(ambit, "entityStreamIn");
+  const real = script.create("marker", { group, pos: near, model: "flag" });
+  assert.equal((await arrived)[0].model, "flag");
+  real.destroy();
+  assert.equal((await next(ambit, "entityStreamOut"))[0].model, "flag");
+});
+
 test("synced metadata makes an entity known at any distance", async (t) => {
   const { script, ambit } = await play(t);
   const real = script.create("car", { pos: far });

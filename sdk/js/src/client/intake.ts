@@ -24,12 +24,14 @@ const idsPerGeneration = 2 ** 23;
 
 function recordOf(entity: Entity): StreamRecord {
   const state = stateOf(entity);
-  const model = state.findField("model");
+  const field = state.findField("model");
+  // Where the server keeps the model of a class that has no such field.
+  const model = field ? state.read(field) : entity.getStreamSyncedMeta("model");
   return {
     entityId: entity.id,
     entityType: state.type,
     generation: Math.ceil(entity.id / idsPerGeneration),
-    model: model ? (state.read(model) as StreamRecord["model"]) : 0,
+    model: (model ?? 0) as StreamRecord["model"],
     scriptId: entity.scriptID,
   };
 }
