@@ -77,6 +77,7 @@ public:
                 fmt::format("inline constexpr ::ambit::Field<{}> {}{{{{class_id, {}}}}};{}\n", type,
                             handle, index, spelling_note(field.name, handle));
         }
+        if (info_.has_input()) handles += write_input();
         return fmt::format(
             "namespace {0} {{{1}\n\n{2}inline constexpr ::ambit::ClassId class_id{{{3}}};\n{4}\n}} "
             " // namespace {0}\n\n",
@@ -84,6 +85,23 @@ public:
     }
 
 private:
+    /// In a namespace of their own, since a member is often named as the field that it drives.
+    std::string write_input() {
+        const std::string input = fmt::format("the input of class {:?}", info_.name);
+        Scope members(collision_);
+        std::string handles;
+        std::size_t index = 0;
+        for (const FieldInfo& member : info_.input.members) {
+            const std::string place = fmt::format("{}, member {:?}", input, member.name);
+            const std::string type = type_of(member, "Input" + type_name(member.name), place);
+            const std::string handle = members.declare(value_name(member.name), place);
+            handles += fmt::format("inline constexpr ::ambit::InputField<{}> {}{{{}}};{}\n", type,
+                                   handle, index++, spelling_note(member.name, handle));
+        }
+        return fmt::format("\nnamespace {0} {{\n{1}}}  // namespace {0}\n",
+                           scope_.declare("input", input), handles);
+    }
+
     /// Declares an enum or a record under `name` first, if the codec needs one.
     std::string type_of(const FieldInfo& codec, const std::string& name, const std::string& place) {
         switch (codec.type) {

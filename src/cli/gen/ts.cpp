@@ -27,9 +27,11 @@ public:
                                   field.type == FieldType::collection ? "readonly " : "",
                                   property_key(field.name), type_of(field));
         }
-        return fmt::format(
-            "    {}: {{\n      type: \"{}\";\n      fields: {{\n{}      }};\n    }};\n",
-            property_key(info.name), name_of(info.entity_type()), fields);
+        std::string parts = part("fields", fields);
+        if (info.has_input())
+            parts += part("input", input_of(info)) + part("state", state_of(info));
+        return fmt::format("    {}: {{\n      type: \"{}\";\n{}    }};\n", property_key(info.name),
+                           name_of(info.entity_type()), parts);
     }
 
     /// Only what `write` has used, since projects forbid unused imports.
@@ -37,6 +39,35 @@ public:
     bool has_references() const { return has_references_; }
 
 private:
+    static std::string part(std::string_view name, const std::string& properties) {
+        return fmt::format("      {}: {{\n{}      }};\n", name, properties);
+    }
+
+    std::string input_of(const ClassInfo& info) {
+        std::string members;
+        for (const FieldInfo& member : info.input.members)
+            members += fmt::format("        {}: {};\n", property_key(member.name), type_of(member));
+        return members;
+    }
+
+    /// A step reads the fields that hold one value, and writes those that are predicted.
+    std::string state_of(const ClassInfo& info) {
+        std::string fields;
+        for (const FieldInfo& field : info.fields) {
+            if (field.type == FieldType::record || field.type == FieldType::collection) continue;
+            const std::string key = property_key(field.name), type = type_of(field);
+            if (!field.options.predicted) {
+                fields += fmt::format("        readonly {}: {};\n", key, type);
+            } else if (field.type == FieldType::vector3 || field.type == FieldType::quaternion) {
+                fields += fmt::format("        get {0}(): {1};\n        set {0}(value: {2});\n",
+                                      key, type, imported(type + "Like"));
+            } else {
+                fields += fmt::format("        {}: {};\n", key, type);
+            }
+        }
+        return fields;
+    }
+
     std::string type_of(const FieldInfo& codec) {
         std::vector<std::string> parts;
         switch (codec.type) {
