@@ -126,6 +126,25 @@ test("a fault anywhere is logged with its stack, raised once, and drops nobody",
   assert.ok(errors.splice(0).some((logged) => logged.includes(`${file}:${line}:`)));
 });
 
+test("a fault that keeps coming is always raised, and does not flood the log", (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const { ambit, errors } = steppedTown(t);
+  const faults = record(ambit, "resourceError");
+  const entries = () => errors.splice(0).filter((line) => !line.startsWith(" "));
+  ambit.on("often", (word) => JSON.parse(word));
+  ambit.on("once", () => null.field);
+  for (let i = 0; i < 100; i++) ambit.emit("often", `word ${i}`);
+  ambit.emit("once");
+  assert.deepEqual([faults.length, entries().length], [101, 11]);
+  t.mock.timers.tick(5000);
+  assert.match(
+    entries().join(),
+    /^90 more faults at \S+server-messages.test.js:\d+ were not logged$/,
+  );
+  ambit.emit("often", "again");
+  assert.equal(entries().length, 1);
+});
+
 test("the log keeps players' text as text", (t) => {
   const { ambit, lines, errors } = steppedTown(t);
   const text = "%s\n\x1b[2Jerror\r\u202e";

@@ -26,10 +26,16 @@ function printable(text: string): string {
 /** What marks a frame as this package's, the shared one's or Node's. */
 const notScripts = [new URL(".", import.meta.url).href, "/dist/shared/", "(node:", " node:"];
 
+/** A fault can come with every tick, or with every event that a client cares to send. */
+const repeatsMax = 10;
+const repeatMilliseconds = 5000;
+
 export class Log {
   /** For the server's own work. */
   readonly scope: Scope = new Scope("", (error) => this.error(error));
   readonly #sink: LogSink;
+  /** How many faults each place has had lately. */
+  readonly #repeats = new Map<string, number>();
   #isReporting = false;
 
   constructor(sink: LogSink = toConsole) {
@@ -64,15 +70,31 @@ export class Log {
 
   /** Logs it, and raises `resourceError` with the innermost place that is in a script. */
   report(error: unknown, source: string, emitter: Emitter): void {
-    this.error(error, source);
-    if (this.#isReporting) return;
     const [, , stack] = locate(error);
     const frames = stack
       .split("\n")
       .filter((line) => !notScripts.some((mark) => line.includes(mark)));
     const [file, line] = locate(Object.assign(new Error(), { stack: frames.join("\n") }));
+    if (this.#count(source, file ? `${file}:${line}` : "no known place") <= repeatsMax) {
+      this.error(error, source);
+    }
+    if (this.#isReporting) return;
     this.#isReporting = true;
     emitter.emit("resourceError", error, file, line, stack, source);
     this.#isReporting = false;
+  }
+
+  /** Counts one more fault. When the place's time is up, those that were left out are summed up. */
+  #count(source: string, place: string): number {
+    const key = `${source} ${place}`;
+    const count = (this.#repeats.get(key) ?? 0) + 1;
+    this.#repeats.set(key, count);
+    const sumUp = () => {
+      const more = (this.#repeats.get(key) ?? 0) - repeatsMax;
+      this.#repeats.delete(key);
+      if (more > 0) this.write("error", source, `${more} more faults at ${place} were not logged`);
+    };
+    if (count === 1) setTimeout(sumUp, repeatMilliseconds).unref();
+    return count;
   }
 }
