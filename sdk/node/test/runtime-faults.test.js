@@ -19,6 +19,7 @@ test("exceptions, rejections and stalls raise resourceError and drop nobody", as
     timer: 'setTimeout(() => { throw new Error("timer"); });',
     uncaught: 'process.nextTick(() => { throw new Error("uncaught"); });',
     unhandled: 'Promise.reject(new Error("unhandled"));',
+    misspelt: 'ambit.create("vehicle", { misspelt: 1 });',
     still: "for (const end = Date.now() + 1500; Date.now() < end; );",
   };
   const lines = Object.entries(faults).map(

@@ -40,6 +40,8 @@ export function prepareProcess(): void {
   // V8's cache of compiled code would keep every stopped resource alive, with all its variables.
   v8.setFlagsFromString("--no-compilation-cache");
   process.setSourceMapsEnabled(true);
+  // Ambit's own frames can fill the usual ten, and leave none for the script that called it.
+  Error.stackTraceLimit = Math.max(Error.stackTraceLimit, 20);
 
   // The first vm module raises a warning about a choice that is not the script author's.
   const { emitWarning } = process;
