@@ -82,6 +82,8 @@ test("a resource that would give away another file does not start", async (t) =>
       "resources/beside/page.js": 'import "./rules.js";',
       "resources/beside/rules.js": "",
       "resources/linked/client/index.js": 'import "./keys.json";',
+      "resources/all/resource.toml": 'client-files = ["**"]',
+      "resources/all/server/index.js": "",
       "resources/listed/resource.toml": 'client-files = ["*.json"]',
     },
   });
@@ -91,6 +93,7 @@ test("a resource that would give away another file does not start", async (t) =>
   assert.match(server.log, /client\/index.js:2: server\/keys.js would be sent to every player/);
   assert.match(server.log, /page.js:1: rules.js would be sent/);
   assert.match(server.log, /index.js:1: \.\.\/\.\.\/keys.json would be sent/);
+  assert.match(server.log, /cannot start all: .*client-files matches server\/index.js/);
   assert.match(server.log, /client-files: keys.json leads out of the folder/);
   assert.doesNotMatch(server.log, /info started/);
 });
