@@ -55,11 +55,15 @@ async function besideCar(t, transport, settings) {
 
     /** In whichever session, it has the world as it is now, and is the only player. */
     async hasCaughtUp() {
-      const id = await until(async () => {
-        const [{ id, entities }, ids] = [await player.view(), await server.playerIds()];
-        return isDeepStrictEqual([ids, entities], [[id], worldOf(id)]) && id;
-      });
-      assert.equal(await server.transportOf(id), transport);
+      let view, ids;
+      await until(
+        async () => {
+          [view, ids] = [await player.view(), await server.playerIds()];
+          return isDeepStrictEqual([ids, view.entities], [[view.id], worldOf(view.id)]);
+        },
+        () => `the tab, which has ${JSON.stringify(view)} while the players are [${ids}]`,
+      );
+      assert.equal(await server.transportOf(view.id), transport);
     },
   };
 }
