@@ -1,5 +1,6 @@
 // Which resources start and stop, in what order, and what they hear of it.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
 import { join } from "./support/join.js";
@@ -130,6 +131,27 @@ test("ambit bots finds a server with resources on a free port", async (t) => {
   await run(program, ["bots", server.dir, "--seconds", "0.2"]);
   await server.logs(/debug player \d+ joined/);
   assert.equal((await fetch(server.inspectorUrl)).status, 200);
+});
+
+test("typing at the terminal does not stop a server that runs in the background", async (t) => {
+  const code = 'let beats = 0; setInterval(() => ambit.log("beat", ++beats, process.pid), 20);';
+  const dir = makeGame(t, { files: resource("game", "", code) });
+  const job = `set -m; "$PROGRAM" serve "$DIR" & wait`;
+  const terminal = spawn("script", ["--quiet", "--command", job, "/dev/null"], {
+    env: {
+      ...process.env,
+      SHELL: "bash",
+      PROGRAM: program,
+      DIR: dir,
+      NODE_TEST_CONTEXT: undefined,
+    },
+  });
+  let log = "";
+  terminal.stdout.on("data", (text) => (log += text));
+  const [, beats, pid] = await until(() => /game on[^]*beat (\d+) (\d+)\s/.exec(log));
+  t.after(() => process.kill(Number(pid), "SIGKILL"));
+  terminal.stdin.write("for the shell\n");
+  await until(() => log.includes(`beat ${Number(beats) + 25} `));
 });
 
 test("a Node that is missing or too old is named", async (t) => {

@@ -1,10 +1,10 @@
 // `ambit serve`, for a server that has resources.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 import { messageOf } from "@ambit/client/shared";
 import { openServer, type NetworkServer, type ServerAmbit } from "../server/index.js";
+import { readConsole } from "./console.js";
 import { createLog } from "./log.js";
 import { prepareProcess } from "./modules.js";
 import { Resources } from "./resources.js";
@@ -88,7 +88,7 @@ function reportStalls(server: NetworkServer, resources: Resources): void {
 }
 
 function readCommands(server: NetworkServer, resources: Resources): void {
-  createInterface({ input: process.stdin }).on("line", (line) => {
+  readConsole((line) => {
     const [command, ...args] = line.trim().split(/\s+/);
     if (command === "") return;
     server.emit("consoleCommand", command, ...args);
