@@ -23,6 +23,16 @@ using Settings = std::vector<std::pair<std::string, std::string>>;
 
 std::string axes(Vec3 v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); }
 
+void add_codec(Settings& settings, const FieldInfo& codec, const std::string& prefix);
+
+void add_members(Settings& settings, const FieldInfo& record, const std::string& key) {
+    std::vector<std::string_view> names(record.members.size());
+    std::ranges::transform(record.members, names.begin(), &FieldInfo::name);
+    settings.emplace_back(key, fmt::format("[{:?}]", fmt::join(names, ", ")));
+    for (const FieldInfo& member : record.members)
+        add_codec(settings, member, fmt::format("{}.{}.", key, member.name));
+}
+
 void add_codec(Settings& settings, const FieldInfo& codec, const std::string& prefix) {
     const auto add = [&](std::string_view key, const auto& value) {
         settings.emplace_back(prefix + std::string(key), fmt::to_string(value));
@@ -54,14 +64,7 @@ void add_codec(Settings& settings, const FieldInfo& codec, const std::string& pr
         case FieldType::angle: add("bits", codec.bits); break;
         case FieldType::bytes:
         case FieldType::string: add("maxLength", codec.max_length); break;
-        case FieldType::record: {
-            std::vector<std::string_view> names(codec.members.size());
-            std::ranges::transform(codec.members, names.begin(), &FieldInfo::name);
-            add("members", fmt::format("[{:?}]", fmt::join(names, ", ")));
-            for (const FieldInfo& member : codec.members)
-                add_codec(settings, member, fmt::format("{}members.{}.", prefix, member.name));
-            break;
-        }
+        case FieldType::record: add_members(settings, codec, prefix + "members"); break;
         case FieldType::collection:
             add("maxItems", codec.max_items);
             add_codec(settings, codec.members.front(), prefix + "item.");
@@ -121,6 +124,7 @@ public:
         check_role("rotation", before_.info.rotation, after_.info.rotation);
         check_entity_type();
         check_ownerless_writes();
+        check_input();
     }
 
 private:
@@ -162,6 +166,11 @@ private:
             add(field,
                 fmt::format("it has since = {}, but version {} already had it", since, version_),
                 fmt::format("set since to {} or less", version_));
+        }
+        if (const bool was = field.options.predicted;
+            was != after_.info.fields[*now].options.predicted) {
+            add(field, was ? "it is no longer predicted" : "it is now predicted",
+                fmt::format("set predicted = {}", was));
         }
         auto changes = differences(settings_of(before_, index), settings_of(after_, *now));
         if (changes.empty())
@@ -209,6 +218,17 @@ private:
                 R"(set ownership = "nearest" and ownerlessWrites = true)");
         } else {
             add("it now takes ownerless writes", "set ownerlessWrites = false");
+        }
+    }
+
+    /// An input has no versions, so even a new member is a change.
+    void check_input() {
+        Settings was, now;
+        add_members(was, before_.info.input, "input");
+        add_members(now, after_.info.input, "input");
+        if (const auto changes = differences(was, now); !changes.empty()) {
+            add(fmt::to_string(fmt::join(changes, "; ")),
+                "declare the input as it was, or release new clients with the server");
         }
     }
 

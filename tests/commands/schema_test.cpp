@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "ambit/config.hpp"
+#include "ambit/inputs.hpp"
 #include "ambit/server.hpp"
 #include "awkward_schema.hpp"
 #include "commands/process.hpp"
@@ -133,6 +134,26 @@ TEST_F(SchemaCommand, CheckKnowsWhichClassSettingsClientsDependOn) {
         exits(1, "it now takes ownerless writes\n  To mend it, set ownerlessWrites = false"));
 }
 
+TEST_F(SchemaCommand, CheckExplainsAChangedInputOrPrediction) {
+    const std::string gas = "input.gas = { type = 'uint', max = 3 }\n";
+    const std::string predicted = "pos = { type = 'position', predicted = true }\n";
+    const std::string driven = car(gas, predicted), unpredicted = car(gas, "pos = 'position'");
+    EXPECT_THAT(
+        check(driven, car(gas + evolved + "hitbox = { shape = 'box', size = 2 }",
+                          predicted + "on = { type = 'bool', predicted = true, since = 2 }")),
+        StartsWith("0 legal: "));
+    EXPECT_THAT(check(driven, car("input.gas = { type = 'uint', max = 4 }", predicted)),
+                exits(1, "class \"car\": input.gas.max was 3 and is now 4\n  To mend it, declare"));
+    EXPECT_THAT(check(driven, car(gas + "input.horn = 'bool'", predicted)),
+                exits(1, R"(input was ["gas"] and is now ["gas", "horn"])"));
+    EXPECT_THAT(check(old_car, car(gas, old_fields)),
+                exits(1, R"(input was [] and is now ["gas"])"));
+    EXPECT_THAT(
+        check(driven, unpredicted),
+        exits(1, "\"pos\": it is no longer predicted\n  To mend it, set predicted = true."));
+    EXPECT_THAT(check(unpredicted, driven), exits(1, "\"pos\": it is now predicted"));
+}
+
 TEST_F(SchemaCommand, UnusableInputExitsWithTwo) {
     const std::string good = file("good.toml", old_car);
     EXPECT_THAT(check(old_car, car("", "lit = 'boool'")), exits(2, "new.toml:4: "));
@@ -151,6 +172,9 @@ TEST_F(SchemaCommand, GenNamesBothSidesOfACollisionAndWritesNothing) {
     EXPECT_THAT(run({"gen", "--lang", "cpp", path, "-o", out}),
                 exits(1, R"(field "a-b" and class "car", field "a_b" would both be called a_b)"));
     EXPECT_FALSE(std::filesystem::exists(out));
+    EXPECT_THAT(
+        run({"gen", "--lang", "cpp", file("s.toml", car("input.a = 'bool'", "input = 'bool'"))}),
+        exits(1, R"(field "input" and the input of class "car" would both be called input)"));
 }
 
 TEST_F(SchemaCommand, GenWritesToStandardOutputOrSaysWhyItCannotWriteTheFile) {
@@ -180,6 +204,18 @@ TEST(GeneratedCode, EmbedsTheSchemaOfTheFile) {
     EXPECT_EQ(loaded.info(my::game::bus::velocity).name, "velocity");
     EXPECT_EQ(my::game::schema().info(my::game::bus::class_id).seats, 12);
     EXPECT_TRUE(my::game::schema().info(my::game::virtualEntity::class_id).is_virtual());
+}
+
+TEST(GeneratedCode, HasAHandleForEachMemberOfTheInput) {
+    namespace player = my::game::player;
+    const Schema& schema = my::game::schema();
+    const InputField<player::InputStance> stance = player::input::stance;
+    const InputField<bool> toggle = player::input::switch_;
+    const InputField<Vec3> lean = player::input::lean_to;
+    EXPECT_EQ(stance.index, schema.input<player::InputStance>("player", "stance")->index);
+    EXPECT_EQ(toggle.index, schema.input<bool>("player", "switch")->index);
+    EXPECT_EQ(lean.index, schema.input<Vec3>("player", "lean to")->index);
+    EXPECT_EQ(std::get<std::int64_t>(InputValue(stance, player::InputStance::down).value), 1);
 }
 
 TEST(GeneratedCode, HandlesWorkOnAServer) {
