@@ -15,7 +15,7 @@ file(CONFIGURE OUTPUT all_calls.inc CONTENT "${calls}")
 
 ambit_suite(capi
   SOURCES bad_arguments_test.cpp bunch_test.cpp bunch_vectors_test.cpp
-          rig.cpp scripts_test.cpp world_test.cpp
+          play_test.cpp rig.cpp scripts_test.cpp world_test.cpp
   USES ambit::c ambit::conformance ambit::schema)
 target_include_directories(capi-tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -41,8 +41,8 @@ ambit_schema* make_c_schema() {
                               ambit_bytes{descriptor.data(), descriptor.size()});
 }
 
-CRig::CRig(const ambit_server_config& config)
-    : server(got<ambit_server*>(ambit_server_create, schema, &config)) {}
+CRig::CRig(const ambit_server_config& config, ambit_schema* classes)
+    : schema(classes), server(got<ambit_server*>(ambit_server_create, schema, &config)) {}
 
 CRig::~CRig() {
     for (const Guest& guest : guests) ok(ambit_client_destroy(guest.client));

@@ -52,7 +52,9 @@ public:
         ambit_entity player = 0;
     };
 
-    explicit CRig(const ambit_server_config& config = ambit_server_config_default());
+    /// It destroys the schema.
+    explicit CRig(const ambit_server_config& config = ambit_server_config_default(),
+                  ambit_schema* classes = make_c_schema());
     CRig(const CRig&) = delete;
     CRig& operator=(const CRig&) = delete;
     ~CRig();
@@ -66,7 +68,7 @@ public:
     std::vector<ambit_server_event> events(ambit_server_event_kind kind) const;
     static std::vector<ambit_client_event> events(const Guest& guest, ambit_client_event_kind kind);
 
-    ambit_schema* schema = make_c_schema();
+    ambit_schema* schema;
     ambit_server* server = nullptr;
     std::vector<Guest> guests;
     std::int64_t now = 0;

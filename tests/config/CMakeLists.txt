@@ -1,3 +1,3 @@
 ambit_suite(config
-  SOURCES schema_file_test.cpp server_file_test.cpp trace_test.cpp
+  SOURCES play_test.cpp schema_file_test.cpp server_file_test.cpp trace_test.cpp
   USES ambit::config ambit::trace)
