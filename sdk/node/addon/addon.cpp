@@ -2,6 +2,7 @@
 // without the prefix. Those written out here take a C callback or memory that a script owns.
 #include <uv.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -34,6 +35,57 @@ ambit_status server_tick(ambit_server* server, std::int64_t now, void* output) {
 ambit_status read_output(void* kept, ambit_output* output) {
     *output = *static_cast<const ambit_output*>(kept);
     return AMBIT_OK;
+}
+
+// ---- Steps. Making objects here would cost many times what a step does, so values cross as four
+// numbers each, which step-calls.ts reads. ----
+
+using Numbers = std::array<double, 4>;
+
+Numbers numbers_of(const ambit_value& value) {
+    const auto& [kind, as] = value;
+    switch (kind) {
+        case AMBIT_BOOLEAN: return {static_cast<double>(as.boolean)};
+        case AMBIT_INTEGER: return {static_cast<double>(as.integer)};
+        case AMBIT_REAL: return {as.real};
+        case AMBIT_VEC3: return {as.vec3.x, as.vec3.y, as.vec3.z};
+        case AMBIT_QUAT: return {as.quat.x, as.quat.y, as.quat.z, as.quat.w};
+        default: return {};
+    }
+}
+
+ambit_status server_next_step(ambit_server* server, void* numbers) {
+    ambit_step step;
+    if (const ambit_status status = ambit_server_next_step(server, &step)) return status;
+    const std::array<double, 5> head{
+        static_cast<double>(step.player), static_cast<double>(step.tick),
+        static_cast<double>(step.view_time), step.seconds, static_cast<double>(step.missing)};
+    double* next = std::ranges::copy(head, static_cast<double*>(numbers)).out;
+    for (const ambit_value& input : std::span(step.inputs.data, step.inputs.size))
+        next = std::ranges::copy(numbers_of(input), next).out;
+    return AMBIT_OK;
+}
+
+ambit_status server_step_read(ambit_server* server, ambit_field field, void* numbers) {
+    ambit_value value;
+    if (const ambit_status status = ambit_server_step_get(server, field, &value)) return status;
+    std::ranges::copy(numbers_of(value), static_cast<double*>(numbers));
+    return AMBIT_OK;
+}
+
+ambit_status server_step_write(ambit_server* server, ambit_field field, ambit_kind kind,
+                               void* numbers) {
+    const auto* given = static_cast<const double*>(numbers);
+    const auto part = [&](int place) { return static_cast<float>(given[place]); };
+    ambit_value value{kind, {}};
+    switch (kind) {
+        case AMBIT_BOOLEAN: value.as.boolean = *given != 0; break;
+        case AMBIT_INTEGER: value.as.integer = static_cast<std::int64_t>(*given); break;
+        case AMBIT_VEC3: value.as.vec3 = {part(0), part(1), part(2)}; break;
+        case AMBIT_QUAT: value.as.quat = {part(0), part(1), part(2), part(3)}; break;
+        default: value.as.real = *given;
+    }
+    return ambit_server_step_set(server, field, &value);
 }
 
 // ---- Settings ----
@@ -191,6 +243,8 @@ constexpr std::array calls{
     AMBIT_OWN_CALL(read_output), AMBIT_OWN_CALL(settings_listen),
     AMBIT_OWN_CALL(server_export_entity), AMBIT_OWN_CALL(server_import_entity),
     AMBIT_OWN_CALL(server_set_veto_hook), AMBIT_OWN_CALL(server_set_leave_hook),
+    AMBIT_OWN_CALL(server_next_step), AMBIT_OWN_CALL(server_step_read),
+    AMBIT_OWN_CALL(server_step_write),
 
     AMBIT_CALL(schema_load), AMBIT_CALL(schema_destroy), AMBIT_CALL(schema_classes),
     AMBIT_CALL(schema_descriptor),
@@ -224,8 +278,8 @@ constexpr std::array calls{
     AMBIT_CALL(server_emit_all), AMBIT_CALL(server_emit_streaming), AMBIT_CALL(server_call),
     AMBIT_CALL(server_answer), AMBIT_CALL(server_reject), AMBIT_CALL(server_connect),
     AMBIT_CALL(server_receive), AMBIT_CALL(server_set_link), AMBIT_CALL(server_disconnect),
-    AMBIT_CALL(server_next_step), AMBIT_CALL(server_step_get), AMBIT_CALL(server_step_set),
-    AMBIT_CALL(server_seen), AMBIT_CALL(server_seen_in_range), AMBIT_CALL(server_raycast),
+    AMBIT_CALL(server_step_get), AMBIT_CALL(server_seen), AMBIT_CALL(server_seen_in_range),
+    AMBIT_CALL(server_raycast),
     AMBIT_CALL(server_host_info), AMBIT_CALL(server_host_peer), AMBIT_CALL(server_host_poll),
     AMBIT_CALL(server_host_tick), AMBIT_CALL(server_host_wakeup),
     AMBIT_CALL(server_host_disconnect_all), AMBIT_CALL(server_host_publish),

@@ -138,15 +138,6 @@ void members(ambit_scope& value, auto visit) {
     visit("types", value.types);
 }
 
-void members(ambit_step& value, auto visit) {
-    visit("player", value.player);
-    visit("tick", value.tick);
-    visit("viewTime", value.view_time);
-    visit("seconds", value.seconds);
-    visit("missing", value.missing);
-    visit("inputs", value.inputs);
-}
-
 void members(ambit_hit& value, auto visit) {
     visit("entity", value.entity);
     visit("distance", value.distance);

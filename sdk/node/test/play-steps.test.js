@@ -48,6 +48,25 @@ test("both ends get the same step for a tick", async (t) => {
   for (const { viewTime } of shots) assert.ok(Math.abs(viewTime - drawn) < 1);
 });
 
+test("each kind of value is rounded alike on both ends", async (t) => {
+  const { duel, ambit, client, player, me } = await joined(t);
+  const read = [client, ambit].map((end) => {
+    const last = {};
+    end.onStep(({ input, state }) => {
+      Object.assign(state, { tilt: input.tilt, heat: 0.3, armed: true });
+      for (const name of ["tilt", "heat", "armed"]) last[name] = state[name];
+    });
+    return last;
+  });
+  client.setInput({ tilt: { x: 0, y: 0.6, z: 0, w: 0.8 } });
+  await duel.run(500);
+  assert.deepEqual(read[0], read[1]);
+  for (const { tilt, heat, armed } of [read[0], me, player]) {
+    assert.ok(Math.abs(tilt.y - 0.6) + Math.abs(tilt.w - 0.8) < 0.01);
+    assert.deepEqual([heat, armed], [0.25, true]);
+  }
+});
+
 test("a frame's picture and its input have one time, however long the frame takes", async (t) => {
   const { duel, ambit, client } = await joined(t);
   let viewTime;
@@ -143,6 +162,18 @@ test("handlers go with their resource, and the client then follows the server", 
   player.pos = at(-7);
   await duel.run(1500);
   assert.deepEqual([player.pos.x, me.pos.x, me.interpolated("pos").x], [-7, -7, -7]);
+});
+
+test("a client that reconnects predicts its new player", async (t) => {
+  const { duel, ambit, client, me } = await joined(t);
+  for (const end of [client, ambit]) end.onStep(walk);
+  await duel.run(100);
+  client.reconnect();
+  await duel.run(1000);
+  client.setInput({ move: at(1) });
+  await duel.run(70);
+  const { local } = client.Player;
+  assert.ok(local !== me && local.pos.x > 0 && local.confirmed("pos").x === 0);
 });
 
 test("a handler may draw, disconnect or kick", async (t) => {

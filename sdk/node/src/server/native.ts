@@ -47,16 +47,6 @@ export interface NativeClass {
   inputs: NativeField[];
 }
 
-export interface NativeStep {
-  /** 0 if there are no more steps. */
-  player: number;
-  tick: number;
-  viewTime: number;
-  seconds: number;
-  missing: boolean;
-  inputs: RawValue[];
-}
-
 /** `ServerConfig`, with a number for the axis and -1 for a cap that is off. */
 export type NativeConfig = {
   [Key in keyof ServerConfig]: Key extends "upAxis" ? number : NonNullable<ServerConfig[Key]>;
@@ -223,9 +213,10 @@ export interface Calls extends Reads {
   is_point_in(colshape: number, point: Vector3Like): boolean;
   is_entity_in(colshape: number, entity: number): boolean;
 
-  next_step(): NativeStep;
+  next_step(numbers: Float64Array): void;
   step_get(field: number): RawValue;
-  step_set(field: number, value: [Value]): void;
+  step_read(field: number, numbers: Float64Array): void;
+  step_write(field: number, kind: number, numbers: Float64Array): void;
   seen(player: number, time: number, entity: number, field: number): RawValue;
   seen_in_range(
     player: number,

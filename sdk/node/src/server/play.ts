@@ -11,10 +11,10 @@ import {
   type Vector3Like,
 } from "@ambit/client/shared";
 import type { Entity } from "./entity.js";
-import { describe, kinds } from "./fields.js";
-import type { NativeStep } from "./native.js";
+import { describe } from "./fields.js";
 import type { Player } from "./player.js";
 import { state } from "./state.js";
+import { NativeSteps, type TakenStep } from "./step-calls.js";
 import type { World } from "./world.js";
 
 /** Where a ray enters an entity's hitbox. */
@@ -82,8 +82,8 @@ class PlayerStep extends View implements Step<Entity, Player> {
   readonly kind = "fresh";
   readonly missing: boolean;
 
-  constructor(player: Player, taken: NativeStep, parts: StepParts<Entity>) {
-    super(player, taken.viewTime / 1000);
+  constructor(taken: TakenStep, parts: StepParts<Entity>) {
+    super(taken.player, taken.viewTime);
     this.input = parts.input(taken.inputs);
     this.state = parts.open();
     this.tick = taken.tick;
@@ -95,23 +95,18 @@ class PlayerStep extends View implements Step<Entity, Player> {
 export class Play {
   readonly #handlers = new Emitter();
   readonly #parts: StepParts<Entity>;
-  /** Whose step is open. */
-  #player!: Player;
+  readonly #calls: NativeSteps;
 
   constructor(private readonly world: World) {
-    const { core, players } = world;
+    const { players } = world;
+    const inputs = players.info.inputs.map(describe);
     const fields = players.fields.map(({ info, id, declared: { predicted } }) => ({
       ...info,
       id,
       predicted,
     }));
-    this.#parts = new StepParts(players.info.inputs.map(describe), fields, world, {
-      get: (field) => core.step_get(field.id),
-      set: (field, as) => {
-        core.step_set(field.id, [{ kind: kinds[field.type] ?? 0, as }]);
-        players.forget(this.#player[state]);
-      },
-    });
+    this.#calls = new NativeSteps(world, inputs);
+    this.#parts = new StepParts(inputs, fields, world, this.#calls);
   }
 
   onStep(scope: Scope, handler: Handler): () => void {
@@ -120,13 +115,11 @@ export class Play {
 
   /** Gives each player its step for the coming tick. With no handler, the tick drops them. */
   takeSteps(): void {
-    const { world } = this;
     // A handler may close the server.
-    while (this.#handlers.has("step") && world.defaultMatch.valid) {
-      const taken = world.core.next_step();
-      if (taken.player === 0) return;
-      this.#player = world.entityOf(taken.player) as Player;
-      this.#handlers.emit("step", new PlayerStep(this.#player, taken, this.#parts));
+    while (this.#handlers.has("step") && this.world.defaultMatch.valid) {
+      const taken = this.#calls.next();
+      if (!taken) return;
+      this.#handlers.emit("step", new PlayerStep(taken, this.#parts));
       this.#parts.close();
     }
   }

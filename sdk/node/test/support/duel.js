@@ -51,8 +51,8 @@ export class Duel {
 
   /** Gives a client, and the server's object for its player. */
   async join(options) {
-    const connection = this.server.connect(this.now);
     const transport = (receiver) => {
+      const connection = this.server.connect(this.now);
       this.#receivers.set(connection, receiver);
       const send = (channel, given) => {
         const bytes = given.slice();
