@@ -219,7 +219,9 @@ public:
     /// `full` beyond 32 keys or 4 KiB, and any other write fails with `not_allowed`.
     Status set_meta(EntityId entity, Meta kind, std::string_view key, const Data& value);
     Status set_meta(Meta kind, std::string_view key, const Data& value);
-    /// The same. Whether the key was there.
+    /// Sets all of these keys, or none. The server takes or refuses them as one request.
+    Status set_meta(EntityId entity, Meta kind, const Data::Members& values);
+    /// As `set_meta`. Whether the key was there.
     Result<bool> delete_meta(EntityId entity, Meta kind, std::string_view key);
     Result<bool> delete_meta(Meta kind, std::string_view key);
 

@@ -270,6 +270,7 @@ public:
     Status set_meta(Meta kind, std::string_view key, const Data& value);
     /// Sets all of these keys, or none.
     Status set_meta(EntityId entity, Meta kind, const Data::Members& values);
+    Status set_meta(Meta kind, const Data::Members& values);
     /// Nothing if the key is absent. An entity in the value stays as it was written.
     Result<std::optional<Data>> meta(EntityId entity, Meta kind, std::string_view key) const;
     Result<std::optional<Data>> meta(Meta kind, std::string_view key) const;

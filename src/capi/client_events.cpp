@@ -70,6 +70,14 @@ ambit_status ambit_client_set_meta(ambit_client* client, ambit_entity entity, am
     return run(client, write_meta<Client>, entity, kind, key, value);
 }
 
+ambit_status ambit_client_set_meta_map(ambit_client* client, ambit_entity entity, ambit_meta kind,
+                                       ambit_bytes map) {
+    const auto set = [](Client& self, EntityId id, Meta of, const Data::Members& values) {
+        return self.set_meta(id, of, values);
+    };
+    return run(client, set, entity, kind, map);
+}
+
 ambit_status ambit_client_delete_meta(ambit_client* client, ambit_entity entity, ambit_meta kind,
                                       ambit_text key, bool* was_there) {
     return give(was_there, client, erase_meta<Client>, entity, kind, key);

@@ -202,7 +202,7 @@ ambit_status ambit_server_set_meta(ambit_server* server, ambit_entity entity, am
 ambit_status ambit_server_set_meta_map(ambit_server* server, ambit_entity entity, ambit_meta kind,
                                        ambit_bytes map) {
     const auto set = [](Server& self, EntityId id, Meta of, const Data::Members& values) {
-        return self.set_meta(id, of, values);
+        return id ? self.set_meta(id, of, values) : self.set_meta(of, values);
     };
     return run(server, set, entity, kind, map);
 }

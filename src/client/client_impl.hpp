@@ -61,6 +61,8 @@ struct Client::Impl {
     /// A null value deletes. Gives whether the key was there.
     Result<bool> write_meta(const Result<store::Dictionary*>& keys, EntityId entity, Meta kind,
                             std::string_view key, const Data* value);
+    Status ask_to_write(const store::Dictionary& keys, EntityId entity, Meta kind,
+                        const protocol::Note& write);
     Status check_open() const;
 
     Status receive_datagram(Stream& current, Bytes bytes, Time now);

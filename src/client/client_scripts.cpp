@@ -120,14 +120,19 @@ Result<bool> Client::Impl::write_meta(const Result<store::Dictionary*>& keys, En
             replica.known().report(entity, kind, std::move(*change));
         return present;
     }
-    if (kind != Meta::stream_synced || entity != replica.player()) return read_only();
-    Status asked = protocol::check_client_key(post.limits().meta_writes, **keys, key, value);
-    if (asked)
-        asked = post.send({.kind = Note::Kind::meta_write,
-                           .name = std::string(key),
-                           .args = value == nullptr ? Args() : Args(1, *value)});
+    const Status asked = ask_to_write(**keys, entity, kind,
+                                      {.kind = Note::Kind::meta_write,
+                                       .name = std::string(key),
+                                       .args = value == nullptr ? Args() : Args(1, *value)});
     if (!asked) return asked.error();
     return present;
+}
+
+Status Client::Impl::ask_to_write(const store::Dictionary& keys, EntityId entity, Meta kind,
+                                  const Note& write) {
+    if (kind != Meta::stream_synced || entity != replica.player()) return read_only();
+    const Status checked = protocol::check_client_write(post.limits().meta_writes, keys, write);
+    return checked ? post.send(write) : checked;
 }
 
 Result<std::optional<Data>> Client::meta(EntityId entity, Meta kind, std::string_view key) const {
@@ -153,6 +158,20 @@ Status Client::set_meta(EntityId entity, Meta kind, std::string_view key, const 
 
 Status Client::set_meta(Meta kind, std::string_view key, const Data& value) {
     return without_value(impl_->write_meta(impl_->find_global_keys(kind), {}, kind, key, &value));
+}
+
+Status Client::set_meta(EntityId entity, Meta kind, const Data::Members& values) {
+    const auto keys = impl_->find_keys(entity, kind);
+    if (!keys) return keys.error();
+    if (values.empty()) return {};
+    if (kind != Meta::plain)
+        return impl_->ask_to_write(**keys, entity, kind, protocol::meta_write_of(values));
+    if (Status checked = (*keys)->check(values); !checked) return checked;
+    for (const auto& [key, value] : values) {
+        if (auto change = (*keys)->put(key, &value))
+            impl_->replica.known().report(entity, kind, std::move(*change));
+    }
+    return {};
 }
 
 Result<bool> Client::delete_meta(EntityId entity, Meta kind, std::string_view key) {

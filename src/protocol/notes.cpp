@@ -1,5 +1,6 @@
 #include "protocol/notes.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace ambit::protocol {
@@ -30,30 +31,63 @@ Status check_parts(const Note& note) {
     return {};
 }
 
+bool is_meta_write(const Args& args) {
+    for (std::size_t key = 1; key < args.size(); key += 2) {
+        if (key + 1 == args.size() || args[key].kind() != Data::Kind::text) return false;
+    }
+    return true;
+}
+
 }  // namespace
 
-Status check_client_key(bool allowed, const store::Dictionary& keys, std::string_view key,
-                        const Data* value) {
+Note meta_write_of(const Data::Members& values) {
+    Note note{.kind = Kind::meta_write, .name = values.front().first};
+    for (const auto& [key, value] : values) {
+        if (!note.args.empty()) note.args.emplace_back(std::string_view(key));
+        note.args.push_back(value);
+    }
+    return note;
+}
+
+Data::Members values_of(const Note& meta_write) {
+    const Args& args = meta_write.args;
+    Data::Members values;
+    for (std::size_t at = 0; at < args.size(); at += 2) {
+        values.emplace_back(at == 0 ? meta_write.name : args[at - 1].as_text().value_or(""),
+                            args[at]);
+    }
+    return values;
+}
+
+Status check_client_write(bool allowed, const store::Dictionary& keys, const Note& meta_write) {
     constexpr std::string_view prefix = "client:";
     constexpr std::size_t keys_max = 32, bytes_max = 4096;
-    const auto refuse = [&](Errc code, const char* cause) {
+    constexpr const char* foreign = R"(a client's keys start with "client:")";
+    const auto refuse = [](std::string_view key, Errc code, const char* cause) {
         return Error{code, "metadata key \"" + wire::printable(key, 64) + "\": " + cause};
     };
-    if (!allowed) return refuse(Errc::not_allowed, "the server has clientStreamSyncedMeta off");
-    if (!key.starts_with(prefix))
-        return refuse(Errc::not_allowed, R"(a client's keys start with "client:")");
-    if (value == nullptr) return {};
-    std::size_t count = 1;
-    std::size_t bytes = key.size() + value->msgpack().size();
+    const std::string& first = meta_write.name;
+    if (!allowed)
+        return refuse(first, Errc::not_allowed, "the server has clientStreamSyncedMeta off");
+    if (!first.starts_with(prefix)) return refuse(first, Errc::not_allowed, foreign);
+    const Data::Members values = values_of(meta_write);
+    if (values.empty()) return {};
+    std::size_t count = values.size();
+    std::size_t bytes = 0;
+    for (const auto& [key, value] : values) {
+        if (!key.starts_with(prefix)) return refuse(key, Errc::not_allowed, foreign);
+        bytes += key.size() + value.msgpack().size();
+    }
     for (auto other = keys.entries().lower_bound(prefix);
          other != keys.entries().end() && other->first.starts_with(prefix) && count <= keys_max;
          ++other) {
-        if (other->first == key) continue;
+        if (std::ranges::count(values, other->first, &Data::Members::value_type::first) > 0)
+            continue;
         ++count;
         bytes += other->first.size() + other->second.msgpack().size();
     }
-    if (count <= keys_max && bytes <= bytes_max) return {};
-    return refuse(Errc::full, "a client may have at most 32 keys and 4 KiB");
+    if (count <= keys_max && bytes <= bytes_max) return keys.check(values);
+    return refuse(first, Errc::full, "a client may have at most 32 keys and 4 KiB");
 }
 
 Status check(const Note& note, std::size_t bytes_max) {
@@ -105,13 +139,14 @@ Note get_note(BodyReader& in) {
         note.timeout = std::chrono::milliseconds(in.number_up_to(word_max));
     if (note.kind == Kind::failure) note.code = static_cast<Errc>(in.number_up_to(0xff));
     note.name = in.text();
-    const std::uint32_t count = in.number_up_to(note.kind == Kind::meta_write ? 1 : event_args_max);
+    const std::uint32_t count = in.number_up_to(event_args_max);
     if (note.kind == Kind::answer && count != 1) in.fail();
     for (std::uint32_t i = 0; i < count && in.ok(); ++i) {
         std::optional<Data> arg = in.data();
         if (!arg) in.fail();
         note.args.push_back(std::move(arg).value_or(Data()));
     }
+    if (note.kind == Kind::meta_write && !is_meta_write(note.args)) in.fail();
     return note;
 }
 

@@ -40,7 +40,8 @@ struct Note {
     /// Why a call failed. The name is then the message.
     Errc code = Errc::rejected;
     std::string name{};
-    /// An answer has one. So has a write to metadata, unless it deletes the key.
+    /// An answer has one. A write to metadata has the value of the key that it names, and then each
+    /// further key and its value; or none, to delete that key.
     Args args{};
 };
 
@@ -56,9 +57,12 @@ inline constexpr std::uint32_t note_bytes_max = 4U << 20U;
 /// The most that a note takes besides what counts towards its size.
 inline constexpr std::size_t note_overhead_bytes = 32 + 4 * event_args_max;
 
+/// A write of one key or more, which is made whole or not at all.
+Note meta_write_of(const Data::Members& values);
+/// The reverse. A deletion has none.
+Data::Members values_of(const Note& meta_write);
 /// Whether a client may ask for this write to its player's stream-synced `keys`.
-Status check_client_key(bool allowed, const store::Dictionary& keys, std::string_view key,
-                        const Data* value);
+Status check_client_write(bool allowed, const store::Dictionary& keys, const Note& meta_write);
 
 /// Checks the name, the values, the time-out and the size.
 Status check(const Note& note, std::size_t bytes_max);

@@ -137,12 +137,14 @@ Status Post::take_request(Session& sender, Note& note) {
 Status Post::write_meta(const Session& sender, const Note& note) {
     const EntityId player = sender.player();
     const store::Dictionary& keys = realm_->metadata.keys(player.index, Meta::stream_synced);
-    const Data* value = note.args.empty() ? nullptr : note.args.data();
-    Status checked = protocol::check_client_key(realm_->config.client_stream_synced_meta, keys,
-                                                note.name, value);
-    if (checked && value != nullptr) checked = keys.check(note.name, *value);
-    if (checked) realm_->put_meta(player, Meta::stream_synced, note.name, value, player);
-    return checked;
+    Status checked =
+        protocol::check_client_write(realm_->config.client_stream_synced_meta, keys, note);
+    if (!checked) return checked;
+    if (note.args.empty())
+        realm_->put_meta(player, Meta::stream_synced, note.name, nullptr, player);
+    for (const auto& [key, value] : protocol::values_of(note))
+        realm_->put_meta(player, Meta::stream_synced, key, &value, player);
+    return {};
 }
 
 void Post::take_reply(Session& sender, Note& note) {

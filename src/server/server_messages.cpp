@@ -17,6 +17,14 @@ Status put(server::Realm& realm, const Result<const store::Dictionary*>& keys, E
     return checked;
 }
 
+Status put_all(server::Realm& realm, const Result<const store::Dictionary*>& keys, EntityId entity,
+               Meta kind, const Data::Members& values) {
+    if (!keys) return keys.error();
+    if (Status checked = (*keys)->check(values); !checked) return checked;
+    for (const auto& [key, value] : values) realm.put_meta(entity, kind, key, &value);
+    return {};
+}
+
 Result<std::optional<Data>> read(const Result<const store::Dictionary*>& keys,
                                  std::string_view key) {
     if (!keys) return keys.error();
@@ -55,11 +63,11 @@ Status Server::set_meta(Meta kind, std::string_view key, const Data& value) {
 }
 
 Status Server::set_meta(EntityId entity, Meta kind, const Data::Members& values) {
-    const auto keys = impl_->find_keys(entity, kind);
-    if (!keys) return keys.error();
-    if (Status checked = (*keys)->check(values); !checked) return checked;
-    for (const auto& [key, value] : values) impl_->realm.put_meta(entity, kind, key, &value);
-    return {};
+    return put_all(impl_->realm, impl_->find_keys(entity, kind), entity, kind, values);
+}
+
+Status Server::set_meta(Meta kind, const Data::Members& values) {
+    return put_all(impl_->realm, impl_->find_global_keys(kind), {}, kind, values);
 }
 
 Result<std::optional<Data>> Server::meta(EntityId entity, Meta kind, std::string_view key) const {

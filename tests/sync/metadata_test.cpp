@@ -473,6 +473,30 @@ TEST_F(ClientKeys, AreLimitedToFourKibibytes) {
     EXPECT_EQ(ann.client.meta_keys(ann.player, stream_synced).value(), Rows{"client:a"});
 }
 
+TEST_F(ClientKeys, SeveralAreSetWholeOrNotAtAll) {
+    const auto ask_all = [&](const Data::Members& values) {
+        return ann.client.set_meta(ann.player, stream_synced, values);
+    };
+    const std::string long_text(3000, 'a');
+    EXPECT_EQ(failure(ask_all({{"client:a", 1}, {"b", 2}})), Errc::not_allowed);
+    EXPECT_EQ(failure(ask_all({{"client:a", long_text}, {"client:b", long_text}})), Errc::full);
+    ask_all({{"client:c", long_text}, {"client:d", 4}}).check();
+    // The client has yet to hear of those two, so only the server can refuse these.
+    ask_all({{"client:e", 5}, {"client:f", long_text}}).check();
+    settle();
+    EXPECT_EQ(refusals(), Rows{row(ann.player, "client:e", Errc::full)});
+    EXPECT_EQ(server.meta_keys(ann.player, stream_synced).value(), (Rows{"client:c", "client:d"}));
+    EXPECT_EQ(ann.client.meta(ann.player, stream_synced, "client:d").value(), Data(4));
+}
+
+TEST_F(Metadata, SeveralGlobalKeysAreSetWholeOrNotAtAll) {
+    EXPECT_EQ(failure(server.set_meta(synced, Data::Members{{"a", 1}, {"", 2}})),
+              Errc::out_of_range);
+    server.set_meta(synced, Data::Members{{"b", 1}, {"c", 2}}).check();
+    settle();
+    EXPECT_EQ(ann.client.meta_keys(synced).value(), (Rows{"b", "c"}));
+}
+
 TEST_F(ClientKeys, AServerThatHasThemOffRefusesAClientThatAsksAnyway) {
     std::vector<std::uint8_t> request;
     ann.up.tap = [&](const Packet& packet) {

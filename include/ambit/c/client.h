@@ -223,6 +223,9 @@ AMBIT_API ambit_status ambit_client_meta_keys(ambit_client* client, ambit_entity
                                               ambit_meta kind, ambit_texts* keys);
 AMBIT_API ambit_status ambit_client_set_meta(ambit_client* client, ambit_entity entity,
                                              ambit_meta kind, ambit_text key, ambit_bytes value);
+/// Sets all the keys of a map on an entity, or none.
+AMBIT_API ambit_status ambit_client_set_meta_map(ambit_client* client, ambit_entity entity,
+                                                 ambit_meta kind, ambit_bytes map);
 AMBIT_API ambit_status ambit_client_delete_meta(ambit_client* client, ambit_entity entity,
                                                 ambit_meta kind, ambit_text key, bool* was_there);
 

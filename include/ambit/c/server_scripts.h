@@ -109,7 +109,7 @@ AMBIT_API ambit_status ambit_server_meta_keys(ambit_server* server, ambit_entity
                                               ambit_meta kind, ambit_texts* keys);
 AMBIT_API ambit_status ambit_server_set_meta(ambit_server* server, ambit_entity entity,
                                              ambit_meta kind, ambit_text key, ambit_bytes value);
-/// Sets all the keys of a map on an entity, or none.
+/// Sets all the keys of a map, or none.
 AMBIT_API ambit_status ambit_server_set_meta_map(ambit_server* server, ambit_entity entity,
                                                  ambit_meta kind, ambit_bytes map);
 AMBIT_API ambit_status ambit_server_delete_meta(ambit_server* server, ambit_entity entity,

@@ -57,6 +57,21 @@ test("each kind of metadata is read, and raises its event", async (t) => {
   ]);
 });
 
+test("a record of replicated keys is set whole or not at all", async (t) => {
+  const { script, me, player } = await play(t, { settings: "clientStreamSyncedMeta = true" });
+  assert.throws(() => script.setSyncedMeta({ rain: 1, "": 2 }), { code: "out_of_range" });
+  assert.deepEqual(script.getSyncedMetaKeys(), []);
+
+  const refusals = record(script, "messageRefused");
+  const long = "x".repeat(3000);
+  assert.throws(() => me.setStreamSyncedMeta({ "client:a": 1, b: 2 }), { code: "not_allowed" });
+  me.setStreamSyncedMeta({ "client:c": long, "client:d": 4 });
+  // The client has yet to hear of those two, so only the server can refuse these.
+  me.setStreamSyncedMeta({ "client:e": 5, "client:f": long });
+  await until(() => refusals.length > 0);
+  assert.deepEqual(player.getStreamSyncedMetaKeys(), ["client:c", "client:d"]);
+});
+
 test("the payload reaches the queue, and a refusal reaches connect", async (t) => {
   const prepare = (script) =>
     script.on("connectionQueueAdd", (info) => info.decline(`no ${Buffer.from(info.payload)}`));

@@ -52,9 +52,11 @@ export function metaStore<Target>(holderOf: (target: Target) => Holder): MetaSto
         for (const [key, value] of values) putPlain(holder, key, value);
         return;
       }
-      const encoded = values.map(([key, value]) => [key, world.codec.encode(value)] as const);
-      for (const [key, bytes] of encoded)
-        world.replica.setMeta(state?.liveKey() ?? 0n, kind, key, bytes);
+      const { codec, replica } = world;
+      const entity = state?.liveKey() ?? 0n;
+      const [[key, value]] = values;
+      if (values.length === 1) replica.setMeta(entity, kind, key, codec.encode(value));
+      else replica.setMetaMap(entity, kind, codec.encode(Object.fromEntries(values)));
     },
 
     delete(target, kind, key) {

@@ -293,6 +293,10 @@ export class Replica {
     check(core.ambit_client_set_meta(this.handle, entity, kind, stageText(key), stageBytes(value)));
   }
 
+  setMetaMap(entity: bigint, kind: number, map: Uint8Array): void {
+    check(core.ambit_client_set_meta_map(this.handle, entity, kind, stageBytes(map)));
+  }
+
   deleteMeta(entity: bigint, kind: number, key: string): boolean {
     check(core.ambit_client_delete_meta(this.handle, entity, kind, stageText(key), out));
     return u8At(out) !== 0;

@@ -23,12 +23,13 @@ export function coreMetadata<Target>(holderOf: (target: Target) => Holder): Meta
     set(target, kind, values) {
       const { world, id } = holderOf(target);
       const { codec } = world;
-      if (id !== 0 && values.length > 1) {
+      if (values.length > 1) {
         const map = codec.encode(Object.fromEntries(values));
         return world.change((core) => core.set_meta_map(id, kind, map));
       }
-      const packed = values.map(([key, value]) => [key, codec.encode(value)] as const);
-      world.change((core) => packed.forEach(([key, value]) => core.set_meta(id, kind, key, value)));
+      const [[key, value]] = values;
+      const bytes = codec.encode(value);
+      world.change((core) => core.set_meta(id, kind, key, bytes));
     },
     delete(target, kind, key) {
       const { world, id } = holderOf(target);
