@@ -70,7 +70,10 @@ export class Entity extends WithMetadata {
     return this.#state.streamedIn;
   }
 
-  is<C extends ClassName>(className: C): this is WithFields<this, C> {
+  is<C extends ClassName, Self extends Entity>(
+    this: Self,
+    className: C,
+  ): this is WithFields<Self, C> {
     return this.className === className;
   }
 
@@ -153,6 +156,7 @@ export class Entity extends WithMetadata {
 
   /** The value to draw now. With `out`, a vector or a quaternion is written there. */
   interpolated(field: "pos"): Vector3;
+  interpolated(field: "rot"): this["rot"];
   interpolated<Field extends keyof this & string>(field: Field): this[Field];
   interpolated<Out extends Writable>(field: string, out: Out): Out;
   interpolated(field: string): unknown;

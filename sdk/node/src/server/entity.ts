@@ -58,7 +58,10 @@ export class Entity extends ScriptObject<Metadata> implements BaseObject {
     return phase === "live" || phase === "removing";
   }
 
-  is<C extends ClassName>(className: C): this is WithFields<this, C> {
+  is<C extends ClassName, Self extends Entity>(
+    this: Self,
+    className: C,
+  ): this is WithFields<Self, C> {
     return this.className === className;
   }
 
