@@ -39,8 +39,8 @@ Status allow_sockets(std::uint32_t count) {
 
 class Swarm {
 public:
-    Swarm(ServerSettings settings, const Body& player)
-        : settings_(std::move(settings)), player_(player) {
+    Swarm(ServerSettings settings, const Body& player, const std::optional<Streets>& streets)
+        : settings_(std::move(settings)), player_(player), streets_(streets) {
         const auto vehicle = Body::of_vehicles(settings_.schema, settings_.server.up_axis);
         if (vehicle) vehicle_ = *vehicle;
     }
@@ -86,7 +86,8 @@ private:
         auto host = ClientHost::connect(settings_.schema, *server);
         if (!host) return host.error();
         const auto seed = static_cast<std::uint32_t>(bots_.size());
-        bots_.emplace_back(std::move(*host), Traveller(settings_.schema, player_, vehicle_, seed));
+        bots_.emplace_back(std::move(*host),
+                           Traveller(settings_.schema, player_, vehicle_, streets_, seed));
         return {};
     }
 
@@ -116,6 +117,7 @@ private:
     ServerSettings settings_;
     Body player_;
     std::optional<Body> vehicle_;
+    std::optional<Streets> streets_;
     std::vector<Bot> bots_;
     Clock::time_point due_;
     std::size_t group_ = 0;
@@ -142,7 +144,7 @@ Status run_bots(const BotsOptions& options) {
     if (!player) return player.error();
     if (Status allowed = allow_sockets(options.count); !allowed) return allowed;
 
-    Swarm swarm(*settings, *player);
+    Swarm swarm(*settings, *player, options.streets);
     const Status joined = swarm.join(options.count);
     swarm.measure(std::chrono::duration<double>(options.seconds));
     const BotsReport report = BotsReport::of(swarm.bots());

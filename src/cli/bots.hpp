@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 
 #include "ambit/result.hpp"
+#include "route.hpp"
 
 namespace ambit::cli {
 
@@ -12,6 +14,7 @@ struct BotsOptions {
     std::string dir;
     std::uint32_t count = 1;
     double seconds = std::numeric_limits<double>::infinity();
+    std::optional<Streets> streets;
     bool json = false;
 };
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -53,6 +54,18 @@ void add_bots(CLI::App& app, ambit::cli::BotsOptions& options) {
                      "How long to measure once all have joined; until Ctrl-C by default")
         ->option_text("S")
         ->check(check_seconds);
+    bots->add_option_function<std::pair<float, float>>(
+            "--streets",
+            [&options](std::pair<float, float> sizes) {
+                const auto [spacing, width] = sizes;
+                if (width < 1 || spacing <= width || !std::isfinite(spacing + width)) {
+                    throw CLI::ValidationError("--streets", "needs 1 <= WIDTH < SPACING");
+                }
+                options.streets = {spacing, width};
+            },
+            "Keep to a grid of streets, so far apart and so wide")
+        ->option_text("SPACING,WIDTH")
+        ->delimiter(',');
     bots->add_flag("--json", options.json, "Print the result as JSON");
 }
 

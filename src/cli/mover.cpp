@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "route.hpp"
+
 namespace ambit::cli {
 namespace {
 
@@ -57,9 +59,7 @@ void Mover::advance(Client& client, float turn, float speed, float seconds) {
     if (velocity_) (void)client.set(entity_, *velocity_, body_.convert(velocity));
 }
 
-float Mover::distance_to(Vec3 point) const {
-    return std::hypot(point.x - position_->x, point.y - position_->y);
-}
+float Mover::distance_to(Vec3 point) const { return ground_distance(*position_, point); }
 
 float Mover::turn_to(Vec3 point) const {
     const float bearing = std::atan2(point.y - position_->y, point.x - position_->x);

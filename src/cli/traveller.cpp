@@ -26,8 +26,14 @@ constexpr float leash = 100;
 /// Well within the server's reach, which is measured from where it last heard of the player.
 constexpr float door_distance = CarPark::reach / 2;
 
+/// How far ahead on its route a bot aims, and the room that a parked car needs.
+constexpr float walking_lead = 1, driving_lead = 5, parking_space = 6;
+constexpr float cornering_speed = 4;
+
 // In seconds.
 constexpr float stroll_min = 0.3F, stroll_max = 1.5F, pause_after_failure = 2;
+/// Longer among streets, so that pavements have people on them.
+constexpr float street_stroll_max = 30;
 constexpr float wait_for_passengers = 1, trip_max = 60;
 constexpr auto call_timeout = 5s;
 /// An answer can overtake the seat that it grants, so a bot waits for the seat.
@@ -51,11 +57,11 @@ Travels& Travels::operator+=(const Travels& other) {
 }
 
 Traveller::Traveller(const Schema& schema, const Body& player, const std::optional<Body>& vehicle,
-                     std::uint32_t seed)
-    : walker_(schema, player, jogging_speed), random_(std::mt19937(seed)()) {
+                     const std::optional<Streets>& streets, std::uint32_t seed)
+    : walker_(schema, player, jogging_speed), streets_(streets), random_(std::mt19937(seed)()) {
     if (vehicle) car_.emplace(schema, *vehicle, cruising_speed);
     turn_rate_ = between(-1, 1);
-    begin(State::strolling, between(stroll_min, stroll_max));
+    start_stroll();
 }
 
 void Traveller::step(Client& client, float seconds) {
@@ -120,7 +126,7 @@ void Traveller::note_seat(const Client& client, const ClientEvent& event) {
     if (event.kind == Kind::left_vehicle) {
         ++travels_.exits;
         stand_up(client);
-        return begin(State::strolling, between(stroll_min, stroll_max));
+        return start_stroll();
     }
     ++(event.seat == driver_seat ? travels_.drives : travels_.rides);
     travels_.swaps += last_vehicle_ && last_vehicle_ != event.entity ? 1 : 0;
@@ -130,7 +136,7 @@ void Traveller::note_seat(const Client& client, const ClientEvent& event) {
     }
     car_->take(client, vehicle_);
     car_speed_ = 0;
-    destination_ = pick_destination(client);
+    route_ = plan_trip(client);
     begin(State::driving, trip_max);
 }
 
@@ -143,7 +149,9 @@ void Traveller::note_failed_call(const Client& client) {
 
 void Traveller::stand_up(const Client& client) {
     walker_.take(client, client.player());
-    home_ = walker_.position().value_or(home_);
+    if (!walker_.position()) return;
+    if (!streets_ || !home_) home_ = walker_.position();
+    route_ = Route({*walker_.position()});
 }
 
 void Traveller::begin(State state, float seconds) {
@@ -152,9 +160,27 @@ void Traveller::begin(State state, float seconds) {
     patience_ = seconds;
 }
 
+void Traveller::start_stroll() {
+    begin(State::strolling, between(stroll_min, streets_ ? street_stroll_max : stroll_max));
+}
+
+void Traveller::follow_route(Client& client, float seconds) {
+    const float turn = walker_.turn_to(route_.aim(*walker_.position(), walking_lead));
+    // A pavement is too narrow to turn round in at speed.
+    const float speed = streets_ && std::abs(turn) > 2 * sharp_turn ? 0 : walker_.top_speed();
+    walker_.advance(client, limited(turn, walking_turn * seconds), speed, seconds);
+}
+
 void Traveller::stroll(Client& client, float seconds) {
-    if (walker_.distance_to(home_) > leash) {
-        turn_rate_ = walker_.turn_to(home_);
+    if (streets_) {
+        if (walker_.distance_to(route_.end()) < door_distance) {
+            const Vec3 goal = near_home(walker_.body(), leash);
+            route_ = streets_->walk(*walker_.position(), goal, between(-1, 1));
+        }
+        return follow_route(client, seconds);
+    }
+    if (walker_.distance_to(*home_) > leash) {
+        turn_rate_ = walker_.turn_to(*home_);
     } else if (std::bernoulli_distribution(seconds / 2)(random_)) {
         turn_rate_ = between(-1, 1);
     }
@@ -165,13 +191,13 @@ void Traveller::approach(Client& client, float seconds) {
     const auto place = place_of(client, vehicle_);
     const Seat seat = place ? free_seat(client, vehicle_) : on_foot;
     // It has filled up, or been driven off.
-    if (seat == on_foot ||
-        std::hypot(place->x - destination_.x, place->y - destination_.y) > CarPark::reach) {
+    if (seat == on_foot || ground_distance(*place, vehicle_place_) > CarPark::reach) {
         return begin(State::strolling, stroll_min);
     }
     if (walker_.distance_to(*place) > door_distance) {
-        const float turn = limited(walker_.turn_to(*place), walking_turn * seconds);
-        return walker_.advance(client, turn, walker_.top_speed(), seconds);
+        if (!streets_ || walker_.distance_to(route_.end()) < door_distance)
+            route_ = Route({*place});
+        return follow_route(client, seconds);
     }
     begin(State::entering, seating_max);
     if (!client.call(CarPark::enter_call, {vehicle_, seat}, call_timeout)) note_failed_call(client);
@@ -180,11 +206,15 @@ void Traveller::approach(Client& client, float seconds) {
 void Traveller::drive(Client& client, float seconds) {
     if (seconds_in_state_ < wait_for_passengers) return;
     if (!car_->position() || !client.owns(vehicle_)) return ask_to_leave(client);
+    if (streets_ && !can_park(client, route_.end())) route_ = plan_trip(client);
+    const Vec3 aim = route_.aim(*car_->position(), driving_lead);
     const float way_left =
-        seconds_in_state_ > patience_ ? 0 : car_->distance_to(destination_) - door_distance;
-    const float turn = way_left > 0 ? car_->turn_to(destination_) : 0;
+        seconds_in_state_ > patience_ ? 0 : car_->distance_to(route_.end()) - door_distance;
+    const float turn = way_left > 0 ? car_->turn_to(aim) : 0;
     // From this speed, braking at half strength stops it in time.
     float wanted = std::min(car_->top_speed(), std::sqrt(acceleration * std::max(way_left, 0.0F)));
+    const float straight = car_->distance_to(route_.next_corner()) - driving_lead;
+    wanted = std::min(wanted, cornering_speed + std::sqrt(acceleration * std::max(straight, 0.0F)));
     if (std::abs(turn) > sharp_turn) wanted = std::min(wanted, crawling_speed);
     car_speed_ = std::clamp(wanted, car_speed_ - (acceleration * seconds),
                             car_speed_ + (acceleration * seconds));
@@ -225,8 +255,11 @@ void Traveller::pick_vehicle(const Client& client) {
         if (free_seat(client, entity) == on_foot) continue;
         nearest = walker_.distance_to(*place);
         vehicle_ = entity;
-        destination_ = *place;
+        vehicle_place_ = *place;
         begin(State::approaching, trip_max);
+    }
+    if (streets_ && state_ == State::approaching) {
+        route_ = streets_->walk(*walker_.position(), vehicle_place_, between(-1, 1));
     }
 }
 
@@ -240,9 +273,27 @@ Vec3 Traveller::pick_destination(const Client& client) {
     if (!places.empty()) {
         return places[std::uniform_int_distribution<std::size_t>(0, places.size() - 1)(random_)];
     }
+    return near_home(car_->body(), leash / 2);
+}
+
+Route Traveller::plan_trip(const Client& client) {
+    if (!streets_ || !car_->position()) return Route({pick_destination(client)});
+    return streets_->drive(*car_->position(), near_home(car_->body(), 2 * leash));
+}
+
+bool Traveller::can_park(const Client& client, Vec3 place) const {
     const Body& body = car_->body();
-    const Vec3 point{home_.x + between(-leash, leash) / 2, home_.y + between(-leash, leash) / 2,
-                     home_.z};
+    if (body.clamp(body.convert(place)) != body.convert(place)) return false;
+    return std::ranges::none_of(client.entities(), [&](EntityId entity) {
+        const auto other = entity == vehicle_ ? std::nullopt : place_of(client, entity);
+        return other && ground_distance(*other, place) < parking_space &&
+               !client.occupant(entity).value();
+    });
+}
+
+Vec3 Traveller::near_home(const Body& body, float reach) {
+    const Vec3 point{home_->x + between(-reach, reach), home_->y + between(-reach, reach),
+                     home_->z};
     return body.convert(body.clamp(body.convert(point)));
 }
 

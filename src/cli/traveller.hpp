@@ -6,6 +6,7 @@
 
 #include "ambit/client.hpp"
 #include "mover.hpp"
+#include "route.hpp"
 
 namespace ambit::cli {
 
@@ -27,9 +28,9 @@ struct Travels {
 /// rides along, gets out, and so on.
 class Traveller {
 public:
-    /// Without `vehicle` it only strolls.
+    /// Without `vehicle` it only strolls. Without `streets` it goes straight across the ground.
     Traveller(const Schema& schema, const Body& player, const std::optional<Body>& vehicle,
-              std::uint32_t seed);
+              const std::optional<Streets>& streets, std::uint32_t seed);
 
     /// Reads the client's events, and acts for this long.
     void step(Client& client, float seconds);
@@ -54,6 +55,8 @@ private:
     void stand_up(const Client& client);
     void begin(State state, float seconds);
 
+    void start_stroll();
+    void follow_route(Client& client, float seconds);
     void stroll(Client& client, float seconds);
     void approach(Client& client, float seconds);
     void drive(Client& client, float seconds);
@@ -64,11 +67,16 @@ private:
     Seat free_seat(const Client& client, EntityId vehicle) const;
     void pick_vehicle(const Client& client);
     Vec3 pick_destination(const Client& client);
+    Route plan_trip(const Client& client);
+    bool can_park(const Client& client, Vec3 place) const;
 
+    /// A legal place for `body`, no farther than `reach` from home on either axis.
+    Vec3 near_home(const Body& body, float reach);
     float between(float least, float most);
 
     Mover walker_;
     std::optional<Mover> car_;
+    std::optional<Streets> streets_;
     std::minstd_rand random_;
     Travels travels_;
     bool joined_ = false;
@@ -77,7 +85,11 @@ private:
     /// How long it has been in that state, and how long it stays at most.
     float seconds_in_state_ = 0, patience_ = 0;
     EntityId vehicle_, last_vehicle_;
-    Vec3 home_, destination_;
+    /// Where it last stood up. Among streets, where it first did.
+    std::optional<Vec3> home_;
+    /// Where the vehicle that it walks to was.
+    Vec3 vehicle_place_;
+    Route route_;
     float turn_rate_ = 0, car_speed_ = 0;
 };
 

@@ -24,6 +24,7 @@ TEST(Usage, AMistakeIsNamedAndExitsWithTwo) {
         {{AMBIT_PROGRAM, "bots", "x", "--count", "0"}, "--count"},
         {{AMBIT_PROGRAM, "bots", "x", "--seconds", "-1"}, "--seconds"},
         {{AMBIT_PROGRAM, "bots", "x", "--seconds", "nan"}, "--seconds"},
+        {{AMBIT_PROGRAM, "bots", "x", "--streets", "20,72"}, "--streets"},
     };
     for (const auto& [command, named] : cases) {
         Process ambit(command);
