@@ -40,6 +40,7 @@ ambit.onRpc("city:visit", (player) => {
   const bays = map.bays.map(onGround);
   const pos = bays.find((bay) => ambit.getEntitiesInRange(bay, 3).length === 0) ?? bays[0];
   const rot = ambit.Quaternion.fromYaw(-Math.PI / 2);
+  player.hue = (345 + 215 * roadsters.size) % 360;
   roadsters.set(player, ambit.create("roadster", { pos, rot, hue: player.hue }));
   player.visitor = true;
   player.dimension = dimensions.street;
