@@ -7,18 +7,25 @@
 #include "store/row.hpp"
 
 namespace ambit::client {
+namespace {
+
+bool is_on(const store::FieldLayout& member, const std::vector<Word>& row) {
+    return member.type == FieldType::boolean && row[member.first] != 0;
+}
+
+}  // namespace
 
 Controls::Controls(const store::ClassLayout& layout, std::uint32_t tick_rate)
     : tick_rate_(tick_rate),
       clock_(tick_rate),
       made_(layout),
       last_made_(layout.initial_input),
-      latest_{layout.initial_input, {}},
-      next_(latest_) {}
+      latest_(layout.initial_input),
+      next_{latest_, std::nullopt} {}
 
 Status Controls::set(std::span<const InputValue> values, double view) {
     const auto& members = layout().input.members;
-    scratch_ = latest_.row;
+    scratch_ = latest_;
     for (const auto& [index, value] : values) {
         if (index >= members.size())
             return Error{Errc::unknown_field, "the input has no member " + std::to_string(index)};
@@ -26,25 +33,18 @@ Status Controls::set(std::span<const InputValue> values, double view) {
             store::Written::refused)
             return explain_refusal("input." + members[index].info->name, members[index], value);
     }
-    latest_.row.swap(scratch_);
-    latest_.view = view;
-    scratch_ = next_.row;
-    if (!pressed_) next_ = latest_;
-    pressed_ = add_presses(next_.row.data()) || pressed_;
-    if (!std::equal(next_.row.data(), next_.row.data() + layout().input.words, scratch_.data()))
-        ++version_;
-    return {};
-}
-
-bool Controls::add_presses(Word* row) const {
-    bool any = false;
-    for (const store::FieldLayout& member : layout().input.members) {
-        if (member.type != FieldType::boolean) continue;
-        if (latest_.row[member.first] == 0 || last_made_[member.first] != 0) continue;
-        row[member.first] = 1;
-        any = true;
+    const bool was_fixed = pressed_;
+    const std::vector<Word> before = next_.row;
+    for (const store::FieldLayout& member : members) {
+        if (is_on(member, scratch_) && !is_on(member, latest_)) {
+            next_.row[member.first] = 1;
+            pressed_ = true;
+        }
     }
-    return any;
+    latest_.swap(scratch_);
+    if (!was_fixed) next_ = {latest_, view};
+    if (next_.row != before) ++version_;
+    return {};
 }
 
 // Until the lead is known inputs would be late, and so predicted wrongly.
@@ -58,22 +58,31 @@ void Controls::advance(Time now, Tick newest_frame, double view) {
     // What the server has run is kept a while, since the player's state may lag the frames.
     const Tick kept = protocol::input_lead_max(tick_rate_);
     const Tick oldest = newest_frame - std::min(newest_frame, kept);
-    if (made_.end() <= oldest || made_.first() == 0) made_.restart(std::min(due, newest_frame + 1));
+    if (made_.end() <= oldest || made_.first() == 0) made_.restart(newest_frame + 1);
     made_.drop_before(oldest);
     useful_ = std::max(useful_, newest_frame + 1);
 
-    // After a leap the first ticks are too late, and get what the server will put in their place.
-    constexpr Tick timely_max = 3;
-    while (made_.end() + timely_max <= due) make(last_made_.data(), view);
+    // After a leap the first ticks are likely to be late. Only the newest is sure enough for a
+    // press.
+    const Tick timely_max = pressed_ ? 1 : 3;
+    while (made_.end() <= newest_frame || made_.end() + timely_max <= due) make(filler(), view);
     while (made_.end() <= due) {
         make(upcoming(), next_.view.value_or(view));
         if (!clock_.is_tuned()) continue;
         last_made_ = next_.row;
-        next_ = latest_;
-        latest_.view.reset();
-        pressed_ = add_presses(next_.row.data());
-        if (!pressed_) next_.view.reset();
+        next_ = {latest_, std::nullopt};
+        pressed_ = false;
     }
+}
+
+// Nearly what the server puts in a late input's place. But one may be in time after all, and must
+// not repeat a tap.
+const Word* Controls::filler() {
+    scratch_ = last_made_;
+    for (const store::FieldLayout& member : layout().input.members) {
+        if (is_on(member, scratch_)) scratch_[member.first] = latest_[member.first];
+    }
+    return scratch_.data();
 }
 
 void Controls::make(const Word* codes, double view) {

@@ -45,16 +45,16 @@ public:
 
 private:
     const store::ClassLayout& layout() const { return made_.layout(); }
-    /// Turns on, in `row`, each bool that is on in `latest_` and was off in the last input.
-    bool add_presses(Word* row) const;
+    /// The codes for a tick that the clock has leapt over; valid until the next call.
+    const Word* filler();
     void make(const Word* codes, double view);
 
     std::uint32_t tick_rate_;
     InputClock clock_;
     protocol::InputRun made_;
-    std::vector<Word> last_made_, scratch_;
+    std::vector<Word> last_made_, latest_, scratch_;
     /// The next input is the latest, unless a press has fixed it earlier.
-    Pending latest_, next_;
+    Pending next_;
     bool pressed_ = false;
     std::uint64_t version_ = 0;
     Tick sent_end_ = 0;

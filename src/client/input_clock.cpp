@@ -33,6 +33,10 @@ void InputClock::advance(Time now, Tick newest_frame) {
     lead_ += gap > small_gap_ticks ? gap : std::clamp(gap, -slowing * step, steering * step);
     const auto farthest = static_cast<double>(newest_frame + protocol::input_lead_max(tick_rate_));
     if (ticks() > farthest) lead_ = std::max(before, farthest) - elapsed_;
+    // The caller's clock has stood still, perhaps for longer than the server can report. Half a
+    // tick keeps rounding from taking this below the first input that can be of use.
+    const double nearest = static_cast<double>(newest_frame) + 1.5;
+    if (ticks() < nearest - 0.5) lead_ = nearest - elapsed_;
 }
 
 void InputClock::note_made(Tick tick) {

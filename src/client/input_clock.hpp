@@ -17,7 +17,7 @@ public:
 
     /// It starts with the first call. `newest_frame` must not be 0.
     void advance(Time now, Tick newest_frame);
-    /// Input n is due once this is n. It never goes back.
+    /// Input n is due once this is n. It never goes back, and is beyond the newest frame.
     double ticks() const { return elapsed_ + lead_; }
     /// Whether the server has yet said how early inputs come.
     bool is_tuned() const { return needs_[0].has_value(); }

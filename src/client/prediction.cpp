@@ -29,13 +29,16 @@ Step* Prediction::next() {
     const protocol::InputRun& made = controls_->made();
     if (self == nullptr || made.first() == 0) return nullptr;
     reconcile(*self);
+    // Ticks with no input, however many, are passed over.
+    if (simulated_ + 1 < made.first()) {
+        states_.pop((simulated_ - confirmed_) * layout().coded_words);
+        confirmed_ = simulated_ = made.first() - 1;
+    }
 
     const Tick due = simulated_ + 1;
     if (due < made.end()) {
-        const bool has = made.contains(due);
-        return begin(due, due > freshest_ ? StepKind::fresh : StepKind::replay,
-                     has ? made.codes(due) : layout().initial_input.data(),
-                     protocol::view_time_of(due, has ? made.lag(due) : 0, tick_rate_));
+        return begin(due, due > freshest_ ? StepKind::fresh : StepKind::replay, made.codes(due),
+                     protocol::view_time_of(due, made.lag(due), tick_rate_));
     }
     if (previewed_ == controls_->version()) return nullptr;
     previewed_ = controls_->version();
@@ -43,20 +46,23 @@ Step* Prediction::next() {
 }
 
 bool Prediction::agrees(const Entity& self, const Word* predicted) const {
+    const bool was_carried = static_cast<bool>(layout().standing(predicted).parent);
     return std::ranges::all_of(layout().fields, [&](const store::FieldLayout& field) {
-        return !covers(self, field) ||
+        return !covers(self, field) || (field.is_position && was_carried) ||
                same_codes(field, {predicted, nullptr}, field, self.values());
     });
 }
 
 void Prediction::reconcile(const Entity& self) {
     const Tick tick_known = replica_->tick_of(self);
-    if (tick_known <= confirmed_) return;
+    if (tick_known <= std::exchange(reconciled_, tick_known)) return;
     const store::Standing before = std::exchange(standing_, self.standing());
-    const bool was_predicted = tick_known <= simulated_;
+    const bool was_predicted = tick_known > confirmed_ && tick_known <= simulated_;
     const bool right = was_predicted && agrees(self, state(tick_known));
-    jumped_ = jumped_ || is_jump(before, standing_);
-    if (right && before.parent == standing_.parent) {
+    // A passenger's predicted position stays where it got in, so there is no way to smooth from.
+    const bool same_parent = before.parent == standing_.parent;
+    jumped_ = jumped_ || !same_parent || is_jump(before, standing_);
+    if (right && same_parent) {
         states_.pop((tick_known - std::exchange(confirmed_, tick_known)) * layout().coded_words);
         return;
     }

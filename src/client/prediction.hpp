@@ -54,6 +54,8 @@ private:
     std::uint32_t tick_rate_;
 
     Tick confirmed_ = 0, simulated_ = 0;
+    /// The tick of the server's newest state, which may be older than any that is kept.
+    Tick reconciled_ = 0;
     /// The newest tick that has had its `fresh` step.
     Tick freshest_ = 0;
     store::Standing standing_;

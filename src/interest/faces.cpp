@@ -206,4 +206,10 @@ Faces::Shown Faces::shown_to(EntityId player, EntityIndex entity, LayoutIndex la
     return {face.copy | face_bit, &face.visible};
 }
 
+bool Faces::showed(EntityIndex entity, Source source, std::uint16_t field) const {
+    return source < face_bit ||
+           std::ranges::find(subjects_[entity]->faces, index_of(source), &Face::copy)
+               ->visible[field];
+}
+
 }  // namespace ambit::interest

@@ -64,6 +64,9 @@ public:
     void end_tick() { copies_.recycle(); }
 
     Shown shown_to(EntityId player, EntityIndex entity, LayoutIndex layout) const;
+    /// Whether a source of the entity had the field at the last `update`, whatever has changed
+    /// since.
+    bool showed(EntityIndex entity, Source source, std::uint16_t field) const;
     const world::World& world() const { return *world_; }
     const store::Store& entities() const { return world_->store(); }
     const store::Store& store_of(Source source) const {

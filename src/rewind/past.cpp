@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <tuple>
 
 #include "store/blend.hpp"
@@ -23,16 +22,6 @@ Value Past::value(EntityIndex entity, const store::FieldLayout& field) const {
     return blend(field, from, to, fraction_);
 }
 
-// Conditions may have changed since the last tick, so this goes by what that tick sent.
-bool Past::is_shown(std::uint32_t slot, const store::FieldLayout& position) const {
-    const EntityIndex entity = sight_->view().entity(slot);
-    const store::Snapshot face = sight_->snapshot(slot);
-    const store::Word* real = position.storage == store::Storage::tracked
-                                  ? store().sealed(entity, std::numeric_limits<Tick>::max())
-                                  : store().row(entity).words;
-    return same_codes(*face.layout->position(), {face.row, nullptr}, position, {real, nullptr});
-}
-
 template <class Visit>
 void Past::each_seen(EntityTypes types, bool needs_hitbox, const Visit& visit) const {
     const interest::View& view = sight_->view();
@@ -45,7 +34,7 @@ void Past::each_seen(EntityTypes types, bool needs_hitbox, const Visit& visit) c
             const store::FieldLayout* position = layout.position();
             if (position == nullptr || !types.contains(layout.type) ||
                 (needs_hitbox && !layout.info->hitbox) ||
-                (position->hideable() && !is_shown(slot, *position)))
+                !sight_->faces().showed(entity, sight_->source(slot), position->index))
                 continue;
             visit(entity, layout, Vector::of(std::get<Vec3>(value(entity, *position))));
         }

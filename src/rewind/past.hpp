@@ -29,7 +29,6 @@ public:
 
 private:
     const store::Store& store() const { return sight_->faces().entities(); }
-    bool is_shown(std::uint32_t slot, const store::FieldLayout& position) const;
     /// Calls `visit(entity, layout, position)` for each that the client could see the place of.
     template <class Visit>
     void each_seen(EntityTypes types, bool needs_hitbox, const Visit& visit) const;

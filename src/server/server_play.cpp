@@ -9,22 +9,26 @@ namespace {
 
 bool is_finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
+Time end_of_tick(Tick tick, std::uint32_t tick_rate) {
+    return Time(static_cast<std::int64_t>(tick * 1'000'000 / tick_rate));
+}
+
 Result<rewind::Past> past_of(const server::Realm& realm, const Result<server::Session*>& session,
                              Time claimed) {
     if (!session) return session.error();
-    const auto time = static_cast<double>(realm.rewindable(claimed).count());
-    const auto last = static_cast<double>(realm.last_tick);
-    const double oldest = std::max(0.0, last - rewind::rewound_ticks_max);
+    const Time time = realm.rewindable(claimed);
+    const std::uint32_t rate = realm.config.tick_rate;
+    const double ticks = static_cast<double>(time.count()) * rate / 1e6;
+    // A tick's end is rounded down to a microsecond, and must not pass for a time before its jumps.
+    const double next = std::ceil(ticks);
     return rewind::Past((*session)->sight,
-                        std::clamp(time * realm.config.tick_rate / 1e6, oldest, last));
+                        end_of_tick(static_cast<Tick>(next), rate) == time ? next : ticks);
 }
 
 }  // namespace
 
 Time server::Realm::rewindable(Time claimed) const {
-    const auto time_of = [&](Tick tick) {
-        return Time(static_cast<std::int64_t>(tick * 1'000'000 / config.tick_rate));
-    };
+    const auto time_of = [&](Tick tick) { return end_of_tick(tick, config.tick_rate); };
     const Time newest = time_of(last_tick);
     const Time oldest =
         std::max(time_of(last_tick + 1) - std::chrono::milliseconds(config.rewind_max_ms),

@@ -120,7 +120,8 @@ TEST(Inputs, AFastClockGainsNoSpeed) {
         for (const Packet& sent : cheat.up.take_due(Time::max()))
             duel.server.receive(cheat.connection, sent.channel, sent.bytes, duel.bed.now());
         duel.run(1);
-        for (const auto& [connection, packet] : duel.bed.other_messages) cheat.down.send(packet, fast);
+        for (const auto& [connection, packet] : duel.bed.other_messages)
+            cheat.down.send(packet, fast);
     }
     EXPECT_GT(duel.true_position(cheat).x, 30);
     EXPECT_LE(duel.true_position(cheat).x, duel.true_position(honest).x + 1);
@@ -141,6 +142,48 @@ TEST(Inputs, APressBetweenTwoTicksIsKeptWithItsOwnAimAndView) {
     EXPECT_EQ(shot->count, 1);
     EXPECT_LT(std::chrono::abs(shot->view_time - aimed_at), 100us);
     EXPECT_EQ(std::next(shot)->count, 2);
+}
+
+TEST(Inputs, ATapOnEveryTickIsNeverLost) {
+    Duel duel;
+    Peer& ann = duel.join();
+    for (int tap = 0; tap < 5; ++tap) {
+        for (const bool down : {true, false}) ann.client.set_input({{duel.fire, down}}).check();
+        duel.run(1);
+    }
+    duel.run(10);
+    EXPECT_EQ(*duel.server.get(ann.player, duel.shots), 5);
+}
+
+TEST(Inputs, ALongFrameNeitherLosesNorRepeatsATap) {
+    for (const bool is_sent_before : {false, true}) {
+        Duel duel;
+        Peer& ann = duel.join({.delay = 150ms});
+        for (const bool down : {true, false}) ann.client.set_input({{duel.fire, down}}).check();
+        while (is_sent_before && *ann.client.get(ann.player, duel.shots) == 0) duel.run(1);
+        duel.bed.run_client(ann, duel.bed.now() + duel.bed.duration_of(8));
+        duel.predict(ann);
+        EXPECT_EQ(*ann.client.get(ann.player, duel.shots), 1) << is_sent_before;
+        duel.run(30);
+        EXPECT_EQ(*duel.server.get(ann.player, duel.shots), 1) << is_sent_before;
+    }
+}
+
+TEST(Inputs, ComeInTimeAgainAfterTheClientsClockHasStoodStill) {
+    Duel duel;
+    Peer& ann = duel.join();
+    ann.up.weather.delay = 4s + 50ms;  // Its packets are stamped by the stopped clock.
+    const Time stopped_at = duel.bed.now(), pause = 4s;
+    for (int tick = 0; tick < 240; ++tick) {
+        duel.bed.feed_server();
+        duel.bed.tick_server();
+        if (duel.bed.now() < stopped_at + pause) continue;
+        for (const Packet& packet : ann.down.take_due(duel.bed.now())) ann.down.send(packet, {});
+        for (const Time within : {5ms, 15ms, 25ms})
+            duel.bed.run_client(ann, duel.bed.now() - pause + within);
+    }
+    const TrafficStats stats = *duel.server.stats(ann.player);
+    EXPECT_LT(stats.inputs_missing, 120U + 20U);
 }
 
 TEST(Inputs, ABadValueSetsNothing) {

@@ -161,6 +161,21 @@ TEST(Prediction, APassengerFollowsItsVehicleAndStillPredictsTheRest) {
     EXPECT_GT(ann.client.get(ann.player, duel.pos)->x, duel.true_position(ann).x);
 }
 
+TEST(Prediction, APassengerGetsOutWhereItsVehicleIsWithNoCorrection) {
+    Duel duel;
+    Peer& ann = duel.join({.delay = 40ms});
+    const EntityId cart = duel.server.spawn(duel.player.id()).value();
+    duel.server.attach(ann.player, cart).check();
+    duel.run(10);
+    duel.server.set(cart, duel.pos, Vec3{20, 0, 0}).check();
+    duel.run(20);
+    const std::uint64_t seated = ann.client.stats().corrections;
+    duel.server.detach(ann.player).check();
+    duel.on_frame = [&](Peer& peer) { EXPECT_EQ(duel.drawn(peer, peer.player), (Vec3{20, 0, 0})); };
+    duel.run(6);
+    EXPECT_EQ(ann.client.stats().corrections, seated);
+}
+
 TEST(Prediction, ThePlayerIsAutonomousForItsOwnClient) {
     Duel duel;
     Peer& ann = duel.join();

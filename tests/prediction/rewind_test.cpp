@@ -111,6 +111,25 @@ TEST(LagCompensation, ClampsTheClaimedTime) {
     }
 }
 
+TEST(LagCompensation, TheLastTickHasItsTeleport) {
+    Duel duel;
+    const EntityId ann = duel.join().player, ball = duel.place_target({});
+    // Two ticks in three end between two microseconds.
+    for (const float x : {10.F, 20.F, 30.F, 40.F}) {
+        duel.server.teleport(ball, {x, 0, 0}).check();
+        duel.run(1);
+        EXPECT_EQ(duel.server.seen({ann, Time::max()}, ball, duel.target_pos)->x, x);
+    }
+}
+
+TEST(LagCompensation, PassesOverAHiddenPositionEvenAtTheOrigin) {
+    Duel duel;
+    const EntityId ann = duel.join().player, ball = duel.place_target({});
+    duel.server.set_visible(ball, duel.target_pos, false).check();
+    duel.run(3);
+    EXPECT_THAT(*duel.server.seen_in_range({ann, Time::max()}, {}, 5), IsEmpty());
+}
+
 TEST(LagCompensation, FindsOnlyWhatThatClientCouldSee) {
     Duel duel;
     const EntityId ann = duel.join().player;
