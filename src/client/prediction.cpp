@@ -146,8 +146,10 @@ Value Prediction::newest(const store::FieldLayout& field) const {
 
 Value Prediction::drawn(const store::FieldLayout& field) const {
     if (shown_.tick == 0) return newest(field);
-    return smoothing_.apply(
-        field, blend(field, shown_.from.data(), shown_.to.data(), fraction_of(shown_.tick)));
+    const store::ConstRow from{shown_.from.data(), nullptr}, to{shown_.to.data(), nullptr};
+    // Blending a rotation with itself would make its last bits tremble.
+    if (same_codes(field, from, field, to)) return smoothing_.apply(field, read_rounded(field, to));
+    return smoothing_.apply(field, blend(field, from.words, to.words, fraction_of(shown_.tick)));
 }
 
 Result<Value> Prediction::get_value(FieldId field) const {

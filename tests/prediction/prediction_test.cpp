@@ -95,6 +95,19 @@ TEST(Prediction, RecoversSmoothlyFromAPushThatItCouldNotKnowOf) {
     EXPECT_EQ(duel.drawn(ann, ann.player), duel.true_position(ann));
 }
 
+TEST(Prediction, WhatIsAtRestIsDrawnExactly) {
+    Duel duel;
+    Peer& ann = duel.join();
+    Random random(3);
+    for (int turn = 0; turn < 30; ++turn) {
+        const Vec3 wish{random.real(-1, 1), random.real(-1, 1), 0};
+        ann.client.set_input({{duel.move, wish}}).check();
+        duel.run(60);
+        EXPECT_EQ(*ann.client.interpolated(ann.player, duel.lean),
+                  *ann.client.get(ann.player, duel.lean));
+    }
+}
+
 TEST(Prediction, ATeleportIsShownAtOnce) {
     Duel duel;
     Peer& ann = duel.join(poor_link);
