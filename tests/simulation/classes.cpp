@@ -123,9 +123,42 @@ void add_rotation(ClassInfo& to, std::string name, FieldInfo field, FieldOptions
     append(to, std::move(name), std::move(field), options);
 }
 
-ClassInfo draw_player(Random& random) {
+FieldInfo draw_steppable(Random& random) {
+    return draw_single(random.one_of({0U, 1U, 2U, 3U, 4U, 5U, 6U, 7U, 8U, 14U}), random);
+}
+
+void add_play(ClassInfo& player, Random& random) {
+    player.input.members.push_back(codec::boolean("fire").info);
+    for (auto left = random.between(2, 3); left > 0; --left) {
+        player.input.members.emplace_back(draw_steppable(random)).name =
+            "axis" + std::to_string(left);
+    }
+    for (auto left = random.between(2, 4); left > 0; --left) {
+        const Condition condition =
+            random.one_of({Condition::none, Condition::owner_only, Condition::autonomous_only});
+        append(player, "predicted" + std::to_string(left), draw_steppable(random),
+               {.condition = condition, .predicted = true});
+    }
+}
+
+Hitbox draw_hitbox(Random& random) {
+    const float radius = random.real(0.3F, 3);
+    return {random.one_of({Hitbox::Shape::sphere, Hitbox::Shape::capsule, Hitbox::Shape::box}),
+            radius,
+            radius * random.one_of({2.F, 5.F}),
+            {random.real(0.2F, 9), random.real(0.2F, 4), random.real(0.2F, 4)},
+            {random.real(-1, 1), 0, random.real(0, 2)}};
+}
+
+ClassInfo draw_player(Random& random, bool with_inputs) {
     ClassInfo player{.name = "player"};
-    add_owned_position(player, random.one_of({20U, 100U}), random);
+    const std::uint32_t per_unit = random.one_of({20U, 100U});
+    if (with_inputs) {
+        add_position(player, per_unit, {.predicted = true});
+        add_play(player, random);
+    } else {
+        add_owned_position(player, per_unit, random);
+    }
     add_rotation(player, "yaw", codec::angle("", 12).info, by_owner);
     append(player, "aim", codec::angle("", 12).info,
            {.authority = Authority::client_owned, .condition = Condition::owner_only});
@@ -263,11 +296,11 @@ void add_history(ClassInfo& info, Random& random) {
 
 }  // namespace
 
-Schema draw_schema(Random& random) {
+Schema draw_schema(Random& random, bool with_inputs) {
     std::vector<ClassInfo> classes = fixed_classes();
     add_some_fields(classes.front(), random, false);
-    for (const auto draw :
-         {draw_player, draw_vehicle, draw_car, draw_stray, draw_zone, draw_prop, draw_vault}) {
+    classes.push_back(draw_player(random, with_inputs));
+    for (const auto draw : {draw_vehicle, draw_car, draw_stray, draw_zone, draw_prop, draw_vault}) {
         classes.push_back(draw(random));
     }
     classes.push_back({.name = "notice", .ownership = Ownership::manual});
@@ -278,6 +311,7 @@ Schema draw_schema(Random& random) {
     for (ClassInfo& info : classes) {
         append(info, "serial", codec::unsigned_integer("", (1 << 24) - 1).info);
         if (random.chance(0.6)) add_history(info, random);
+        if (with_inputs && info.position && random.chance(0.8)) info.hitbox = draw_hitbox(random);
     }
     return Schema::create(std::move(classes)).value();
 }

@@ -23,7 +23,8 @@ inline constexpr std::size_t condition_count = 8;
 /// - "ped": for a `Binding`.
 ///
 /// The last field of each is "serial", which tells a client that speaks bunches what it is.
-Schema draw_schema(test::Random& random);
+/// `with_inputs` gives the player an input and predicted fields, and most classes a hitbox.
+Schema draw_schema(test::Random& random, bool with_inputs);
 
 /// The classes as an earlier release had them.
 Schema at_layout(const Schema& schema, std::uint32_t version);

@@ -16,6 +16,8 @@ public:
 
     /// After the server has taken in the clients' bytes.
     virtual void absorb(World& /*world*/) {}
+    /// After that, on every tick.
+    virtual void step_players(World& /*world*/) {}
     /// Before the server's tick, until the network heals.
     virtual void act(World& /*world*/) {}
     /// After the server's tick, before the model's.
@@ -54,6 +56,9 @@ std::unique_ptr<Feature> make_bindings();
 std::unique_ptr<Feature> make_storms();
 std::unique_ptr<Feature> make_budgets();
 std::unique_ptr<Feature> make_secrets();
+std::unique_ptr<Feature> make_steps();
+std::unique_ptr<Feature> make_predictions();
+std::unique_ptr<Feature> make_rewinds();
 
 std::unique_ptr<Feature> make_refusal_check();
 std::unique_ptr<Feature> make_server_check();

@@ -30,8 +30,8 @@ void draw_changeable_settings(ServerConfig& config, float scale, Random& random)
     config.colshape_interval_ms = random.one_of({0U, 0U, 150U});
 }
 
-Plan draw_plan(Random& random) {
-    const Schema schema = draw_schema(random);
+Plan draw_plan(Random& random, bool with_inputs) {
+    const Schema schema = draw_schema(random, with_inputs);
     ServerConfig config;
     config.tick_rate = random.one_of({20U, 30U, 30U, 60U, 128U});
     config.streaming_distance = random.one_of({25.F, 100.F, 300.F});
@@ -42,6 +42,7 @@ Plan draw_plan(Random& random) {
     config.connection_queue = random.chance(0.5);
     config.connection_queue_timeout_ms = 1500;
     config.client_stream_synced_meta = random.chance(0.7);
+    if (with_inputs) config.rewind_max_ms = random.one_of({0U, 110U, 500U, 500U, 2000U});
     return {schema,
             reorder_and_extend(schema),
             {at_layout(schema, 1), at_layout(schema, 2)},

@@ -24,7 +24,7 @@ struct Plan {
     std::size_t bunch_clients = 3;
 };
 
-Plan draw_plan(test::Random& random);
+Plan draw_plan(test::Random& random, bool with_inputs);
 /// The caps, the intervals, and the distances but the streaming one, which is about `scale`.
 void draw_changeable_settings(ServerConfig& config, float scale, test::Random& random);
 

@@ -69,6 +69,57 @@ TEST(PlantedFault, AFlippedBitInADatagram) {
                 AnyOf(StartsWith("replica:"), StartsWith("secrecy:"), StartsWith("decoding:")));
 }
 
+std::string objection_with_inputs(Sabotage sabotage) {
+    constexpr std::uint64_t seed = 2;
+    static_assert(has_inputs(seed));
+    sabotage.alter_plan = [](Plan& plan) {
+        plan.clients = 8;
+        plan.config.rewind_max_ms = 500;
+    };
+    return simulate(seed, sabotage).violation;
+}
+
+TEST(PlantedFault, AnInputThatTheGameNeverSet) {
+    const auto press = [](World& world) {
+        if (world.model.last_tick() < 60) return;
+        for (Peer& peer : world.testbed.peers) (void)peer.client.set_input({{0, Value(true)}});
+    };
+    EXPECT_THAT(objection_with_inputs({.before_tick = press}), StartsWith("controls:"));
+}
+
+TEST(PlantedFault, AClientThatLeavesAStepUndone) {
+    const auto skip = [](World& world) {
+        for (Peer& peer : world.testbed.peers) {
+            const auto player = world.model.entities.find(peer.player);
+            if (player == world.model.entities.end() || world.model.last_tick() < 60) continue;
+            world.testbed.run_client(peer, world.testbed.now());
+            const Step* step = peer.client.next_step();
+            if (step != nullptr && step->kind == StepKind::fresh)
+                player->second.inputs[step->tick] = {store_all(step->inputs), step->view_time};
+        }
+    };
+    EXPECT_THAT(objection_with_inputs({.after_tick = skip}), StartsWith("prediction:"));
+}
+
+TEST(PlantedFault, AServerThatHandsOverAnotherInput) {
+    const auto swap_fire = [](World& world) {
+        for (auto& [id, entity] : world.model.entities) {
+            const auto made = entity.inputs.find(world.model.next_tick() + 1);
+            if (made != entity.inputs.end() && world.model.last_tick() >= 60)
+                made->second.values[0] = !std::get<bool>(made->second.values[0]);
+        }
+    };
+    EXPECT_THAT(objection_with_inputs({.after_tick = swap_fire}),
+                AnyOf(StartsWith("inputs:"), StartsWith("prediction:")));
+}
+
+TEST(PlantedFault, ATeleportThatTheModelTakesForAMove) {
+    const auto forget = [](World& world) {
+        for (auto& [id, entity] : world.model.entities) entity.jumps.clear();
+    };
+    EXPECT_THAT(objection_with_inputs({.after_tick = forget}), StartsWith("rewind:"));
+}
+
 TEST(PlantedFault, AServerThatSeesALittleFarther) {
     const auto lengthen = [](ServerConfig& config) { config.streaming_distance *= 1.01F; };
     EXPECT_THAT(simulate(planted_seed, {.alter_config = lengthen}).violation, StartsWith("view:"));

@@ -15,22 +15,41 @@ std::vector<std::unique_ptr<Feature>> all_features() {
     std::vector<std::unique_ptr<Feature>> features;
     // The owners' uploads are explained before the model forgets those who sent them. Settings
     // change when no view will be recomputed before the tick, and the secrets are written last.
-    for (const auto make : {make_gateway_clients,  make_vetoes,
-                            make_owner_writes,     make_owner_edits,
-                            make_refusal_check,    make_metadata,
-                            make_sessions,         make_population,
-                            make_virtual_entities, make_matches,
-                            make_motion,           make_field_writes,
-                            make_collections,      make_references,
-                            make_families,         make_visibility,
-                            make_switches,         make_hand_overs,
-                            make_bindings,         make_saving,
-                            make_queries,          make_storms,
-                            make_budgets,          make_reconfiguration,
-                            make_server_check,     make_server_event_check,
-                            make_replica_check,    make_event_check,
-                            make_lifecycle_check,  make_metadata_check,
-                            make_messages,         make_colshapes,
+    for (const auto make : {make_gateway_clients,
+                            make_vetoes,
+                            make_owner_writes,
+                            make_owner_edits,
+                            make_refusal_check,
+                            make_metadata,
+                            make_sessions,
+                            make_population,
+                            make_virtual_entities,
+                            make_matches,
+                            make_motion,
+                            make_field_writes,
+                            make_collections,
+                            make_references,
+                            make_families,
+                            make_visibility,
+                            make_switches,
+                            make_hand_overs,
+                            make_bindings,
+                            make_saving,
+                            make_queries,
+                            make_storms,
+                            make_budgets,
+                            make_reconfiguration,
+                            make_steps,
+                            make_predictions,
+                            make_rewinds,
+                            make_server_check,
+                            make_server_event_check,
+                            make_replica_check,
+                            make_event_check,
+                            make_lifecycle_check,
+                            make_metadata_check,
+                            make_messages,
+                            make_colshapes,
                             make_secrets}) {
         features.push_back(make());
     }
@@ -71,6 +90,7 @@ private:
         testbed.feed_server();
         each(&Feature::absorb);
         world_->is_absorbing = false;
+        each(&Feature::step_players);
         if (stormy) each(&Feature::act);
         if (sabotage_->before_tick) sabotage_->before_tick(*world_);
         testbed.tick_server();
@@ -101,7 +121,7 @@ private:
 
 Outcome simulate(std::uint64_t seed, const Sabotage& sabotage, std::optional<Twin> twin) {
     test::Random random(seed);
-    Plan plan = draw_plan(random);
+    Plan plan = draw_plan(random, has_inputs(seed));
     if (sabotage.alter_plan) sabotage.alter_plan(plan);
     ServerConfig server_config = plan.config;
     if (sabotage.alter_config) sabotage.alter_config(server_config);

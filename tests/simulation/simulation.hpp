@@ -26,6 +26,9 @@ struct Outcome {
     std::vector<std::vector<test::Packet>> watched_frames;
 };
 
+/// Whether the server simulates the players of this seed, and not their clients.
+constexpr bool has_inputs(std::uint64_t seed) { return seed % 3 == 2; }
+
 Outcome simulate(std::uint64_t seed, const Sabotage& sabotage = {}, std::optional<Twin> twin = {});
 
 }  // namespace ambit::simulation

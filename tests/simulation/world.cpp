@@ -1,9 +1,9 @@
 #include "simulation/world.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
+#include "simulation/model/geometry.hpp"
 #include "simulation/model/quantise.hpp"
 
 namespace ambit::simulation {
@@ -12,30 +12,6 @@ namespace {
 constexpr std::uint32_t serials_per_index = 4096;
 /// Floats are this coarse at the edge of the world.
 constexpr double placement_tolerance = 0.02;
-
-using Triple = std::array<double, 3>;
-
-Triple triple(Vec3 v) { return {v.x, v.y, v.z}; }
-
-Triple cross(const Triple& a, const Triple& b) {
-    return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
-Triple turned(Triple v, const StoredValue& rotation, UpAxis up_axis) {
-    if (const auto* angle = std::get_if<float>(&rotation)) {
-        const float sine = std::sin(*angle / 2);
-        const bool about_z = up_axis == UpAxis::z;
-        return turned(v, Quat{0, about_z ? 0 : sine, about_z ? sine : 0, std::cos(*angle / 2)},
-                      up_axis);
-    }
-    const Quat q = std::get<Quat>(rotation);
-    const double scale = 2.0 / (q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
-    const Triple axis{q.x, q.y, q.z};
-    const Triple once = cross(axis, v);
-    const Triple twice = cross(axis, once);
-    for (std::size_t i = 0; i < v.size(); ++i) v[i] += scale * (q.w * once[i] + twice[i]);
-    return v;
-}
 
 /// From its root down, in double precision.
 Triple due_position(const Model& model, EntityId id) {
@@ -133,6 +109,7 @@ void World::teleport(EntityId id, Vec3 position) {
     model.unlink(id);
     model.on_parting = place;
     model.write(id, *field, single(position));
+    model.note_jump(id);
 }
 
 void World::set_owner(EntityId id, EntityId player, bool pin) {

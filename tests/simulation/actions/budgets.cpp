@@ -5,13 +5,16 @@
 #include <utility>
 
 #include "simulation/feature.hpp"
+#include "simulation/model/step_rule.hpp"
 
 namespace ambit::simulation {
 namespace {
 
 /// No class of a plan has a keyframe this large, so no more than this is ever worth saving up.
 constexpr double record_bytes_max = 512;
-constexpr std::size_t header_bytes_max = 8;
+constexpr std::size_t header_bytes_max = 9;
+/// A player with an input has a record in every frame, if only to say that it has not changed.
+constexpr std::size_t idle_record_bytes_max = 2;
 constexpr std::size_t no_limit = LinkState{}.window_bytes;
 
 struct Allowance {
@@ -99,9 +102,10 @@ public:
     }
 
     std::optional<std::string> unsettled(World& world) override {
+        const std::size_t idle_bytes_max =
+            header_bytes_max + (player_info(world.model).has_input() ? idle_record_bytes_max : 0);
         for (const Peer& peer : world.testbed.peers) {
-            if (peer.last_frame.size() <= 1 && peer.last_frame_bytes() <= header_bytes_max)
-                continue;
+            if (peer.last_frame.size() <= 1 && peer.last_frame_bytes() <= idle_bytes_max) continue;
             return "a client still gets " + std::to_string(peer.last_frame_bytes()) + " bytes";
         }
         return std::nullopt;

@@ -71,6 +71,7 @@ void copy(World& world, EntityId from, EntityId to) {
             copy_items(world, saved.items, to, {original.class_id, rule.index});
         } else {
             model.write(to, rule.index, {without_the_dead(model, saved.parts)});
+            if (rule.is_position) model.note_jump(to);
         }
     }
     copy_metadata(model, from, to);

@@ -128,7 +128,9 @@ void compare(const World& world, const Peer& peer, EntityId id, const Reflection
     for (const FieldId field : fields_of(client, id)) {
         const FieldInfo& info = client.schema().info(field);
         // A game needs no event for a value that it writes itself.
-        const bool is_own = reflection.owned && info.options.authority == Authority::client_owned;
+        const bool is_own =
+            reflection.owned &&
+            (info.options.authority == Authority::client_owned || info.options.predicted);
         if (info.type == FieldType::collection ? !is_turn : is_own) continue;
         if (rules[field.index].takes_offers && world.makes_offers(peer)) continue;
         if (mirrors(client, id, field, reflection.fields.at(field.index))) continue;

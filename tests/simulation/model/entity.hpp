@@ -42,6 +42,12 @@ struct Epoch {
     std::map<EntityId, std::map<FieldIndex, std::vector<Content>>> offers{};
 };
 
+struct MadeInput {
+    StoredValues values;  ///< Quantised.
+    Time view{};
+    bool operator==(const MadeInput&) const = default;
+};
+
 struct Entity {
     ClassId class_id;
     bool is_player = false;
@@ -56,7 +62,10 @@ struct Entity {
     std::vector<EntityId> children{};
     /// The last ticks on which it changed match, and match or dimension; 0 for never.
     Tick changed_match_at = 0, changed_space_at = 0;
-    /// These two are a player's.
+    /// The ticks on which it was put somewhere, and did not travel.
+    std::set<Tick> jumps{};
+    /// These three are a player's.
+    std::map<Tick, MadeInput> inputs{};
     bool ownership_disabled = false;
     std::vector<Viewpoint> viewpoints{};
     Snapshot state{};

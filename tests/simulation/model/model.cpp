@@ -30,6 +30,7 @@ void Model::add_player(EntityId id) {
     add(id, schema.find_class(config.player_class).value(), {});
     Entity& player = entities.at(id);
     player.is_player = true;
+    player.state.autonomous = class_of(player).has_input();
     set_owner(id, id);
     if (const auto position = class_of(player).position) write(id, *position, single(config.spawn));
     views[id] = {};
@@ -67,6 +68,8 @@ void Model::write(EntityId id, FieldIndex field, const Content& content) {
     entity.written[field] = content;
     entity.state.fields[field] = quantise(class_of(entity).fields[field], content);
     overrule(entity, field);
+    const FieldRule& rule = rules_of(entity.class_id)[field];
+    if (rule.is_position && rule.client_owned && entity.state.owner) note_jump(id);
 }
 
 void Model::edit(EntityId id, FieldIndex field, const Edit& edit) {
@@ -127,6 +130,7 @@ void Model::move(EntityId id, MatchId match, Dimension dimension) {
     const Snapshot& state = entities.at(id).state;
     if (state.match == match && state.dimension == dimension) return;
     unlink(id);
+    note_jump(id);
     std::vector<EntityId> players;
     for (const EntityId member_id : tree_of(id)) {
         Entity& member = entities.at(member_id);
@@ -185,6 +189,7 @@ void Model::set_parent(EntityId id, EntityId parent, Seat seat) {
     if (former != parent) {
         if (former) std::erase(entities.at(former).children, id);
         if (parent) entities.at(parent).children.push_back(id);
+        if (parent) note_jump(id);
         start_epoch(child);
     }
     release_unseen();
@@ -192,6 +197,10 @@ void Model::set_parent(EntityId id, EntityId parent, Seat seat) {
     for (const EntityId vehicle : {former, parent}) {
         if (vehicle) favour_drivers({vehicle});
     }
+}
+
+void Model::note_jump(EntityId id) {
+    for (const EntityId member : tree_of(id)) entities.at(member).jumps.insert(next_tick());
 }
 
 void Model::set_meta(const MetaKey& key, const MetaValue& value, EntityId asker) {
@@ -234,6 +243,14 @@ void Model::end_tick() {
         if (before == nullptr || *before != entity.state) past_states_[id][tick] = entity.state;
     }
     past_views_[tick] = views;
+}
+
+Time Model::within_rewind(Time claimed) const {
+    constexpr Tick ticks_back_max = 31;
+    const Time oldest =
+        std::max(end_of(next_tick()) - std::chrono::milliseconds(config.rewind_max_ms),
+                 end_of(last_tick() - std::min(last_tick(), ticks_back_max)));
+    return std::min(std::max(claimed, oldest), end_of(last_tick()));
 }
 
 EntityId Model::root_of(EntityId id) const {

@@ -40,6 +40,8 @@ public:
     /// An attachment has no seat, and an occupant no offset.
     void link(EntityId id, EntityId parent, Seat seat, Vec3 offset);
     void unlink(EntityId id);
+    /// With all that it carries.
+    void note_jump(EntityId id);
     /// `asker` is the client that asked for it, if one did.
     void set_meta(const MetaKey& key, const MetaValue& value, EntityId asker = {});
     void start_epoch(Entity& entity) const { entity.epoch = {next_tick()}; }
@@ -53,6 +55,11 @@ public:
     bool is_due(std::uint32_t interval_ms, Tick tick) const {
         return tick % std::max<Tick>(1, Tick{interval_ms} * config.tick_rate / 1000) == 0;
     }
+    Time end_of(Tick tick) const {
+        return Time(static_cast<std::int64_t>(tick * 1'000'000 / config.tick_rate));
+    }
+    /// The nearest time that lag compensation reaches.
+    Time within_rewind(Time claimed) const;
     EntityId root_of(EntityId id) const;
     /// The entity and all below it, parents before their children.
     std::vector<EntityId> tree_of(EntityId id) const;
