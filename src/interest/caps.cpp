@@ -24,6 +24,7 @@ void Caps::begin_real(const world::World& world, const Rules& rules, EntityIndex
 
 void Caps::begin_virtual(const world::World& world) {
     begin(world, virtual_entities_streamed_max);
+    player_ = 0;
     total_is_final_ = has_families_ = false;
 }
 

@@ -58,7 +58,7 @@ std::uint64_t Grid::locality(const world::Place& eye) const {
 
 Grid::Neighbourhood Grid::neighbourhood(const world::Place& eye) const {
     const Key key = key_at(eye.at, eye.space, 0);
-    return {key.column, key.row, key.space, virtual_cells_made_};
+    return {key.column, key.row, key.space, matches_->global_of(key.space), virtual_cells_made_};
 }
 
 bool Grid::could_give_layer(const world::World& world, world::Bucket group) const {

@@ -26,7 +26,8 @@ public:
     /// While it stays the same, no cell of virtual entities has come near.
     struct Neighbourhood {
         std::int32_t column, row;
-        world::Space space;
+        /// A space's number may be reused at once in another match, which the second tells apart.
+        world::Space space, global;
         std::uint64_t virtual_cells_made;
         bool operator==(const Neighbourhood&) const = default;
     };

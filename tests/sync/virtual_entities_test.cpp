@@ -169,6 +169,29 @@ TEST_F(VirtualEntities, AClientStreamsTheNearest1024WhateverTheCapOnOtherEntitie
     EXPECT_TRUE(client.contains(oak));
 }
 
+TEST_F(VirtualEntities, OneThatHasADepartedPlayersIndexCountsAgainstItsCap) {
+    reconfigure([](ServerConfig& config) { config.max_streaming_peds = 5; });
+    Peer& bob = join(far_away);
+    spawn(ped, far_away);
+    settle();
+    drop(bob);
+    step(5);
+    const Ids pair = line_up({.max_entities_in_stream = 1}, 2);
+    ASSERT_EQ(pair[0].index, bob.player.index);
+    step(5);
+    EXPECT_EQ(client.streamed_virtual_entities(), Ids{pair[0]});
+}
+
+TEST_F(VirtualEntities, APlayerFromAnEmptyDimensionFindsThoseOfItsNewMatch) {
+    const MatchId match = server.create_match().value();
+    const EntityId beacon = create({}, {.dimension = global_dimension, .match = match});
+    server.set_dimension(ann.player, 5).check();
+    settle();
+    server.join_match(ann.player, match).check();
+    settle();
+    EXPECT_EQ(client.streamed_virtual_entities(), Ids{beacon});
+}
+
 TEST_F(VirtualEntities, AHiddenOneStreamsOutSayingSoAndMakesRoom) {
     const Ids pair = line_up({.max_entities_in_stream = 1}, 2);
     settle();
