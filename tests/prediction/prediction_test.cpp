@@ -95,15 +95,19 @@ TEST(Prediction, RecoversSmoothlyFromAPushThatItCouldNotKnowOf) {
     EXPECT_EQ(duel.drawn(ann, ann.player), duel.true_position(ann));
 }
 
-TEST(Prediction, WhatIsAtRestIsDrawnExactly) {
+TEST(Prediction, ARotationAtRestIsDrawnExactly) {
     Duel duel;
     Peer& ann = duel.join();
     Random random(3);
-    for (int turn = 0; turn < 30; ++turn) {
-        const Vec3 wish{random.real(-1, 1), random.real(-1, 1), 0};
-        ann.client.set_input({{duel.move, wish}}).check();
-        duel.run(60);
-        EXPECT_EQ(*ann.client.interpolated(ann.player, duel.lean),
+    const auto any = [&] { return random.real(-1, 1); };
+    for (int turn = 0; turn < 200; ++turn) {
+        duel.server.set(ann.player, duel.lean, Quat{any(), any(), any(), any()}).check();
+        for (int tick = 0; tick < 45; ++tick) {
+            duel.bed.step();
+            while (ann.client.next_step() != nullptr) {
+            }
+        }
+        ASSERT_EQ(*ann.client.interpolated(ann.player, duel.lean),
                   *ann.client.get(ann.player, duel.lean));
     }
 }
