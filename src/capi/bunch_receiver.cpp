@@ -27,7 +27,9 @@ ambit_status ambit_rep_receiver_new(const ambit_rep_schema* const* wires, size_t
                                     ambit_rep_receiver** receiver) {
     if (receiver == nullptr) return fail_null("the output");
     if (count == 0) return fail(Errc::bad_argument, "a receiver needs a wire schema");
-    if (const auto status = check_list(wires, count, bunch::table_entries_max)) return status;
+    if (const auto status =
+            check_list(static_cast<const void*>(wires), count, bunch::table_entries_max))
+        return status;
     std::vector<bunch::WireSchema> schemas;
     for (const ambit_rep_schema* wire : std::span(wires, count)) {
         const auto* owner = find<WireSchemaObject>(wire);

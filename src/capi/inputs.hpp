@@ -7,15 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "ambit/c/base.h"
+#include "ambit/c/client.h"
+#include "ambit/c/server.h"
 #include "ambit/messages.hpp"
 #include "ambit/spatial.hpp"
 #include "ambit/transport.hpp"
 #include "ambit/virtual_entities.hpp"
 #include "capi/failure.hpp"
-
-struct ambit_client_config;
-struct ambit_server_config;
 
 namespace ambit {
 struct ClientConfig;

@@ -27,7 +27,7 @@ std::string make_secret() {
 bool bears(std::string_view authorization, const std::string& secret) {
     constexpr std::string_view scheme = "Bearer ";
     if (authorization.size() != scheme.size() + secret.size() ||
-        !absl::StartsWithIgnoreCase(std::string(authorization), scheme.data())) {
+        !absl::StartsWithIgnoreCase(std::string(authorization), std::string(scheme))) {
         return false;
     }
     unsigned difference = 0;

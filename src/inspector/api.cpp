@@ -145,8 +145,8 @@ Result<Json> map(const Sources& sources, Query& query) {
 Json fields_of(const Server& server, EntityId entity) {
     const ClassId class_id = server.class_of(entity).value();
     Json fields = Json::array();
-    for (FieldId id{class_id}; id.index < server.schema().info(class_id).fields.size();
-         ++id.index) {
+    const auto count = static_cast<std::uint16_t>(server.schema().info(class_id).fields.size());
+    for (FieldId id{class_id}; id.index < count; ++id.index) {
         const FieldInfo& info = server.schema().info(id);
         fields.push_back({{"name", info.name},
                           {"type", name_of(info.type)},

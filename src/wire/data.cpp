@@ -141,9 +141,7 @@ void print_token(std::string& out, const Token& token) {
             for (const std::uint8_t byte : wire::bytes_of(token.body)) print_hex(out, byte);
             out += ')';
             break;
-        case Kind::entity:
-            out += "entity(" + std::to_string(token.entity.number()) + ')';
-            break;
+        case Kind::entity: out += "entity(" + std::to_string(token.entity.number()) + ')'; break;
         case Kind::list: out += '['; break;
         case Kind::object: out += '{'; break;
     }

@@ -55,8 +55,8 @@ TEST(CBunch, EveryKindIsWrittenAndReadByField) {
     const auto body = got<ambit_bytes>(ambit_rep_encoder_finish, encoder);
     EXPECT_NE(listed(body), shorter);
 
-    std::vector<ambit_rep_codec> codecs;
-    for (ambit_rep_kind kind = 0; kind < 7; ++kind) codecs.push_back(codec_of(kind));
+    std::vector<ambit_rep_codec> codecs(7);
+    for (ambit_rep_kind kind = 0; kind < codecs.size(); ++kind) codecs[kind] = codec_of(kind);
     auto* decoded =
         got<ambit_rep_decoded*>(ambit_rep_decode, body, some_hash.data(), 3U, codecs.data(), 7U);
     ok(ambit_rep_encoder_free(encoder));
@@ -97,7 +97,7 @@ TEST(CBunch, EveryKindIsWrittenAndReadByField) {
 
 /// `call(encoder, given...)` must fail with this message, and so must all that follows it.
 template <class Call, class... Given>
-void expect_spoils(const std::string& message, Call call, Given... given) {
+void expect_spoils(const std::string& message, Call call, const Given&... given) {
     SCOPED_TRACE(message);
     ambit_rep_encoder* encoder = new_encoder();
     ok(ambit_rep_encoder_add_bool(encoder, 0, true));
@@ -183,6 +183,7 @@ TEST(CBunch, AReceiverTellsTheClassesOfASchemaApart) {
     ambit_schema* schema = make_c_schema();
     const auto table = listed(got<ambit_rep_table>(ambit_rep_table_of, schema));
     std::vector<ambit_rep_schema*> wires;
+    wires.reserve(table.size());
     for (const ambit_rep_table_entry& entry : table) {
         wires.push_back(
             got<ambit_rep_schema*>(ambit_rep_schema_of, schema, entry.class_id, nullptr));

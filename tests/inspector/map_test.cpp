@@ -13,6 +13,7 @@ using testing::UnorderedElementsAre;
 
 std::vector<EntityId> dotted(const Map& map) {
     std::vector<EntityId> ids;
+    ids.reserve(map.dots.size());
     for (const Map::Dot& dot : map.dots) ids.push_back(dot.entity);
     return ids;
 }

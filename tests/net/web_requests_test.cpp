@@ -39,7 +39,7 @@ TEST_F(Web, ARequestsBodyIsNeverTakenForARequest) {
     const std::string inner = WebClient::get("/inner");
     for (const std::string& field : {"Content-Length: " + std::to_string(inner.size()),
                                      std::string("Transfer-Encoding: chunked")}) {
-        EXPECT_EQ(ask(WebClient::get("/outer", field + "\r\n") + inner).body(), "/outer");
+        EXPECT_EQ(ask(WebClient::get("/outer", field + "\r\n").append(inner)).body(), "/outer");
     }
     const WebClient& post =
         ask("POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\nhi");

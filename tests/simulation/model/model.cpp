@@ -8,8 +8,11 @@
 #include "simulation/model/view_rule.hpp"
 
 namespace ambit::simulation {
+namespace {
 
 using ServerKind = ServerEvent::Kind;
+
+}  // namespace
 
 Model::Model(Schema class_table, ServerConfig settings)
     : schema(std::move(class_table)), config(std::move(settings)) {

@@ -12,7 +12,7 @@ import {
   type QuaternionLike,
   type Vector3Like,
 } from "@ambit/client/shared";
-import type { EntityOfType, WithFields } from "./api.js";
+import type { EntityOf, EntityOfType, WithFields } from "./api.js";
 import { ScriptObject, type BaseObject } from "./base-object.js";
 import type { Match } from "./match.js";
 import { coreMetadata } from "./metadata.js";
@@ -61,7 +61,7 @@ export class Entity extends ScriptObject<Metadata> implements BaseObject {
   is<C extends ClassName, Self extends Entity>(
     this: Self,
     className: C,
-  ): this is WithFields<Self, C> {
+  ): this is WithFields<Self, C> & EntityOf<C> {
     return this.className === className;
   }
 
