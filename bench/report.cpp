@@ -57,6 +57,7 @@ Json figures(const Report& report) {
         {"ticks_measured", timed.tick_ms.size()},
         {"tick_ms_median", rounded(tick_ms)},
         {"tick_ms_p99", rounded(percentile_99(timed.tick_ms))},
+        {"receive_ms_median", rounded(median(timed.receive_ms))},
         {"yardstick_ms", report.yardstick_ms ? rounded(*report.yardstick_ms) : Json()},
         {"yardstick_ratio", ratio(tick_ms, report.yardstick_ms.value_or(0))},
         {"bytes_per_client_tick", ratio(checked.bytes, checked.client_ticks)},

@@ -71,19 +71,22 @@ void Stage::prepare_tick() {
     }
 }
 
-Server::Output Stage::run_tick(const Uplink& uplink) {
+void Stage::receive(const Uplink& uplink) {
     const Time time = now();
     for (const Uplink::Message& message : uplink.messages()) {
         server_->receive(connections_[message.client], message.channel, uplink.bytes(message),
                          time);
     }
+}
+
+Server::Output Stage::play() {
     if (inventory_) inventory_->write_changes(*server_);
     if (playing()) {
         write_changes();
     } else {
         admit_players();
     }
-    const Server::Output output = server_->tick(time);
+    const Server::Output output = server_->tick(now());
     read_events();
     return output;
 }

@@ -38,7 +38,13 @@ public:
     /// Makes up the next tick's motion. This is not the server's work.
     void prepare_tick();
     /// All the server's work: takes in the clients' bytes, writes the changes and ends the tick.
-    Server::Output run_tick(const Uplink& uplink);
+    Server::Output run_tick(const Uplink& uplink) {
+        receive(uplink);
+        return play();
+    }
+    /// The same in two parts.
+    void receive(const Uplink& uplink);
+    Server::Output play();
 
     Tick tick() const { return tick_; }
     Time now() const { return Time(static_cast<std::int64_t>(tick_ * 1'000'000 / tick_rate)); }

@@ -12,6 +12,7 @@ namespace ambit::bench {
 
 void TimedPass::add(const TimedPass& other) {
     tick_ms.insert(tick_ms.end(), other.tick_ms.begin(), other.tick_ms.end());
+    receive_ms.insert(receive_ms.end(), other.receive_ms.begin(), other.receive_ms.end());
     allocations += other.allocations;
     server_bytes_max = std::max(server_bytes_max, other.server_bytes_max);
     server_bytes_at_end = std::max(server_bytes_at_end, other.server_bytes_at_end);
@@ -21,6 +22,7 @@ void TimedPass::add(const TimedPass& other) {
 TimedPass run_timed_pass(Workload& workload, const Recording& recording, std::uint32_t threads) {
     TimedPass pass;
     pass.tick_ms.reserve(workload.shape().ticks);
+    pass.receive_ms.reserve(workload.shape().ticks);
     Stage stage(ActorClass::declare(workload.shape()), workload);
     std::optional<Executor> executor;
     if (threads > 1) executor = make_tbb_executor(threads);
@@ -34,10 +36,13 @@ TimedPass run_timed_pass(Workload& workload, const Recording& recording, std::ui
         stage.prepare_tick();
         const std::uint64_t allocations_before = allocations();
         const double start_ms = clock_ms();
-        const Server::Output output = stage.run_tick(recording.uplinks[i]);
+        stage.receive(recording.uplinks[i]);
+        const double received_ms = clock_ms();
+        const Server::Output output = stage.play();
         const double end_ms = clock_ms();
         if (stage.measuring()) {
             pass.tick_ms.push_back(end_ms - start_ms);
+            pass.receive_ms.push_back(received_ms - start_ms);
             pass.allocations += allocations() - allocations_before;
         }
         if (hash_of(output) != recording.output_hashes[i]) ++pass.differing_ticks;

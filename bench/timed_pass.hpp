@@ -12,6 +12,8 @@ namespace ambit::bench {
 struct TimedPass {
     /// After the warm-up: CPU time on one thread, wall time on more.
     std::vector<double> tick_ms;
+    /// The part of each that took in the clients' bytes.
+    std::vector<double> receive_ms;
     std::uint64_t allocations = 0;  ///< In those ticks.
     /// The most that the server held at the end of any tick, joining and warm-up included.
     std::size_t server_bytes_max = 0;

@@ -42,6 +42,12 @@ function(ambit_library name)
   endif()
 endfunction()
 
+# GCC stops inlining in a unit that has grown large, as a unity build's are from the start.
+function(ambit_keep_inlining name)
+  target_compile_options(ambit_${name} PRIVATE
+    $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:--param=inline-unit-growth=200>)
+endfunction()
+
 # ambit_program(NAME SOURCES ... USES ...) makes bin/NAME, which sees only the public headers.
 function(ambit_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")

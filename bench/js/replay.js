@@ -27,7 +27,7 @@ const build =
 
 /**
  * @param {string[]} options
- * @returns {{tick_ms_median: number, yardstick_ms: number}}
+ * @returns {{tick_ms_median: number, receive_ms_median: number, yardstick_ms: number}}
  */
 export function runNative(...options) {
   const program = join(build, "bin/ambit-bench");

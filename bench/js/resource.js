@@ -60,7 +60,8 @@ function write(actors, rows, masks) {
 }
 
 /**
- * The median tick in milliseconds, and the part of it that hands in the clients' datagrams.
+ * The median tick in milliseconds. Taking in the clients' datagrams is left out on both sides: under
+ * `ambit serve` it is the same native code, and only this replay passes them through JavaScript.
  * @param {at.Replay} replay
  */
 function timeScript(replay) {
@@ -79,8 +80,8 @@ function timeScript(replay) {
 
   let play = () => {};
   ambit.everyTick(() => play());
-  /** @type {number[]} */
-  const [connections, totals, receiving] = [[], [], []];
+  /** @type {number[][]} */
+  const [connections, times] = [[], []];
   for (const tick of replay.ticks) {
     const now = tick.time / 1000;
     const masks = takeChanges(tick.changes, known);
@@ -89,21 +90,17 @@ function timeScript(replay) {
       write(actors, tick.changes, masks);
     };
     const sentBefore = ambit.getTraffic().bytesSent;
-    const start = performance.now();
     for (const [client, channel, bytes] of tick.uplink)
       server.receive(connections[client], channel, bytes, now);
-    const received = performance.now();
+    const start = performance.now();
     server.tick(now);
-    if (tick.measuring) {
-      totals.push(performance.now() - start);
-      receiving.push(received - start);
-    }
+    if (tick.measuring) times.push(performance.now() - start);
     while (connections.length < replay.players) connections.push(server.connect(now));
     if (ambit.getTraffic().bytesSent - sentBefore !== tick.bytesSent)
       throw new Error(`at ${now} ms the script's server did not send what the C++ one did`);
   }
   server.close();
-  return { total: median(totals), receiving: median(receiving) };
+  return median(times);
 }
 
 /** @param {string} scenario @param {number} rounds */
@@ -114,13 +111,14 @@ export function compareResource(scenario, rounds) {
     native: at.runNative(scenario),
     script: timeScript(replay),
   }));
-  const nativeMs = median(runs.map((run) => run.native.tick_ms_median));
-  const scriptMs = median(runs.map((run) => run.script.total));
+  const nativeMs = median(
+    runs.map(({ native }) => native.tick_ms_median - native.receive_ms_median),
+  );
+  const scriptMs = median(runs.map((run) => run.script));
   const yardstickMs = median(runs.map((run) => run.native.yardstick_ms));
   return {
     "C++ ms": nativeMs,
     "script ms": scriptMs,
-    "of that, receiving": median(runs.map((run) => run.script.receiving)),
     "yardstick ms": yardstickMs,
     "added ÷ yardstick": (scriptMs - nativeMs) / yardstickMs,
   };

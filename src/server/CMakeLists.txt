@@ -8,3 +8,4 @@ ambit_library(server CORE
           sessions.cpp stepper.cpp stream_dialect.cpp stream_state.cpp validator.cpp
   USES ambit::server_config ambit::protocol ambit::ownership ambit::colshapes ambit::rewind absl::btree
        absl::node_hash_map)
+ambit_keep_inlining(server)

@@ -1,1 +1,2 @@
 ambit_library(store CORE SOURCES blend.cpp collection.cpp dictionary.cpp field_errors.cpp layout.cpp row.cpp store.cpp USES ambit::schema)
+ambit_keep_inlining(store)
