@@ -111,6 +111,8 @@ const stoppedClock: Clock = { now: 1 };
  */
 export abstract class NumberField extends Field {
   protected readonly writes: StagedWrites;
+  /** Until a script reads the field there is no copy to keep up, which spares writes a cache miss. */
+  protected isCopied = false;
   readonly #offset: number;
   readonly #clock: Clock;
   readonly #isPosition: boolean;
@@ -127,9 +129,14 @@ export abstract class NumberField extends Field {
 
   /** Where the entity's numbers are in the table's cells, or -1 if they must be asked for. */
   protected find(entity: EntityState): number {
+    this.isCopied = true;
     const at = this.#stampOf(entity);
     if (at < 0) return -1;
     return this.table.cells[at] === this.#clock.now || this.#refill() ? at + 1 : -1;
+  }
+
+  protected canStage(entity: EntityState): boolean {
+    return entity.row >= 0 && !(this.#isPosition && entity.mayHaveParent);
   }
 
   /** Where the numbers that are about to be written go, or -1 if they cannot be staged. */
@@ -160,8 +167,7 @@ export abstract class NumberField extends Field {
   }
 
   #stampOf(entity: EntityState): number {
-    if (entity.row < 0 || (this.#isPosition && entity.mayHaveParent)) return -1;
-    return entity.row * this.table.width + this.#offset;
+    return this.canStage(entity) ? entity.row * this.table.width + this.#offset : -1;
   }
 
   /** Reads the whole column, once single reads have cost about as much as that does. */
@@ -210,9 +216,8 @@ export class WholeField extends NumberField {
 
   override write(entity: EntityState, value: unknown): void {
     const number = this.#numberOf(value);
-    const at = number === undefined ? -1 : this.claim(entity);
-    if (number === undefined || at < 0) return this.writeSlowly(entity, value);
-    this.table.cells[at] = number;
+    if (number === undefined || !this.canStage(entity)) return this.writeSlowly(entity, value);
+    if (this.isCopied) this.table.cells[this.claim(entity)] = number;
     this.writes.whole(entity.id, this.id, this.#kind, number);
   }
 
@@ -243,10 +248,9 @@ export class RealField extends NumberField {
 
   override write(entity: EntityState, value: unknown): void {
     const legal = typeof value === "number" && value >= this.min && value <= this.max;
-    const at = legal ? this.claim(entity) : -1;
-    if (at < 0) return this.writeSlowly(entity, value);
-    this.table.cells[at] = Math.fround(value as number);
-    this.writes.real(entity.id, this.id, value as number);
+    if (!legal || !this.canStage(entity)) return this.writeSlowly(entity, value);
+    if (this.isCopied) this.table.cells[this.claim(entity)] = Math.fround(value);
+    this.writes.real(entity.id, this.id, value);
   }
 }
 
@@ -271,14 +275,15 @@ class VectorField extends NumberField {
     const min = this.#min;
     const max = this.#max;
     const legal = within(x, min.x, max.x) && within(y, min.y, max.y) && within(z, min.z, max.z);
-    const at = legal ? this.claim(entity) : -1;
     // A new object, so that the compiler need never allocate the script's own.
-    if (at < 0) return this.writeSlowly(entity, { x, y, z });
+    if (!legal || !this.canStage(entity)) return this.writeSlowly(entity, { x, y, z });
+    this.writes.floats(entity.id, this.id, Kind.vec3, x, y, z);
+    if (!this.isCopied) return;
+    const at = this.claim(entity);
     const { cells } = this.table;
     cells[at] = Math.fround(x);
     cells[at + 1] = Math.fround(y);
     cells[at + 2] = Math.fround(z);
-    this.writes.floats(entity.id, this.id, Kind.vec3, x, y, z);
   }
 }
 
@@ -298,14 +303,16 @@ class QuaternionField extends NumberField {
     if (typeof value !== "object" || value === null) return this.writeSlowly(entity, value);
     const { x, y, z, w } = value as QuaternionLike;
     const small = within(x, -2, 2) && within(y, -2, 2) && within(z, -2, 2) && within(w, -2, 2);
-    const at = small && x * x + y * y + z * z + w * w > 0.25 ? this.claim(entity) : -1;
-    if (at < 0) return this.writeSlowly(entity, { x, y, z, w });
+    const legal = small && x * x + y * y + z * z + w * w > 0.25;
+    if (!legal || !this.canStage(entity)) return this.writeSlowly(entity, { x, y, z, w });
+    this.writes.floats(entity.id, this.id, Kind.quat, x, y, z, w);
+    if (!this.isCopied) return;
+    const at = this.claim(entity);
     const { cells } = this.table;
     cells[at] = Math.fround(x);
     cells[at + 1] = Math.fround(y);
     cells[at + 2] = Math.fround(z);
     cells[at + 3] = Math.fround(w);
-    this.writes.floats(entity.id, this.id, Kind.quat, x, y, z, w);
   }
 }
 
