@@ -1,12 +1,7 @@
 // The `ambit` of a page or of one resource: a client, as seen from one scope.
-import {
-  BaseObjectType,
-  defaultDimension,
-  EntityType,
-  globalDimension,
-} from "../shared/constants.js";
+import { basics } from "../shared/basics.js";
+import { EntityType } from "../shared/constants.js";
 import { AmbitError, checkText } from "../shared/errors.js";
-import { Quaternion, Vector3 } from "../shared/math.js";
 import { metaMethods, metaReaders } from "../shared/metadata.js";
 import { Scope, type Handler } from "../shared/scope.js";
 import { createTimers, type Schedule } from "../shared/timers.js";
@@ -182,12 +177,6 @@ export function createAmbit(client: Client, scope: Scope, config: Record<string,
     logWarning: logger("warn"),
     logError: logger("error"),
 
-    Vector3,
-    Quaternion,
-    AmbitError,
-    BaseObjectType,
-    EntityType,
-    defaultDimension,
-    globalDimension,
+    ...basics,
   };
 }

@@ -1,8 +1,9 @@
 // The type of `ambit`. docs/javascript-client.md is its manual.
-import type { BaseObjectType, EntityType } from "../shared/constants.js";
+import type { Basics } from "../shared/basics.js";
+import type { EntityType } from "../shared/constants.js";
 import type { AmbitError } from "../shared/errors.js";
 import type { Classes, ClassesOfType, ClassName, FieldsOf, TypeName } from "../shared/index.js";
-import type { Quaternion, Vector3 } from "../shared/math.js";
+import type { Vector3 } from "../shared/math.js";
 import type { MetaMethods, MetaReaders } from "../shared/metadata.js";
 import type { Handler } from "../shared/scope.js";
 import type { InputChanges, Step } from "../shared/steps.js";
@@ -113,7 +114,7 @@ export interface Stats extends CoreStats {
 }
 
 export interface Ambit
-  extends Timers, MetaMethods<"">, MetaReaders<"Synced">, MetaReaders<"Local"> {
+  extends Basics, Timers, MetaMethods<"">, MetaReaders<"Synced">, MetaReaders<"Local"> {
   readonly Entity: EntityList;
   readonly Player: EntityList<EntityOfType<"player">> & {
     /** This client's player. After a session has ended it is the last one, and not `valid`. */
@@ -195,12 +196,4 @@ export interface Ambit
   log(...values: unknown[]): void;
   logWarning(...values: unknown[]): void;
   logError(...values: unknown[]): void;
-
-  readonly Vector3: typeof Vector3;
-  readonly Quaternion: typeof Quaternion;
-  readonly AmbitError: typeof AmbitError;
-  readonly BaseObjectType: typeof BaseObjectType;
-  readonly EntityType: typeof EntityType;
-  readonly defaultDimension: number;
-  readonly globalDimension: number;
 }

@@ -1,4 +1,5 @@
 // What scripts on the server and on the client have in common.
+export * from "./basics.js";
 export * from "./codec.js";
 export * from "./collection.js";
 export * from "./constants.js";

@@ -1,15 +1,10 @@
 // The `ambit` object of one resource.
 import {
-  AmbitError,
-  BaseObjectType,
+  basics,
   createTimers,
-  defaultDimension,
   EntityType,
-  globalDimension,
   metaMethods,
-  Quaternion,
   Scope,
-  Vector3,
   type Handler,
   type Schedule,
   type Vector3Like,
@@ -168,12 +163,6 @@ export function createAmbit(world: World, pace: Pace, scope: Scope): ServerAmbit
     logDebug: logAs("debug"),
     logWarning: logAs("warning"),
     logError: logAs("error"),
-    Vector3,
-    Quaternion,
-    AmbitError,
-    BaseObjectType,
-    EntityType,
-    defaultDimension,
-    globalDimension,
+    ...basics,
   };
 }

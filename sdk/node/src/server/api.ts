@@ -1,7 +1,7 @@
 // The types of the `ambit` object. docs/javascript-server.md describes it.
 import type {
+  Basics,
   AmbitError,
-  BaseObjectType,
   Classes,
   ClassesOfType,
   ClassName,
@@ -180,6 +180,7 @@ type Filter = [types?: number, match?: Match];
 
 export interface ServerAmbit
   extends
+    Basics,
     Timers,
     SettingMethods,
     MetaMethods<"">,
@@ -275,12 +276,4 @@ export interface ServerAmbit
   logDebug(...values: unknown[]): void;
   logWarning(...values: unknown[]): void;
   logError(...values: unknown[]): void;
-
-  readonly Vector3: typeof Vector3;
-  readonly Quaternion: typeof Quaternion;
-  readonly AmbitError: typeof AmbitError;
-  readonly BaseObjectType: typeof BaseObjectType;
-  readonly EntityType: typeof EntityType;
-  readonly defaultDimension: number;
-  readonly globalDimension: number;
 }
