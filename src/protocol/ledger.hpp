@@ -13,7 +13,7 @@
 #include "base/fifo.hpp"
 #include "base/headroom.hpp"
 #include "base/prefetch.hpp"
-#include "protocol/prediction.hpp"
+#include "protocol/baselines.hpp"
 
 namespace ambit::protocol {
 

@@ -1,5 +1,4 @@
-// Which acknowledged states a record is coded against, and what they predict. Both ends run this
-// same integer arithmetic, so they always agree.
+// What the baselines predict. Both ends run this same integer arithmetic, so they always agree.
 #pragma once
 
 #include <algorithm>
@@ -7,64 +6,11 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "store/history.hpp"
+#include "protocol/baselines.hpp"
 
 namespace ambit::protocol {
 
 using store::Word;
-
-/// The ticks at which the client is known to have decoded a record for one slot.
-class Confirmed {
-public:
-    Confirmed() = default;
-    explicit Confirmed(Tick tick) : bits_(tick << earlier_bits) {}
-    bool operator==(const Confirmed&) const = default;
-
-    Tick newest() const { return bits_ >> earlier_bits; }
-    /// Bit n stands for the tick n + 1 before the newest.
-    std::uint32_t earlier() const {
-        return static_cast<std::uint32_t>(bits_ & low_bits(earlier_bits));
-    }
-
-    /// The oldest that could be chosen as a baseline.
-    Tick oldest() const { return newest() - wire::width(earlier()); }
-
-    /// `tick` must be after the newest.
-    void add(Tick tick) {
-        const Tick gap = std::min<Tick>(tick - newest(), earlier_bits + 1);
-        const std::uint64_t shifted = (std::uint64_t{earlier()} << 1U | 1U) << gap >> 1U;
-        bits_ = tick << earlier_bits | (shifted & low_bits(earlier_bits));
-    }
-
-private:
-    static constexpr unsigned earlier_bits = 12;
-    std::uint64_t bits_ = 0;
-};
-
-/// Up to three baselines, newest first. A gap of 0 repeats the one before.
-struct Baselines {
-    Tick age = 0;
-    std::uint32_t first_gap = 0, second_gap = 0;
-
-    Baselines(Confirmed confirmed, Tick now) : age(now - confirmed.newest()) {
-        // The newest may be of any age, since an entity at rest keeps its last value.
-        if (age >= store::history_depth) return;
-        const auto usable = static_cast<std::uint32_t>(confirmed.earlier() &
-                                                       low_bits(store::history_depth - 1 - age));
-        first_gap = next_gap(usable);
-        second_gap = next_gap(usable >> first_gap);
-    }
-
-private:
-    // Baselines that are close together magnify rounding noise, and distant ones miss turns.
-    static constexpr std::uint32_t best_gap = 3;
-
-    static std::uint32_t next_gap(std::uint32_t ticks) {
-        const std::uint32_t far_enough = ticks >> (best_gap - 1);
-        if (far_enough == 0) return wire::width(ticks);
-        return best_gap + static_cast<std::uint32_t>(std::countr_zero(far_enough));
-    }
-};
 
 /// `to - from` around a circle of 2^width codes. Angles need that, and other lanes do not mind.
 inline std::int32_t wrapped_difference(Word to, Word from, unsigned width) {
