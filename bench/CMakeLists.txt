@@ -3,6 +3,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
+add_subdirectory(width)
+
 # Inlining across these files would change what is timed.
 set(CMAKE_UNITY_BUILD OFF)
 
