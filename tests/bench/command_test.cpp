@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "support/shared_files.hpp"
 
@@ -20,8 +21,8 @@ struct Outcome {
     std::string output;
 };
 
-Outcome run_bench(const std::string& arguments) {
-    const std::string command = "'" AMBIT_BENCH_PATH "' " + arguments + " 2>&1";
+Outcome run_bench(const std::string& arguments, const std::string& program = AMBIT_BENCH_PATH) {
+    const std::string command = "'" + program + "' " + arguments + " 2>&1";
     FILE* pipe = popen(command.c_str(), "r");
     Outcome outcome;
     if (pipe == nullptr) return outcome;
@@ -146,6 +147,27 @@ TEST(BenchCommand, RefusesATraceThatItCannotStage) {
     EXPECT_THAT(refusal("0,1,200000,0,0\n"), HasSubstr("beyond 100 km"));
     EXPECT_THAT(refusal("0,1,-30000,0,0\n0,2,30000,0,0\n"), HasSubstr("see all of it"));
     EXPECT_THAT(refusal("0,1,0,0,0\n900000,1,0,0,0\n"), HasSubstr("100,000 ticks"));
+}
+
+TEST(WidthCommand, TheWorkOfEveryCaseArrives) {
+    const Outcome outcome = run_bench("--small --json", AMBIT_WIDTH_PATH);
+    ASSERT_EQ(outcome.exit_code, 0) << outcome.output;
+    std::istringstream lines(outcome.output);
+    std::vector<std::string> cases;
+    for (std::string line; std::getline(lines, line);) {
+        const auto figures = nlohmann::json::parse(line);
+        EXPECT_GT(figures.at("server_ns"), 0) << line;
+        cases.push_back(figures.at("case"));
+    }
+    EXPECT_THAT(cases, testing::IsSupersetOf(
+                           {"spawn", "items-add", "call-up", "resume", "ray", "gateway-upload"}));
+}
+
+TEST(WidthCommand, RunsOnlyTheCasesThatMatch) {
+    const Outcome outcome = run_bench("call- --small", AMBIT_WIDTH_PATH);
+    EXPECT_THAT(outcome.output, HasSubstr("call-down"));
+    EXPECT_THAT(outcome.output, testing::Not(HasSubstr("spawn")));
+    EXPECT_EQ(run_bench("no-such-case", AMBIT_WIDTH_PATH).exit_code, 2);
 }
 
 }  // namespace
