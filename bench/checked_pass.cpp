@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "acknowledger.hpp"
 #include "clocks.hpp"
 #include "output_hash.hpp"
 #include "random.hpp"
@@ -36,8 +37,12 @@ std::vector<std::uint32_t> spread_observers(const Workload& workload) {
 
 class Audience {
 public:
-    Audience(Workload& workload, Network network, std::uint64_t seed)
-        : workload_(&workload), network_(network), random_(~seed), stage_(actor_, workload) {
+    Audience(Workload& workload, Network network, std::uint64_t seed, Decoding decoding)
+        : workload_(&workload),
+          network_(network),
+          decoding_(decoding),
+          random_(~seed),
+          stage_(actor_, workload) {
         stage_.start_server(std::nullopt);
         std::vector<std::uint32_t> observers = spread_observers(workload);
         if (actor_.traffic) {
@@ -67,6 +72,7 @@ public:
             check_replicas();
         }
         pass_.events = stage_.events();
+        if (workload_->shape().limits.cap != 0) scale_up_checked_counts();
         return std::move(pass_);
     }
 
@@ -75,6 +81,7 @@ private:
         Client client;
         std::uint32_t ack_delay = 0;
         std::optional<Motorist> motorist{};
+        std::optional<Acknowledger> stand_in{};
     };
 
     bool lost(Channel channel) {
@@ -88,6 +95,9 @@ private:
             const int delay = network_ == Network::clean ? 3 : 1 + random_.below(ack_delay_max);
             seats_.push_back({Client(actor_.schema), static_cast<std::uint32_t>(delay)});
             if (actor_.traffic) seats_.back().motorist.emplace(*actor_.traffic);
+            if (decoding_ == Decoding::checked &&
+                std::ranges::count(checks_, seats_.size() - 1, &ReplicaCheck::observer) == 0)
+                seats_.back().stand_in.emplace();
         }
     }
 
@@ -98,8 +108,12 @@ private:
                                                     stage_.tick(), message.bytes.size()));
             }
             if (lost(message.channel)) continue;
-            seats_[seat_of_[message.connection.index]].client.receive(message.channel,
-                                                                      message.bytes, stage_.now());
+            Seat& seat = seats_[seat_of_[message.connection.index]];
+            if (!seat.stand_in || seat.client.state() == ClientState::connecting) {
+                seat.client.receive(message.channel, message.bytes, stage_.now());
+            } else if (message.channel == Channel::datagram) {
+                seat.stand_in->receive(message.bytes, stage_.now());
+            }
         }
     }
 
@@ -118,6 +132,11 @@ private:
                 if (Status driven = motorist->drive(client, stage_.tick()); !driven) return driven;
             }
             Uplink& uplink = pass_.recording.uplinks[stage_.tick() + seats_[i].ack_delay];
+            if (seats_[i].stand_in && client.state() == ClientState::connected) {
+                const Outgoing reply = seats_[i].stand_in->reply(stage_.now());
+                if (!lost(reply.channel)) uplink.add(i, reply);
+                continue;
+            }
             for (const Outgoing& reply : client.update(stage_.now())) {
                 if (!lost(reply.channel)) uplink.add(i, reply);
             }
@@ -130,14 +149,23 @@ private:
     void count(const Server::Output& output, std::span<const Body> before, double client_cpu_ms) {
         if (truth_) {
             for (const Seat& seat : seats_) pass_.visible += seat.client.entities().size();
-        } else {
+        } else if (workload_->shape().limits.cap == 0) {
             const PairCounts pairs = count_pairs(workload_->shape(), before, workload_->bodies());
             pass_.visible += pairs.visible;
             pass_.updates += pairs.updates;
         }
         pass_.client_ticks += seats_.size();
-        pass_.client_cpu_ms += client_cpu_ms;
+        if (decoding_ == Decoding::all) pass_.client_cpu_ms += client_cpu_ms;
         for (const Outgoing& message : output.messages) pass_.bytes += message.bytes.size();
+    }
+
+    void scale_up_checked_counts() {
+        const Findings& findings = pass_.findings;
+        const auto scaled = [&](std::uint64_t count) {
+            return count * pass_.client_ticks / findings.client_ticks;
+        };
+        pass_.visible = scaled(findings.visible);
+        for (const Updates& third : findings.updates) pass_.updates += scaled(third.made);
     }
 
     void count_uploads() {
@@ -156,19 +184,26 @@ private:
             truth_->record(stage_.tick(), stage_.server(), stage_.entities(), pass_.findings);
             truth_->seat_drivers(bodies);
         }
+        const WorkloadShape shape = workload_->shape();
         Demand demand = Demand::correct;
         if (stage_.measuring()) {
-            demand = network_ == Network::clean ? Demand::current : Demand::measured;
+            const bool prompt = network_ == Network::clean && shape.limits.bytes_per_second == 0;
+            demand = prompt ? Demand::current : Demand::measured;
         }
         for (ReplicaCheck& check : checks_) {
-            check.record(stage_.tick(), bodies, stage_.entities(), workload_->shape().range_cm);
+            check.record(stage_.tick(), bodies, stage_.entities(), shape);
             if (check.observer() >= seats_.size()) continue;
             check.check(seats_[check.observer()].client, demand, pass_.findings);
+            if (stage_.playing() && shape.limits.any()) {
+                check.check_stream(stage_.server(), stage_.entities()[check.observer()],
+                                   pass_.findings);
+            }
         }
     }
 
     Workload* workload_;
     Network network_;
+    Decoding decoding_;
     Random random_;
     ActorClass actor_ = ActorClass::declare(workload_->shape());
     Stage stage_;
@@ -182,8 +217,9 @@ private:
 
 }  // namespace
 
-Result<CheckedPass> run_checked_pass(Workload& workload, Network network, std::uint64_t seed) {
-    return Audience(workload, network, seed).run();
+Result<CheckedPass> run_checked_pass(Workload& workload, Network network, std::uint64_t seed,
+                                     Decoding decoding) {
+    return Audience(workload, network, seed, decoding).run();
 }
 
 }  // namespace ambit::bench

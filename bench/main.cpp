@@ -33,7 +33,9 @@ std::string workload_names() {
 std::optional<Scenario> chosen_scenario(const Options& options) {
     const Scenario* scenario = find_scenario(options.workload);
     if (scenario == nullptr) return std::nullopt;
-    return shrunk(*scenario, options.shrink);
+    Scenario chosen = shrunk(*scenario, options.shrink);
+    if (options.budget != 0) chosen.limits.bytes_per_second = options.bytes_per_second;
+    return chosen;
 }
 
 Result<WorkloadFactory> find_workload(const Options& options) {
@@ -55,7 +57,20 @@ Result<WorkloadFactory> find_workload(const Options& options) {
 
 Result<CheckedPass> check(const WorkloadFactory& make_workload, const Options& options) {
     const Network network = options.network == "mixed" ? Network::mixed : Network::clean;
-    return run_checked_pass(*make_workload(), network, options.seed);
+    return run_checked_pass(*make_workload(), network, options.seed,
+                            options.quick ? Decoding::checked : Decoding::all);
+}
+
+/// Runs the scenario with no budget, and gives the share of its bytes that `--budget` asks for.
+Result<std::uint32_t> measure_budget(Options options) {
+    constexpr std::uint32_t bytes_per_tick_min = 16;
+    options.quick = true;
+    const auto free = check(find_workload(options).value(), options);
+    if (!free) return free.error();
+    const double wanted =
+        static_cast<double>(free->bytes) / static_cast<double>(free->client_ticks);
+    return std::max(static_cast<std::uint32_t>(options.budget * wanted), bytes_per_tick_min) *
+           tick_rate;
 }
 
 void time_once(const WorkloadFactory& make_workload, const Options& options, Passes& passes) {
@@ -87,7 +102,9 @@ Result<Report> run_passes(const WorkloadFactory& make_workload, const Options& o
     }
 #ifdef AMBIT_HAS_YARDSTICK
     if (const auto scenario = chosen_scenario(options)) {
-        report.yardstick_ms = yardstick_tick_ms(*scenario);
+        report.yardstick_ms = yardstick_tick_ms(
+            scenario->ruler.empty() ? *scenario
+                                    : shrunk(*find_scenario(scenario->ruler), options.shrink));
     }
 #endif
     return report;
@@ -108,12 +125,22 @@ int verdict(const Passes& passes) {
     return 0;
 }
 
-int measure(const Options& options) {
-    const auto make_workload = find_workload(options);
+int measure(Options options) {
+    auto make_workload = find_workload(options);
     if (!make_workload) return fail(make_workload.error().message, exit_bad_input);
     const auto scenario = chosen_scenario(options);
     if (!options.replay_file.empty() && (!scenario || scenario->variant != Variant::plain))
         return fail("--replay-file is for arena, crowd, city and continent", exit_bad_input);
+    if ((options.quick || options.budget != 0) && scenario && scenario->variant == Variant::traffic)
+        return fail("--quick and --budget are not for traffic, whose clients drive",
+                    exit_bad_input);
+    if (options.budget != 0) {
+        if (!scenario) return fail("--budget is not for a trace", exit_bad_input);
+        const auto budget = measure_budget(options);
+        if (!budget) return fail("a client failed: " + budget.error().message, exit_mismatch);
+        options.bytes_per_second = *budget;
+        make_workload = find_workload(options);
+    }
     const auto report = run_passes(*make_workload, options);
     if (!report) return fail("a client failed: " + report.error().message, exit_mismatch);
     if (!options.replay_file.empty()) {
@@ -144,6 +171,9 @@ int run(int argc, char** argv) {
         ->check(CLI::Range(1, 1000))
         ->capture_default_str();
     app.add_option("--replay-file", options.replay_file, "Also write the run there, for bench/js");
+    app.add_option("--budget", options.budget, "Gives each client this share of the bytes it wants")
+        ->check(CLI::Range(0.01, 1.0));
+    app.add_flag("--quick", options.quick, "Only the checked clients decode; the rest acknowledge");
     app.add_flag("--json", options.json, "Print one JSON object");
     try {
         app.parse(argc, argv);

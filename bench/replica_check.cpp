@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <tuple>
 
 namespace ambit::bench {
 namespace {
@@ -18,13 +19,21 @@ ReplicaCheck::ReplicaCheck(ActorClass actor, const TrafficTruth* traffic, std::u
     : actor_(std::move(actor)), traffic_(traffic), observer_(observer) {}
 
 void ReplicaCheck::record(Tick tick, std::span<const Body> bodies,
-                          std::span<const EntityId> entities, std::int64_t range_cm) {
+                          std::span<const EntityId> entities, const WorkloadShape& shape) {
+    const std::int64_t range_cm = shape.range_cm;
     std::vector<Seen> view;
     for (std::uint32_t i = 0; i < bodies.size(); ++i) {
         if (bodies[i].alive && within(bodies[observer_], bodies[i], range_cm) && entities[i]) {
             view.push_back({entities[i], Seen::Kind::actor, i, bodies[i]});
         }
     }
+    std::ranges::sort(view, {}, [&](const Seen& seen) {
+        return std::tuple(seen.number != observer_, distance_squared(bodies[observer_], seen.body),
+                          seen.entity.index);
+    });
+    if (shape.limits.cap != 0 && view.size() > shape.limits.cap) view.resize(shape.limits.cap);
+    for (std::size_t i = 0; i < view.size(); ++i)
+        view[i].third = static_cast<std::uint8_t>(3 * i / view.size());
     if (traffic_ != nullptr) add_traffic(bodies[observer_], range_cm, view);
     std::ranges::sort(view, {}, &Seen::entity);
     newest_ = tick;
@@ -69,12 +78,45 @@ void ReplicaCheck::check(const Client& client, Demand demand, Findings& findings
         findings.mismatch(fmt::format("tick {}: client {} has a wrong synced, local or global key",
                                       newest_, observer_));
     }
-    if (demand != Demand::current) return;
+    if (demand == Demand::correct) return;
+    check_absences(client, demand, findings);
+    count_updates(client, findings);
+}
+
+// What is missing is as stale as it has been in view.
+void ReplicaCheck::check_absences(const Client& client, Demand demand, Findings& findings) const {
     for (const Seen& seen : views_.front()) {
         if (client.contains(seen.entity)) continue;
+        Tick ticks = 1;
+        while (find(newest_ - ticks, seen.entity) != nullptr) ++ticks;
+        findings.staleness_max = std::max(findings.staleness_max, ticks);
+        if (demand != Demand::current && ticks < views_max) continue;
         findings.mismatch(fmt::format("tick {}: client {} lacks entity {}", newest_, observer_,
                                       seen.entity.index));
     }
+}
+
+// `check` has compared the values of whatever is labelled with the newest tick.
+void ReplicaCheck::count_updates(const Client& client, Findings& findings) const {
+    ++findings.client_ticks;
+    findings.visible += views_.front().size();
+    for (const Seen& seen : views_.front()) {
+        const Seen* before = find(newest_ - 1, seen.entity);
+        if (seen.kind != Seen::Kind::actor || (before != nullptr && before->body == seen.body))
+            continue;
+        Updates& updates = findings.updates[seen.third];
+        ++updates.made;
+        if (client.contains(seen.entity) && client.tick_of(seen.entity).value() == newest_)
+            ++updates.delivered;
+    }
+}
+
+void ReplicaCheck::check_stream(const Server& server, EntityId player, Findings& findings) const {
+    std::vector<EntityId> streamed = server.streamed_entities(player).value();
+    std::ranges::sort(streamed);
+    if (std::ranges::equal(streamed, views_.front(), {}, {}, &Seen::entity)) return;
+    findings.mismatch(
+        fmt::format("tick {}: client {} does not stream the nearest", newest_, observer_));
 }
 
 const ReplicaCheck::Seen* ReplicaCheck::find(Tick tick, EntityId entity) const {

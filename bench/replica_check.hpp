@@ -8,6 +8,7 @@
 
 #include "actor_class.hpp"
 #include "ambit/client.hpp"
+#include "ambit/server.hpp"
 #include "findings.hpp"
 #include "traffic_truth.hpp"
 #include "workload.hpp"
@@ -28,8 +29,10 @@ public:
 
     /// Remembers what the observer may see. Call it for every tick; `entities` has each body's id.
     void record(Tick tick, std::span<const Body> bodies, std::span<const EntityId> entities,
-                std::int64_t range_cm);
+                const WorkloadShape& shape);
     void check(const Client& client, Demand demand, Findings& findings) const;
+    /// The server must stream exactly the view, however far behind a budget keeps the client.
+    void check_stream(const Server& server, EntityId player, Findings& findings) const;
 
 private:
     struct Seen {
@@ -39,9 +42,12 @@ private:
         std::uint32_t number = 0;  ///< Among its kind.
         Body body{};
         VehicleState vehicle{};
+        std::uint8_t third = 0;  ///< Of the view's actors, from the nearest.
     };
 
     void add_traffic(const Body& observer, std::int64_t range_cm, std::vector<Seen>& view) const;
+    void count_updates(const Client& client, Findings& findings) const;
+    void check_absences(const Client& client, Demand demand, Findings& findings) const;
     const Seen* find(Tick tick, EntityId entity) const;
     bool matches(const Client& client, const Seen& seen, Tick label, Demand demand) const;
     bool matches_actor(const Client& client, const Seen& seen) const;

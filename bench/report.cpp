@@ -33,6 +33,18 @@ Json traffic_figures(const Passes& passes) {
     };
 }
 
+Json budget_figures(const Findings& findings, const Limits& limits) {
+    const auto& [near, middle, far] = findings.updates;
+    return {
+        {"budget_bytes_per_tick", ratio(limits.bytes_per_second, tick_rate)},
+        {"delivered", ratio(near.delivered + middle.delivered + far.delivered,
+                            near.made + middle.made + far.made)},
+        {"delivered_nearest", ratio(near.delivered, near.made)},
+        {"delivered_middle", ratio(middle.delivered, middle.made)},
+        {"delivered_farthest", ratio(far.delivered, far.made)},
+    };
+}
+
 Json distant_figures(const TimedPass& with, const TimedPass& without, std::uint32_t virtuals) {
     const double bytes = static_cast<double>(with.server_bytes_at_end) -
                          static_cast<double>(without.server_bytes_at_end);
@@ -73,6 +85,11 @@ Json figures(const Report& report) {
     if (report.shape.variant == Variant::traffic) {
         json["updates_per_client_tick"] = nullptr;
         json.update(traffic_figures(report.passes));
+    }
+    if (checked.client_cpu_ms == 0) json["client_us_per_frame"] = nullptr;
+    if (report.shape.limits.bytes_per_second != 0) {
+        json["bytes_per_update"] = nullptr;
+        json.update(budget_figures(checked.findings, report.shape.limits));
     }
     if (report.plain)
         json.update(distant_figures(timed, report.plain->timed, report.shape.virtuals));

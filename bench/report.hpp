@@ -17,6 +17,10 @@ struct Options {
     std::uint32_t threads = 1;
     std::uint32_t shrink = 1;
     bool json = false;
+    bool quick = false;
+    /// The share of the bytes that it wants which each client gets, and what that comes to.
+    double budget = 0;
+    std::uint32_t bytes_per_second = 0;
     std::string replay_file{};
 };
 

@@ -40,7 +40,8 @@ public:
                 .vehicles = scenario_.vehicles,
                 .virtuals = scenario_.virtuals,
                 .side_m = scenario_.side_m,
-                .seed = seed_};
+                .seed = seed_,
+                .limits = scenario_.limits};
     }
     std::span<const Body> bodies() const override { return bodies_; }
 

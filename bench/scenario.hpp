@@ -18,9 +18,12 @@ struct Scenario {
     Variant variant = Variant::plain;
     std::uint32_t vehicles = 0;
     std::uint32_t virtuals = 0;
+    Limits limits{};
+    /// The scenario that the yardstick runs beside it, if not the same.
+    std::string_view ruler{};
 };
 
-inline constexpr std::array<Scenario, 8> scenarios{{
+inline constexpr std::array<Scenario, 9> scenarios{{
     {"arena", 64, 1'000, 200},
     {"crowd", 500, 0, 200},
     {"city", 1'000, 20'000, 6'000},
@@ -29,6 +32,15 @@ inline constexpr std::array<Scenario, 8> scenarios{{
     {"shadow", 1'000, 20'000, 6'000, Variant::shadow},
     {"traffic", 1'000, 20'000, 6'000, Variant::traffic, 5'000, 50'000},
     {"million", 1'000, 20'000, 6'000, Variant::distant, 0, 1'000'000},
+    {"hotspot",
+     2'000,
+     0,
+     200,
+     Variant::plain,
+     0,
+     0,
+     {.cap = 256, .bytes_per_second = 6'000},
+     "crowd"},
 }};
 
 /// Null if there is none of that name.

@@ -34,8 +34,11 @@ void Stage::start_server(std::optional<Executor> executor) {
     config.max_players = std::max(config.max_players, shape_.players);
     config.max_streamed_entities = std::max(config.max_streamed_entities, shape_.visible_max);
     config.streaming_distance = static_cast<float>(shape_.range_cm) / 100;
-    // No update may be held back to save bytes.
-    config.client_bytes_per_second = bytes_per_second_max;
+    const Limits& limits = shape_.limits;
+    if (limits.cap != 0) config.max_streamed_entities = limits.cap;
+    // Unless a budget is what is measured, no update may be held back to save bytes.
+    config.client_bytes_per_second =
+        limits.bytes_per_second != 0 ? limits.bytes_per_second : bytes_per_second_max;
     server_ = Server::create(actor_.schema, config).value();
     if (shadow_) shadow_->bind(*server_, actor_);
     if (executor) server_->set_executor(std::move(*executor));

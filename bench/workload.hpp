@@ -44,6 +44,14 @@ enum class Variant : std::uint8_t {
     distant,    ///< With virtual entities that nobody comes near.
 };
 
+/// What holds each client back. 0 is nothing.
+struct Limits {
+    std::uint32_t cap = 0;  ///< It streams only this many bodies, the nearest.
+    std::uint32_t bytes_per_second = 0;
+
+    bool any() const { return cap != 0 || bytes_per_second != 0; }
+};
+
 struct WorkloadShape {
     std::uint32_t players = 0;  ///< The first bodies; they are the observers.
     std::uint32_t ticks = 0;    ///< Warm-up included.
@@ -53,6 +61,7 @@ struct WorkloadShape {
     /// What some variants add to the bodies, the square that it goes with, and what places it.
     std::uint32_t vehicles = 0, virtuals = 0, side_m = 0;
     std::uint64_t seed = 0;
+    Limits limits{};
 };
 
 class Workload {

@@ -72,6 +72,30 @@ TEST(BenchCommand, CrowdKeepsToItsBytes) {
     EXPECT_LE(measure("crowd").at("bytes_per_client_tick"), 820);
 }
 
+TEST(BenchCommand, ClientsThatOnlyAcknowledgeAreSentWhatRealOnesAre) {
+    for (const std::string network : {"clean", "mixed"}) {
+        const std::string run = "city --shrink 16 --network " + network;
+        const double real = measure(run).at("bytes_per_client_tick");
+        EXPECT_NEAR(measure(run + " --quick").at("bytes_per_client_tick"), real, real / 50);
+    }
+}
+
+TEST(BenchCommand, HalfTheBytesDeliverTheNearestUpdatesFirst) {
+    const auto figures = measure("crowd --shrink 2 --budget 0.5 --quick");
+    EXPECT_LE(figures.at("bytes_per_client_tick"), figures.at("budget_bytes_per_tick"));
+    EXPECT_LT(figures.at("delivered"), 0.6);
+    EXPECT_GT(figures.at("delivered_nearest"), figures.at("delivered_middle"));
+    EXPECT_GT(figures.at("delivered_middle"), figures.at("delivered_farthest"));
+    EXPECT_GT(figures.at("staleness_ticks_max"), 0);
+}
+
+TEST(BenchCommand, InAHotspotBothTheCapAndTheBudgetBind) {
+    const auto figures = measure("hotspot --shrink 6 --quick");
+    EXPECT_EQ(figures.at("visible_per_client"), 256);
+    EXPECT_GT(figures.at("delivered"), 0);
+    EXPECT_LT(figures.at("delivered"), 1);
+}
+
 TEST(BenchCommand, CityKeepsToItsBytesAndMemory) {
     const auto figures = measure("city");
     EXPECT_LE(figures.at("bytes_per_client_tick"), 120);
@@ -131,7 +155,8 @@ TEST(BenchCommand, PrintsATableUnlessAskedForJson) {
 TEST(BenchCommand, RefusesBadArguments) {
     for (const char* arguments :
          {"", "village", "absent.csv", "arena --network stormy", "arena --threads 0",
-          "arena --seed -1", "arena --fast", "arena --shrink 0", "arena --shrink 5"}) {
+          "arena --seed -1", "arena --fast", "arena --shrink 0", "arena --shrink 5",
+          "arena --budget 0", "traffic --quick"}) {
         const Outcome outcome = run_bench(arguments);
         EXPECT_EQ(outcome.exit_code, 2) << arguments;
         EXPECT_FALSE(outcome.output.empty()) << arguments;
