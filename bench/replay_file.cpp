@@ -55,8 +55,14 @@ Status write_replay_file(const std::filesystem::path& path, Workload& workload,
                                       {"downlink", Data::list(downlink)},
                                       {"bytesSent", bytes_sent}}));
     }
+    const WorkloadShape shape = workload.shape();
+    Data::List checked;
+    for (const std::uint32_t player : checked_players(shape)) checked.emplace_back(player);
     const Data replay = Data::object({{"descriptor", Bytes(actor.schema.descriptor())},
-                                      {"players", workload.shape().players},
+                                      {"players", shape.players},
+                                      {"sideCm", shape.side_m * 100},
+                                      {"rangeCm", shape.range_cm},
+                                      {"checked", Data::list(checked)},
                                       {"bodies", bodies},
                                       {"ticks", Data::list(ticks)}});
     const Bytes packed = replay.msgpack();

@@ -1,52 +1,19 @@
 // One client's decoding of a scenario in which it sees everything: Ambit's beside Colyseus's.
 import { setImmediate } from "node:timers/promises";
 import { connect } from "@ambit/client";
-import { Decoder, Encoder, schema, t } from "@colyseus/schema";
+import { Decoder, Encoder, declareState, fieldsAt } from "../peers/colyseus/state.js";
 import * as at from "./replay.js";
 
-const { BODY, X, Y, Z, YAW, HEALTH, STATE, MODEL, ROW, median, nameOf } = at;
-
-// Centimetres in 16 bits are the smallest that these scenes allow it.
-const Actor = schema(
-  {
-    x: t.uint16(),
-    y: t.uint16(),
-    z: t.uint16(),
-    yaw: t.uint16(),
-    health: t.uint8(),
-    state: t.uint8(),
-    model: t.uint16(),
-    name: t.string(),
-  },
-  "Actor",
-);
-const World = schema({ actors: t.map(Actor) }, "World");
-
-/** @param {Int32Array} rows @param {number} i */
-const fieldsAt = (rows, i) => ({
-  x: rows[i + X],
-  y: rows[i + Y],
-  z: rows[i + Z],
-  yaw: rows[i + YAW],
-  health: rows[i + HEALTH],
-  state: rows[i + STATE],
-  model: rows[i + MODEL],
-  name: nameOf(rows[i + BODY]),
-});
+const { BODY, ROW, median } = at;
 
 /**
  * What Colyseus's server would send, and how the world ends.
  * @param {at.Replay} replay
  */
 function encodeForColyseus(replay) {
-  Encoder.BUFFER_SIZE = 2 << 20;
-  const world = new World();
+  const { World, populate } = declareState(replay);
+  const { world, actors } = populate();
   const encoder = new Encoder(world);
-  const actors = Array.from({ length: replay.bodies.length / ROW }, (_, body) => {
-    const actor = Object.assign(new Actor(), fieldsAt(replay.bodies, body * ROW));
-    world.actors.set(body.toString(36), actor);
-    return actor;
-  });
   const joining = Buffer.from(encoder.encodeAll());
   encoder.discardChanges();
   const patches = replay.ticks.map(({ changes }) => {
@@ -56,7 +23,7 @@ function encodeForColyseus(replay) {
     encoder.discardChanges();
     return patch;
   });
-  return { joining, patches, truth: actors.map(summary).sort().join() };
+  return { World, joining, patches, truth: actors.map(summary).sort().join() };
 }
 
 /** @param {{name: string, x: number, y: number, yaw: number, health: number}} actor */
@@ -78,7 +45,7 @@ function timeFrames(replay, decodeFrame, from = 0) {
 }
 
 /** @param {at.Replay} replay @param {ReturnType<typeof encodeForColyseus>} encoded */
-function timeColyseus(replay, { joining, patches, truth }) {
+function timeColyseus(replay, { World, joining, patches, truth }) {
   const decoder = new Decoder(new World());
   decoder.decode(joining);
   const time = timeFrames(replay, (_, index) => decoder.decode(patches[index]));

@@ -31,22 +31,6 @@ const fieldsAt = (rows, i) => ({
   name: at.nameOf(rows[i + BODY]),
 });
 
-/**
- * Which fields of each row changed. C++ also works this out before its clock starts.
- * @param {Int32Array} rows @param {Int32Array} known
- */
-function takeChanges(rows, known) {
-  const masks = new Uint8Array(rows.length / ROW);
-  for (let i = 0; i < rows.length; i += ROW) {
-    const old = rows[i + BODY] * ROW;
-    for (let column = X; column < ROW; column++) {
-      if (rows[i + column] !== known[old + column]) masks[i / ROW] |= 1 << Math.max(column, Z);
-      known[old + column] = rows[i + column];
-    }
-  }
-  return masks;
-}
-
 /** @param {Actor[]} actors @param {Int32Array} rows @param {Uint8Array} masks */
 function write(actors, rows, masks) {
   for (let row = 0, i = 0; row < masks.length; row++, i += ROW) {
@@ -84,7 +68,7 @@ function timeScript(replay) {
   const [connections, times] = [[], []];
   for (const tick of replay.ticks) {
     const now = tick.time / 1000;
-    const masks = takeChanges(tick.changes, known);
+    const masks = at.takeChanges(tick.changes, known);
     play = () => {
       while (tick.playing && actors.length < known.length / ROW) enrol(ambit.create("actor"));
       write(actors, tick.changes, masks);
