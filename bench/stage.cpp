@@ -27,7 +27,7 @@ Stage::Stage(ActorClass actor, Workload& workload)
     if (actor_.traffic) traffic_.emplace(*actor_.traffic);
 }
 
-void Stage::start_server(std::optional<Executor> executor) {
+ServerConfig Stage::server_config() const {
     ServerConfig config;
     config.tick_rate = tick_rate;
     config.player_class = ActorClass::class_name;
@@ -39,9 +39,18 @@ void Stage::start_server(std::optional<Executor> executor) {
     // Unless a budget is what is measured, no update may be held back to save bytes.
     config.client_bytes_per_second =
         limits.bytes_per_second != 0 ? limits.bytes_per_second : bytes_per_second_max;
-    server_ = Server::create(actor_.schema, config).value();
+    return config;
+}
+
+void Stage::start_server(std::optional<Executor> executor) {
+    server_ = &own_server_.emplace(Server::create(actor_.schema, server_config()).value());
     if (shadow_) shadow_->bind(*server_, actor_);
     if (executor) server_->set_executor(std::move(*executor));
+}
+
+void Stage::take_over(Server& server) {
+    server_ = &server;
+    for (const EntityId player : server.players()) embody_player(joined_, player);
 }
 
 void Stage::prepare_tick() {
@@ -108,15 +117,18 @@ void Stage::read_events() {
 void Stage::admit_players() {
     for (std::uint32_t i = 0; i < connections_.size(); ++i) {
         if (entities_[i]) continue;
-        entities_[i] = server_->player_of(connections_[i]);
-        if (!entities_[i]) continue;
-        written_[i] = workload_->bodies()[i];
-        write_everything(i);
-        ++joined_;
+        if (const EntityId player = server_->player_of(connections_[i])) embody_player(i, player);
     }
     while (connections_.size() < std::min(shape_.players, joined_ + handshakes_max)) {
         connections_.push_back(server_->connect(now()).value());
     }
+}
+
+void Stage::embody_player(std::uint32_t index, EntityId player) {
+    entities_[index] = player;
+    written_[index] = workload_->bodies()[index];
+    write_everything(index);
+    ++joined_;
 }
 
 void Stage::write_everything(std::uint32_t index) {

@@ -28,7 +28,13 @@ struct EventCounts {
 class Stage {
 public:
     Stage(ActorClass actor, Workload& workload);
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+    ServerConfig server_config() const;
     void start_server(std::optional<Executor> executor);
+    /// In place of `start_server`, for a host's server that all the players have joined. A tick is
+    /// then `prepare_tick`, `write_changes` and the host's own.
+    void take_over(Server& server);
 
     bool finished() const { return workload_ticks_ == shape_.ticks; }
     /// Whether the tick that was last prepared is past joining, and past the warm-up.
@@ -45,6 +51,7 @@ public:
     /// The same in two parts.
     void receive(const Uplink& uplink);
     Server::Output play();
+    void write_changes();
 
     Tick tick() const { return tick_; }
     Time now() const { return Time(static_cast<std::int64_t>(tick_ * 1'000'000 / tick_rate)); }
@@ -68,14 +75,15 @@ private:
     };
 
     void admit_players();
+    void embody_player(std::uint32_t index, EntityId player);
     void write_everything(std::uint32_t index);
-    void write_changes();
     void read_events();
 
     ActorClass actor_;
     Workload* workload_;
     WorkloadShape shape_;
-    std::optional<Server> server_;
+    std::optional<Server> own_server_;
+    Server* server_ = nullptr;
     Tick tick_ = 0;
     std::uint32_t workload_ticks_ = 0;
     std::uint32_t joined_ = 0;
