@@ -57,6 +57,8 @@ struct Client::Impl {
     Value newest_value(const Target& target) const;
     client::Moment render_moment() const;
     Value drawn_value(const Target& target, const client::Moment& moment) const;
+    /// Whether this client's writes or prediction may be drawn in place of the entity's track.
+    bool has_say_in(const client::Entity& entity) const;
     /// A reference to an entity that is not here reads null.
     Value resolved(const Value& value) const;
     std::vector<Value> resolved(std::vector<Value> values) const;

@@ -33,7 +33,7 @@ Client::Impl::Impl(Schema classes, ClientConfig settings)
     : schema(std::move(classes)),
       config(std::move(settings)),
       layouts(store::lay_out(schema)),
-      replica(config, stats),
+      replica(layouts, config, stats),
       post(replica) {}
 
 Status Client::Impl::receive_datagram(Stream& current, Bytes bytes, Time now) {

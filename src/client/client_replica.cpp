@@ -67,23 +67,6 @@ Value Client::Impl::newest_value(const Target& target) const {
                         : read_quantised(*target.field, target.entity->values()));
 }
 
-client::Moment Client::Impl::render_moment() const {
-    const client::Clock& clock = stream->clock;
-    return {clock.ticks_in(clock.render_time()), replica.settled_tick(),
-            clock.ticks_in(config.extrapolation_max)};
-}
-
-Value Client::Impl::drawn_value(const Target& target, const client::Moment& moment) const {
-    if (!target.field->is_real() || target.field->storage != store::Storage::tracked ||
-        !target.entity->listed || may_write(target) || own_row(target)) {
-        return newest_value(target);
-    }
-    if (const client::Prediction* predicted = prediction_of(target))
-        return predicted->drawn(*target.field);
-    const Value value = interpolate(*target.field, target.entity->track, moment);
-    return stream->hand_overs.ease(*target.entity, *target.field, value, stream->clock);
-}
-
 Value Client::Impl::resolved(const Value& value) const {
     const auto* id = std::get_if<EntityId>(&value);
     return id != nullptr && replica.find_readable(*id) == nullptr ? Value(EntityId{}) : value;
@@ -162,16 +145,7 @@ Result<Seat> Client::seat(EntityId occupant) const {
 
 Result<EntityId> Client::occupant(EntityId vehicle, Seat seat) const {
     if (!contains(vehicle)) return unknown(vehicle);
-    // Two can seem to have it while the news of one of them is late.
-    const client::Entity* newest = nullptr;
-    for (const EntityId id : entities()) {
-        const client::Entity& entity = *impl_->replica.find(id);
-        const store::Standing standing = entity.standing();
-        if (seat != on_foot && standing.parent == vehicle && standing.seat == seat &&
-            (newest == nullptr || entity.tick > newest->tick))
-            newest = &entity;
-    }
-    return newest == nullptr ? EntityId{} : newest->id;
+    return impl_->replica.occupant(vehicle, seat);
 }
 
 Status Client::attach_handle(EntityId entity, Handle handle) {
@@ -199,33 +173,6 @@ Result<Value> Client::get_value(EntityId entity, FieldId field) const {
     const auto target = impl_->find(entity, field, Wanted::value);
     if (!target) return target.error();
     return impl_->newest_value(*target);
-}
-
-Result<Value> Client::interpolated_value(EntityId entity, FieldId field) const {
-    const auto target = impl_->find(entity, field, Wanted::value);
-    if (!target) return target.error();
-    return impl_->drawn_value(*target, impl_->render_moment());
-}
-
-void Client::transforms(std::vector<Transform>& transforms) const {
-    transforms.clear();
-    if (!impl_->stream) return;
-    const client::Moment moment = impl_->render_moment();
-    for (const EntityId id : entities()) {
-        const client::Entity* entity = impl_->replica.find(id);
-        const store::ClassLayout& layout = *entity->layout;
-        const auto drawn = [&](std::size_t field) {
-            return impl_->drawn_value({entity, &layout.fields[field]}, moment);
-        };
-        const ClassInfo& info = *layout.info;
-        if (!info.position) continue;
-        Transform& transform = transforms.emplace_back(
-            Transform{id, layout.id, std::get<Vec3>(drawn(*info.position))});
-        if (!info.rotation) continue;
-        const Value rotation = drawn(*info.rotation);
-        if (const auto* turn = std::get_if<Quat>(&rotation)) transform.rotation = *turn;
-        if (const auto* angle = std::get_if<float>(&rotation)) transform.angle = *angle;
-    }
 }
 
 Result<Value> Client::confirmed_value(EntityId entity, FieldId field) const {

@@ -21,6 +21,18 @@ struct Brief {
     /// A field change stands for all the unread ones of the entity in this slot.
     protocol::Slot slot = 0;
     std::uint16_t field = 0;
+
+    /// As a conversion, so that an event is made in the place where it is wanted.
+    explicit operator ClientEvent() const {
+        const ClassId class_id = layout == nullptr ? ClassId{} : layout->id;
+        return {.kind = kind,
+                .entity = entity,
+                .class_id = class_id,
+                .field = layout == nullptr ? FieldId{} : FieldId{class_id, field},
+                .item = item,
+                .reason = reason,
+                .type = layout == nullptr ? EntityType::object : layout->type};
+    }
 };
 
 class EventQueue : public Backlog<Brief, ClientEvent> {

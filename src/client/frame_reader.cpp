@@ -15,18 +15,15 @@ Result<std::optional<protocol::FrameHeader>> FrameReader::read(Bytes datagram, R
     const std::size_t first_word = header.range.first / word_bits;
     ledger_.cover(first_word + present_.size());
     notices_.clear();
-#ifndef __wasm__  // It has no instruction for this.
-    // A frame touches entities all over memory, so each step of the way is asked for first.
-    for (const auto step : {&Replica::prefetch_slot, &Replica::prefetch_values}) {
-        for (std::size_t i = 0; i < present_.size(); ++i) {
-            for (const Slot slot : SetBits(present_[i], first_word + i)) (replica.*step)(slot);
-        }
-    }
-#endif
+    slots_.clear();
     for (std::size_t i = 0; i < present_.size(); ++i) {
-        for (const Slot slot : SetBits(present_[i], first_word + i)) {
-            if (in.ok()) read_record(in, slot, header.tick, replica);
-        }
+        for (const Slot slot : SetBits(present_[i], first_word + i)) slots_.push_back(slot);
+    }
+    for (std::size_t i = 0; i < slots_.size() && in.ok(); ++i) {
+#ifndef __wasm__  // It has no instruction for this.
+        replica.prefetch_ahead(slots_, i);
+#endif
+        read_record(in, slots_[i], header.tick, replica);
     }
     if (!in.finished()) return Error{Errc::malformed, "a datagram from the server does not decode"};
 

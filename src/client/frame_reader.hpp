@@ -46,6 +46,8 @@ private:
     Basis basis_{{}, 0};
 
     std::vector<std::uint64_t> present_;
+    /// In the order of their records.
+    std::vector<Slot> slots_;
     std::vector<protocol::Notice> notices_;
     std::vector<Word> row_;
 };

@@ -17,6 +17,7 @@ public:
     /// What to draw in place of the interpolated `value` of a tracked field.
     Value ease(const Entity& entity, const store::FieldLayout& field, const Value& value,
                const Clock& clock) const;
+    bool is_under_way(EntityId entity) const { return under_way_.contains(entity); }
     void end_finished(const Clock& clock);
 
 private:

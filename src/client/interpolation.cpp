@@ -2,26 +2,22 @@
 
 #include <algorithm>
 
-#include "store/blend.hpp"
-#include "store/row.hpp"
-
 namespace ambit::client {
 
-Value interpolate(const store::FieldLayout& field, const Track& track, const Moment& moment) {
+Stretch stretch_at(const Track& track, const Moment& moment) {
     const auto held = [&](std::size_t age) {
-        return read_quantised(field, {track.values(age), nullptr});
+        return Stretch{track.values(age), track.values(age), 0};
     };
     // From the value before `age` to that one.
     const auto between = [&](std::size_t age, double tick) {
         const auto start = static_cast<double>(track.sample(age + 1).until);
-        const double amount =
-            (tick - start) / (static_cast<double>(track.sample(age).from) - start);
-        return blend(field, track.values(age + 1), track.values(age), amount);
+        return Stretch{track.values(age + 1), track.values(age),
+                       (tick - start) / (static_cast<double>(track.sample(age).from) - start)};
     };
 
     const std::size_t age = track.age_at(static_cast<Tick>(moment.tick));
     if (age == track.size()) return held(age - 1);
-    const Track::Sample& sample = track.sample(age);
+    const Track::Sample sample = track.sample(age);
     if (moment.tick <= static_cast<double>(sample.until)) return held(age);
     if (age > 0) return track.sample(age - 1).jumped ? held(age) : between(age - 1, moment.tick);
 

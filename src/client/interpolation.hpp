@@ -12,7 +12,13 @@ struct Moment {
     double extrapolation_max = 0;
 };
 
-/// The value of a real-valued field at that moment.
-Value interpolate(const store::FieldLayout& field, const Track& track, const Moment& moment);
+/// What to `blend`. The two rows are one while the entity holds still.
+struct Stretch {
+    const Word* from;
+    const Word* to;
+    double amount;
+};
+
+Stretch stretch_at(const Track& track, const Moment& moment);
 
 }  // namespace ambit::client

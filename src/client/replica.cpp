@@ -19,7 +19,8 @@ void Replica::start(EntityId player, const store::ClassLayout& player_layout,
                     std::uint32_t tick_rate) {
     player_ = player;
     player_layout_ = &player_layout;
-    teleport_step_ = config_->teleport_speed / static_cast<double>(tick_rate);
+    for (Watch& watch : watches_)
+        watch.limit_speed(config_->teleport_speed / static_cast<double>(tick_rate));
     const auto delay_ticks = config_->interpolation_delay_max * tick_rate / std::chrono::seconds(1);
     track_depth_ = std::bit_ceil(static_cast<std::size_t>(
         std::clamp<std::int64_t>(delay_ticks + 4, store::history_depth, track_depth_max)));
@@ -57,19 +58,50 @@ std::size_t Replica::footprint() const {
     return bytes;
 }
 
-void Replica::prefetch_slot(Slot slot) const {
-    if (slot < slots_.size()) prefetch_lines(&slots_[slot], sizeof(Entity) - sizeof(LargeState));
+EntityId Replica::occupant(EntityId vehicle, Seat seat) const {
+    // Two can seem to have it while the news of one of them is late.
+    const Entity* newest = nullptr;
+    for (auto sitter = seated_.lower_bound({vehicle.index, 0});
+         sitter != seated_.end() && sitter->first == vehicle.index; ++sitter) {
+        const Entity& entity = slots_[sitter->second];
+        const store::Standing standing = entity.standing();
+        if (entity.listed && standing.parent == vehicle && standing.seat == seat &&
+            (newest == nullptr || entity.tick > newest->tick))
+            newest = &entity;
+    }
+    return newest == nullptr ? EntityId{} : newest->id;
 }
 
-void Replica::prefetch_values(Slot slot) const {
-    if (const Entity* entity = at(slot)) {
-        prefetch(std::span(entity->row));
-        entity->track.prefetch();
-    }
+void Replica::reseat(Slot slot, const store::Standing& before, const store::Standing& after) {
+    if (before.seat != on_foot) seated_.erase({before.parent.index, slot});
+    if (after.seat != on_foot) seated_.emplace(after.parent.index, slot);
+}
+
+void Replica::prefetch_ahead(std::span<const Slot> slots, std::size_t next) const {
+    constexpr std::size_t lead = 8;
+    constexpr std::size_t moving_bytes = 128;
+    // The first call makes up for those that would have come before it.
+    const auto each_at = [&](std::size_t ahead, const auto& ask) {
+        for (std::size_t i = next == 0 ? 0 : next + ahead; i <= next + ahead && i < slots.size();
+             ++i) {
+            if (slots[i] < slots_.size()) ask(slots_[slots[i]], unread_[slots[i]]);
+        }
+    };
+    each_at(2 * lead, [](const Entity& entity, const Unread& unread) {
+        prefetch_lines(&entity, moving_bytes);
+        prefetch_line(&unread);
+    });
+    each_at(lead, [](const Entity& entity, const Unread& /*unread*/) {
+        prefetch_line(entity.row.data());
+        entity.track.prefetch();
+    });
 }
 
 Entity& Replica::slot_at(Slot slot) {
-    if (slot >= slots_.size()) slots_.resize(slot + 1);
+    if (slot >= slots_.size()) {
+        slots_.resize(slot + 1);
+        unread_.resize(slot + 1);
+    }
     return slots_[slot];
 }
 
@@ -89,6 +121,7 @@ void Replica::introduce(Slot slot, const store::ClassLayout& layout,
     entity.tick = tick;
     entity.row.assign(row, row + layout.coded_words);
     entity.track.restart(layout.tracked_words, track_depth_, tick, row);
+    reseat(slot, {}, entity.standing());
     list_if_complete(slot);
 }
 
@@ -116,6 +149,7 @@ void Replica::list_if_complete(Slot slot) {
         if (!entity.id || entity.listed || !is_complete(slot)) continue;
         entity.listed = static_cast<std::uint32_t>(listed_.size());
         listed_.push_back(entity.id);
+        listed_slots_.push_back(slot);
         report_arrival(entity);
         if (entity.layout->is_virtual)
             known_.describe(entity.id, entity.large.group, entity.large.radius);
@@ -126,32 +160,31 @@ void Replica::list_if_complete(Slot slot) {
     }
 }
 
-bool Replica::moved_too_fast(const Entity& entity, Tick tick, const Word* row) const {
-    const store::FieldLayout* position = entity.layout->position();
-    return position != nullptr && position->storage == store::Storage::tracked &&
-           distance_between(*position, &entity.row[position->first], row + position->first) >
-               teleport_step_ * static_cast<double>(tick - tick_of(entity));
-}
-
 void Replica::update(Slot slot, Tick tick, const Word* row) {
     const Entity& entity = slots_[slot];
-    if (entity.listed) report_standing(entity, row);
-    take(slot, tick, row, entity.layout->coded_words,
-         is_jump(entity.standing(), entity.layout->standing(row)));
+    const store::Standing before = entity.standing(), after = entity.layout->standing(row);
+    if (before != after) {
+        if (entity.listed) report_standing(entity, row);
+        reseat(slot, before, after);
+    }
+    take(slot, tick, row, entity.layout->coded_words, is_jump(before, after));
 }
 
 void Replica::move(Slot slot, Tick tick, const Word* row) {
     take(slot, tick, row, slots_[slot].layout->tracked_words, false);
 }
 
-// Flattened, to stay quick in WebAssembly, where this file is built for size.
-[[gnu::flatten]] void Replica::take(Slot slot, Tick tick, const Word* row, std::size_t words,
-                                    bool put_there) {
+void Replica::take(Slot slot, Tick tick, const Word* row, std::size_t words, bool put_there) {
     Entity& entity = slots_[slot];
-    entity.track.add(tick, row, settled_tick_, put_there || moved_too_fast(entity, tick, row));
-    if (entity.listed && (entity.layout->is_virtual || !is_all_muted(*entity.layout)))
-        report_fields(slot, row, words);
-    std::copy_n(row, words, entity.row.begin());
+    const Watch& watch = watches_[entity.layout->id.index];
+    Word* held = entity.row.data();
+    entity.track.add(tick, row, settled_tick_,
+                     put_there || watch.is_too_fast(held, row, tick - tick_of(entity)));
+    if (entity.listed) {
+        if (watch.mark_changes(held, row, words, unread_[slot].fields)) report_unread(slot);
+        if (entity.layout->is_virtual) report_virtual_move(entity, row, words);
+    }
+    copy_words(row, words, held);
     entity.tick = tick;
     if (!entity.listed) list_if_complete(slot);
     if (entity.id == player_) report_own_standing();
@@ -173,15 +206,17 @@ void Replica::remove(Slot slot, StreamOutReason reason) {
     if (entity.listed) {
         report_departure(entity, reason);
         listed_[*entity.listed] = listed_.back();
-        slots_[slot_of_[listed_.back().index]].listed = entity.listed;
+        listed_slots_[*entity.listed] = listed_slots_.back();
+        slots_[listed_slots_.back()].listed = entity.listed;
         listed_.pop_back();
+        listed_slots_.pop_back();
         if (config_->keep_departed) keep(entity);
     }
+    reseat(slot, entity.standing(), {});
     slot_of_.erase(entity.id.index);
     entity.id = {};
     entity.listed.reset();
-    entity.unread = {};
-    entity.change_event = 0;
+    unread_[slot] = {};
     entity.handle.reset();
     entity.large = {};
     await_parent(slot, 0);

@@ -1,8 +1,6 @@
 // The client's copy of its entities, and the events that tell the game how it changed.
 #pragma once
 
-#include <array>
-#include <bitset>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -17,6 +15,7 @@
 #include "client/known.hpp"
 #include "client/large_state.hpp"
 #include "client/track.hpp"
+#include "client/watch.hpp"
 #include "protocol/large_fields.hpp"
 #include "protocol/notes.hpp"
 #include "protocol/record.hpp"
@@ -35,14 +34,11 @@ struct Entity {
     /// The tick of the last record.
     Tick tick = 0;
     std::vector<Word> row;
-    Track track;
     /// Its place in the list of entities, once the game has been told of it.
     std::optional<std::uint32_t> listed;
-    /// Fields with a change that the game has not read yet.
-    std::array<std::uint64_t, words_for(fields_max)> unread{};
-    /// Which event stands for them, counting all that were ever queued; 0 for none.
-    std::uint64_t change_event = 0;
+    Track track;
 
+    // A move touches none of the rest.
     /// It outlasts the entity: in an empty slot, every visit up to this one is over.
     std::uint32_t visit = 0;
     /// It is not complete until it `has_large`.
@@ -59,8 +55,10 @@ struct Entity {
 
 class Replica {
 public:
-    /// Both must outlive this.
-    Replica(const ClientConfig& config, ClientStats& stats) : config_(&config), stats_(&stats) {}
+    /// All must outlive this.
+    Replica(std::span<const store::ClassLayout> layouts, const ClientConfig& config,
+            ClientStats& stats)
+        : config_(&config), stats_(&stats), watches_(layouts.begin(), layouts.end()) {}
     Replica(const Replica&) = delete;
     Replica& operator=(const Replica&) = delete;
 
@@ -74,6 +72,8 @@ public:
     EntityId player() const { return player_; }
     const store::ClassLayout* player_layout() const { return player_layout_; }
     std::span<const EntityId> entities() const { return listed_; }
+    /// Their slots, in the same order.
+    std::span<const Slot> listed_slots() const { return listed_slots_; }
     /// Null unless the game has been told of it.
     const Entity* find(EntityId id) const;
     Entity* find(EntityId id) { return const_cast<Entity*>(std::as_const(*this).find(id)); }
@@ -89,8 +89,11 @@ public:
     }
     /// Roughly, the memory held for the server, beyond what the number of slots bounds.
     std::size_t footprint() const;
-    void prefetch_slot(Slot slot) const;
-    void prefetch_values(Slot slot) const;
+    /// Null if the seat is free.
+    EntityId occupant(EntityId vehicle, Seat seat) const;
+    /// Asks for what the records a little after `slots[next]` will touch. The processor would drop
+    /// most of a whole frame's requests if they came at once.
+    void prefetch_ahead(std::span<const Slot> slots, std::size_t next) const;
     /// Every entity held is known to have been current at this tick.
     Tick settled_tick() const { return settled_tick_; }
     Tick tick_of(const Entity& entity) const { return std::max(entity.tick, settled_tick_); }
@@ -112,7 +115,9 @@ public:
     std::vector<EntityId> take_lost() { return std::exchange(lost_, {}); }
 
     std::optional<ClientEvent> next_event();
-    void mute(FieldId field, bool muted);
+    void mute(FieldId field, bool muted) {
+        watches_[field.class_id.index].mute(field.index, muted);
+    }
     /// Drops the excess of what the game has had since the last call to read.
     void drop_excess_events();
 
@@ -127,58 +132,61 @@ private:
         EntityId awaited_vehicle{};
     };
 
-    /// The fields of one class that raise no `field_change`.
-    struct Muted {
-        std::bitset<fields_max> fields;
-        std::size_t count = 0;
+    /// The changes to one slot's fields that the game has not read yet.
+    struct Unread {
+        /// Which event stands for them, counting all that were ever queued; 0 for none.
+        std::uint64_t event = 0;
+        FieldBits fields{};
     };
 
     Entity& slot_at(Slot slot);
     /// Takes all that can be read of it, which leaves out its track.
     void keep(Entity& departed);
-    bool moved_too_fast(const Entity& entity, Tick tick, const Word* row) const;
     void take(Slot slot, Tick tick, const Word* row, std::size_t words, bool put_there);
     /// Lists it, and then the children that have waited for it.
     void list_if_complete(Slot slot);
     bool is_complete(Slot slot);
     void await_parent(Slot slot, store::EntityIndex parent);
+    /// Call when the standing of the slot's entity changes.
+    void reseat(Slot slot, const store::Standing& before, const store::Standing& after);
 
     void report(ClientEvent::Kind kind, const Entity& entity, StreamOutReason reason = {});
     void report_owner(const Entity& entity, EntityId owner, EntityId old_owner);
     void report_arrival(const Entity& entity);
     void report_departure(const Entity& entity, StreamOutReason reason);
-    /// Call these two before the entity takes on `row`, or its first `words`.
+    /// Call these two before the entity takes on `row`.
     void report_standing(const Entity& entity, const Word* row);
-    void report_fields(Slot slot, const Word* row, std::size_t words);
+    void report_virtual_move(const Entity& entity, const Word* row, std::size_t words);
     void report_own_standing();
-    bool is_muted(ClassId class_id, std::uint16_t field) const;
-    bool is_all_muted(const store::ClassLayout& layout) const {
-        return layout.id.index < muted_.size() &&
-               muted_[layout.id.index].count == layout.fields.size();
-    }
     void note_change(Slot slot, std::uint16_t field);
-    Entity* changed_entity();
-    std::optional<std::uint16_t> take_changed_field();
+    /// Makes sure that an event stands for the entity's unread fields.
+    void report_unread(Slot slot);
+    Unread* oldest_unread();
+    std::optional<ClientEvent> take_whole_event();
 
     const ClientConfig* config_;
     ClientStats* stats_;
     const store::ClassLayout* player_layout_ = nullptr;
     EntityId player_;
-    double teleport_step_ = 0;
     std::size_t track_depth_ = 0;
     Tick settled_tick_ = 0;
     std::vector<Entity> slots_;
+    /// By slot, and apart from the entities, so that reading events touches little memory.
+    std::vector<Unread> unread_;
     std::unordered_map<store::EntityIndex, Slot> slot_of_;
     std::vector<EntityId> listed_;
+    std::vector<Slot> listed_slots_;
     std::map<EntityId, Entity> departed_;
     /// Each awaited parent, with its child's slot.
     std::set<std::pair<store::EntityIndex, Slot>> orphans_;
+    /// Each vehicle, with the slots of those who sit in it.
+    std::set<std::pair<store::EntityIndex, Slot>> seated_;
     std::vector<Slot> to_list_;
     LargeState::Changes large_changes_;
     std::vector<EntityId> lost_;
     Told told_;
     /// By class.
-    std::vector<Muted> muted_;
+    std::vector<Watch> watches_;
     EventQueue events_;
     Known known_{events_};
 };

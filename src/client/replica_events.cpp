@@ -52,23 +52,15 @@ void Replica::report_standing(const Entity& entity, const Word* row) {
     }
 }
 
-void Replica::report_fields(Slot slot, const Word* row, std::size_t words) {
-    const Entity& entity = slots_[slot];
-    const store::ClassLayout& layout = *entity.layout;
-    for (const store::FieldLayout& field : layout.fields) {
-        if (field.first >= words) continue;
-        const bool moves_virtual = layout.is_virtual && field.is_position;
-        if (!moves_virtual && is_muted(layout.id, field.index)) continue;
-        Word difference = 0;
-        for (std::size_t i = field.first; i < field.first + field.words; ++i)
-            difference |= row[i] ^ entity.row[i];
-        if (difference == 0) continue;
-        note_change(slot, field.index);
-        if (!moves_virtual) continue;
-        const Vec3 old_position = std::get<Vec3>(read_quantised(field, entity.values()));
-        for (const Kind kind : {Kind::virtual_position_change, Kind::world_object_position_change})
-            events_.add({.kind = kind, .entity = entity.id, .old_position = old_position}, &layout);
-    }
+void Replica::report_virtual_move(const Entity& entity, const Word* row, std::size_t words) {
+    const store::FieldLayout* position = entity.layout->position();
+    if (position == nullptr || position->first >= words ||
+        same_codes(*position, entity.values(), *position, {row, nullptr}))
+        return;
+    const Vec3 old_position = std::get<Vec3>(read_quantised(*position, entity.values()));
+    for (const Kind kind : {Kind::virtual_position_change, Kind::world_object_position_change})
+        events_.add({.kind = kind, .entity = entity.id, .old_position = old_position},
+                    entity.layout);
 }
 
 void Replica::report_own_standing() {
@@ -102,77 +94,68 @@ void Replica::report_own_standing() {
     told_.awaited_vehicle = seat != on_foot && !told_.vehicle ? now.parent : EntityId{};
 }
 
-void Replica::mute(FieldId field, bool muted) {
-    if (muted_.size() <= field.class_id.index) muted_.resize(field.class_id.index + 1U);
-    Muted& of_class = muted_[field.class_id.index];
-    of_class.fields[field.index] = muted;
-    of_class.count = of_class.fields.count();
-}
-
-bool Replica::is_muted(ClassId class_id, std::uint16_t field) const {
-    return class_id.index < muted_.size() && muted_[class_id.index].fields[field];
-}
-
 void Replica::note_change(Slot slot, std::uint16_t field) {
-    Entity& entity = slots_[slot];
-    if (is_muted(entity.layout->id, field)) return;
-    entity.unread[field / word_bits] |= bit_of(field);
-    if (entity.change_event != 0) return;
+    if (watches_[slots_[slot].layout->id.index].is_muted(field)) return;
+    unread_[slot].fields[field / word_bits] |= bit_of(field);
+    report_unread(slot);
+}
+
+void Replica::report_unread(Slot slot) {
+    if (unread_[slot].event != 0) return;
+    const Entity& entity = slots_[slot];
     events_.push(
         {.kind = Kind::field_change, .entity = entity.id, .layout = entity.layout, .slot = slot});
-    entity.change_event = events_.newest_number();
+    unread_[slot].event = events_.newest_number();
 }
 
-// The entity whose changes the oldest event stands for, unless it has streamed out since.
-Entity* Replica::changed_entity() {
+// The changes that the oldest event stands for, unless their entity has streamed out since.
+Replica::Unread* Replica::oldest_unread() {
     if (events_.oldest().kind != Kind::field_change) return nullptr;
-    Entity& entity = slots_[events_.oldest().slot];
-    return entity.change_event == events_.oldest_number() ? &entity : nullptr;
+    Unread& unread = unread_[events_.oldest().slot];
+    return unread.event == events_.oldest_number() ? &unread : nullptr;
 }
 
 void Replica::drop_excess_events() {
     for (; events_.overflows(); events_.pop()) {
-        if (Entity* entity = changed_entity()) entity->change_event = 0;
+        if (Unread* unread = oldest_unread()) unread->event = 0;
         ++stats_->events_dropped;
     }
     events_.offer();
 }
 
-// Leaves a field change's event in the queue for the entity's other fields.
-std::optional<std::uint16_t> Replica::take_changed_field() {
-    Entity* entity = changed_entity();
-    if (entity == nullptr) return std::nullopt;
-    for (std::size_t word = 0; word < entity->unread.size(); ++word) {
-        std::uint64_t& unread = entity->unread[word];
-        if (unread == 0) continue;
-        const auto field = static_cast<std::uint16_t>(*SetBits(unread, word));
-        unread &= unread - 1;
-        return field;
+std::optional<ClientEvent> Replica::next_event() {
+    for (; !events_.empty(); events_.pop()) {
+        Brief brief = events_.oldest();
+        if (events_.oldest_whole() != nullptr) return take_whole_event();
+        if (brief.kind != Kind::field_change) {
+            events_.pop();
+        } else if (Unread* unread = oldest_unread()) {
+            FieldBits& fields = unread->fields;
+            // The event stays in the queue until the last of its fields is taken.
+            std::size_t word = 0, count = 0;
+            for (const std::uint64_t bits : fields) count += count_bits(bits);
+            while (fields[word] == 0) ++word;
+            brief.field = static_cast<std::uint16_t>(*SetBits(fields[word], word));
+            fields[word] &= fields[word] - 1;
+            if (count == 1) {
+                unread->event = 0;
+                events_.pop();
+            }
+        } else {
+            continue;
+        }
+        return std::optional<ClientEvent>(std::in_place, brief);
     }
-    entity->change_event = 0;
     return std::nullopt;
 }
 
-std::optional<ClientEvent> Replica::next_event() {
-    std::optional<ClientEvent> event;
-    while (!event && !events_.empty()) {
-        const Brief brief = events_.oldest();
-        const auto changed = brief.kind == Kind::field_change ? take_changed_field() : std::nullopt;
-        if (ClientEvent* whole = events_.oldest_whole()) {
-            event = std::move(*whole);
-        } else if (changed || brief.kind != Kind::field_change) {
-            event.emplace().kind = brief.kind;
-            event->entity = brief.entity;
-            event->item = brief.item;
-            event->reason = brief.reason;
-        }
-        if (event && brief.layout != nullptr) {
-            event->class_id = brief.layout->id;
-            event->type = brief.layout->type;
-            event->field = {brief.layout->id, changed.value_or(brief.field)};
-        }
-        if (!changed) events_.pop();
+std::optional<ClientEvent> Replica::take_whole_event() {
+    std::optional<ClientEvent> event = std::move(*events_.oldest_whole());
+    if (const store::ClassLayout* layout = events_.oldest().layout) {
+        event->class_id = event->field.class_id = layout->id;
+        event->type = layout->type;
     }
+    events_.pop();
     return event;
 }
 

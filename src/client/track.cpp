@@ -2,49 +2,31 @@
 
 #include <algorithm>
 
-#include "base/prefetch.hpp"
-
 namespace ambit::client {
 
 void Track::restart(std::size_t words, std::size_t depth, Tick tick, const Word* row) {
-    words_ = words;
-    depth_ = depth;
+    words_ = static_cast<std::uint16_t>(words);
+    depth_ = static_cast<std::uint16_t>(depth);
     newest_ = 0;
-    size_ = unbroken_ = 1;
-    newest_tick_ = tick;
-    samples_.assign(1, {tick, tick, false});
+    size_ = capacity_ = run_ = 1;
+    run_jumped_ = false;
+    newest_tick_ = newest_until_ = tick;
     values_.assign(row, row + words);
 }
 
-void Track::prefetch() const {
-    constexpr std::size_t usual_age_max = 10;
-    for (std::size_t age = 0; age < std::min(size_, usual_age_max); age += 2) {
-        if (age == 0 || unbroken_ < usual_age_max) prefetch_line(&sample(age));
-        prefetch_line(values(age));
-    }
+void Track::begin_run(Tick held_until, bool jumped) {
+    newest_until_ = std::max(newest_until_, held_until);
+    samples_.resize(capacity_);
+    for (std::size_t age = 0; age < run_; ++age) samples_[place(age)] = sample(age);
+    run_ = 0;
+    run_jumped_ = jumped;
 }
 
-void Track::add(Tick tick, const Word* row, Tick held_until, bool jumped) {
-    Sample& last = samples_[place(0)];
-    // Keeping only changes means that this holds every baseline that the server's history does.
-    Word difference = 0;
-    for (std::size_t i = 0; i < words_; ++i) difference |= row[i] ^ values(0)[i];
-    if (difference == 0) {
-        last.until = tick;
-        return;
-    }
-    if (held_until > newest_tick_) last.until = std::max(last.until, held_until);
-    // The ring has not wrapped while it can still grow, so growing moves nothing.
-    if (size_ == samples_.size() && size_ < depth_) {
-        samples_.resize(2 * size_);
-        values_.resize(2 * size_ * words_);
-    }
-    ++newest_;
-    size_ = std::min(size_ + 1, samples_.size());
-    unbroken_ = tick == newest_tick_ + 1 ? std::min(unbroken_ + 1, size_) : 1;
-    newest_tick_ = tick;
-    samples_[place(0)] = {tick, tick, jumped};
-    std::copy_n(row, words_, &values_[place(0) * words_]);
+// The ring has not wrapped while it can still grow, so no value changes its place.
+void Track::grow() {
+    constexpr std::uint32_t growth = 8;
+    capacity_ = std::min<std::uint32_t>(growth * capacity_, depth_);
+    values_.resize(std::size_t{capacity_} * words_);
 }
 
 }  // namespace ambit::client

@@ -3,14 +3,25 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "store/layout.hpp"
 
 namespace ambit::client {
 
 using store::Word;
 
+/// For a few words, which a call to `memcpy` would take longer over.
+inline void copy_words(const Word* from, std::size_t count, Word* to) {
+    std::size_t i = 0;
+    for (; i + 2 <= count; i += 2) std::memcpy(to + i, from + i, 2 * sizeof(Word));
+    if (i < count) to[i] = from[i];
+}
+
+/// Something on the move has a new value on every tick. The newest such *run* of values is told by
+/// its end and its length, so that only older values need a `Sample` in memory.
 class Track {
 public:
     struct Sample {
@@ -24,32 +35,68 @@ public:
     void restart(std::size_t words, std::size_t depth, Tick tick, const Word* row);
 
     /// The entity had `row` at `tick`, and had kept its previous value at least until `held_until`.
-    void add(Tick tick, const Word* row, Tick held_until, bool jumped);
+    /// Only changes are kept, so that this holds every baseline that the server's history does.
+    void add(Tick tick, const Word* row, Tick held_until, bool jumped) {
+        const std::size_t words = words_;
+        const Word* newest = values(0);
+        std::size_t same = 0;
+        while (same < words && row[same] == newest[same]) ++same;
+        if (same == words) {
+            newest_until_ = tick;
+            return;
+        }
+        if (jumped || tick != newest_tick_ + 1) begin_run(held_until, jumped);
+        if (size_ == capacity_ && size_ < depth_) grow();
+        ++newest_;
+        if (size_ < capacity_) ++size_;
+        if (run_ < size_) {
+            ++run_;
+        } else {
+            run_jumped_ = false;  // Its first value is being overwritten.
+        }
+        newest_tick_ = newest_until_ = tick;
+        copy_words(row, words, values_.data() + place(0) * words);
+    }
 
-    /// Asks for the values that the next record will probably be decoded against.
-    void prefetch() const;
+    /// Asks for the values that the next record will probably be decoded against, or replace.
+    void prefetch() const {
+        constexpr std::uint32_t usual_age_max = 10, usual_values_in_line = 4;
+        for (std::uint32_t back = 0; back <= usual_age_max + 2; back += usual_values_in_line)
+            prefetch_line(values(std::size_t{back} - 1));
+        if (run_ < usual_age_max && run_ < size_) prefetch_line(&samples_[place(run_)]);
+    }
 
     std::size_t size() const { return size_; }
     /// `age` counts values back from the newest.
-    const Sample& sample(std::size_t age) const { return samples_[place(age)]; }
+    Sample sample(std::size_t age) const {
+        if (age >= run_) return samples_[place(age)];
+        const Tick from = newest_tick_ - age;
+        return {from, age == 0 ? newest_until_ : from, run_jumped_ && age + 1 == run_};
+    }
     const Word* values(std::size_t age) const { return values_.data() + place(age) * words_; }
-    /// The age of the value that held at `tick`, or `size()` if it is forgotten.
+    /// The age of the value that held at `tick`, or `size()` if it is forgotten. It is known to be
+    /// at least `age`.
     std::size_t age_at(Tick tick, std::size_t age = 0) const {
-        // Something on the move has a value for every tick, and then no sample need be fetched.
-        if (newest_tick_ - tick < unbroken_) return static_cast<std::size_t>(newest_tick_ - tick);
-        while (age < size_ && sample(age).from > tick) ++age;
+        if (tick >= newest_tick_) return 0;
+        if (newest_tick_ - tick < run_) return static_cast<std::size_t>(newest_tick_ - tick);
+        if (age < run_) age = run_;
+        while (age < size_ && samples_[place(age)].from > tick) ++age;
         return age;
     }
 
 private:
-    std::size_t place(std::size_t age) const { return (newest_ - age) & (samples_.size() - 1); }
+    std::size_t place(std::size_t age) const { return (newest_ - age) & (capacity_ - 1); }
+    void begin_run(Tick held_until, bool jumped);
+    void grow();
 
-    std::vector<Sample> samples_;
+    Tick newest_tick_ = 0, newest_until_ = 0;
+    std::uint32_t newest_ = 0, size_ = 0, capacity_ = 1, run_ = 0;
+    std::uint16_t words_ = 0, depth_ = 0;
+    /// The run's first value was a jump.
+    bool run_jumped_ = false;
+    /// Two rings, with the same places.
     std::vector<Word> values_;
-    std::size_t words_ = 0, depth_ = 0, newest_ = 0, size_ = 0;
-    /// The newest sample's `from`, and how many of the newest samples are of consecutive ticks.
-    Tick newest_tick_ = 0;
-    std::size_t unbroken_ = 0;
+    std::vector<Sample> samples_;
 };
 
 }  // namespace ambit::client

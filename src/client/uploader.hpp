@@ -29,6 +29,7 @@ public:
     std::optional<store::ConstRow> own_row(const Entity& entity,
                                            const store::FieldLayout& field) const;
 
+    bool has_draft(EntityId entity) const { return drafts_.contains(entity); }
     /// Puts into `row` what the client last wrote to the tracked fields, in whatever epoch.
     void copy_last_writes(const Entity& entity, Word* row) const;
 

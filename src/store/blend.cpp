@@ -11,50 +11,83 @@ namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
 
-Quat slerp(Quat from, Quat to, double amount) {
-    const double dot = double{from.x} * to.x + double{from.y} * to.y + double{from.z} * to.z +
-                       double{from.w} * to.w;
-    const double angle = std::acos(std::min(std::abs(dot), 1.0));
-    const bool tiny = angle < 1e-4;
-    const double a = tiny ? 1 - amount : std::sin((1 - amount) * angle) / std::sin(angle);
+/// sin(share * angle) / sin(angle), for the angle with this cosine.
+double arc_weight(double share, double cosine) {
+    constexpr double series_cosine_min = 0.95;
+    if (cosine >= series_cosine_min && std::abs(share) <= 1) [[likely]] {
+        // Its series about a cosine of 1, which within these bounds errs by less than 2e-7.
+        const double square = share * share, fall = cosine - 1;
+        const double third = 1 + (square - 9) * fall * (1.0 / 21);
+        const double second = 1 + (square - 4) * fall * (1.0 / 10) * third;
+        return share * (1 + (square - 1) * fall * (1.0 / 3) * second);
+    }
+    const double angle = std::acos(std::min(cosine, 1.0));
+    return angle < 1e-4 ? share : std::sin(share * angle) / std::sin(angle);
+}
+
+Quat slerp(const wire::QuatParts& from, const wire::QuatParts& to, double amount) {
+    const double dot = (from[0] * to[0] + from[1] * to[1]) + (from[2] * to[2] + from[3] * to[3]);
+    const double a = arc_weight(1 - amount, std::abs(dot));
     // q and -q are the same rotation; the nearer one gives the short way round.
-    const double b =
-        (dot < 0 ? -1 : 1) * (tiny ? amount : std::sin(amount * angle) / std::sin(angle));
-    const double x = a * from.x + b * to.x;
-    const double y = a * from.y + b * to.y;
-    const double z = a * from.z + b * to.z;
-    const double w = a * from.w + b * to.w;
-    const double length = std::sqrt(x * x + y * y + z * z + w * w);
-    return {static_cast<float>(x / length), static_cast<float>(y / length),
-            static_cast<float>(z / length), static_cast<float>(w / length)};
+    const double b = std::copysign(1.0, dot) * arc_weight(amount, std::abs(dot));
+    const double x = a * from[0] + b * to[0], y = a * from[1] + b * to[1];
+    const double z = a * from[2] + b * to[2], w = a * from[3] + b * to[3];
+    const double scale = 1 / std::sqrt((x * x + y * y) + (z * z + w * w));
+    return {static_cast<float>(x * scale), static_cast<float>(y * scale),
+            static_cast<float>(z * scale), static_cast<float>(w * scale)};
+}
+
+float blend_axis(const wire::ScalarCodec& codec, std::uint64_t from, std::uint64_t to,
+                 double amount) {
+    const double first = codec.decode_exactly(from);
+    const auto value = static_cast<float>(first + (codec.decode_exactly(to) - first) * amount);
+    return amount > 1 ? codec.clamp(value) : value;
+}
+
+float blend_angle(Word from, Word to, unsigned bits, double amount) {
+    if (from == to) return wire::decode_angle(from, bits);
+    const unsigned spare = 32 - bits;
+    const std::int32_t short_way = static_cast<std::int32_t>((to - from) << spare) >> spare;
+    const double turns = (from + short_way * amount) / (1U << bits);
+    const auto angle = static_cast<float>((turns - std::floor(turns)) * turn);
+    return angle < turn ? angle : 0.0F;
 }
 
 }  // namespace
 
-Value blend(const FieldLayout& field, const Word* from, const Word* to, double amount) {
+template <>
+Quat blend_as(const FieldLayout& field, const Word* from, const Word* to, double amount) {
+    const auto codes_in = [first = field.first](const Word* row) {
+        return wire::QuatCodes{row[first], row[first + 1], row[first + 2], row[first + 3]};
+    };
+    const wire::QuatCodes start = codes_in(from), end = codes_in(to);
+    if (((start[0] ^ end[0]) | (start[1] ^ end[1]) | (start[2] ^ end[2]) | (start[3] ^ end[3])) ==
+        0)
+        return wire::decode_quat(start, field.bits);
+    return slerp(wire::unpack_quat(start, field.bits), wire::unpack_quat(end, field.bits), amount);
+}
+
+template <>
+Vec3 blend_as(const FieldLayout& field, const Word* from, const Word* to, double amount) {
+    const auto start = axis_codes(field, from + field.first);
+    const auto end = axis_codes(field, to + field.first);
+    return {blend_axis(field.axes[0], start[0], end[0], amount),
+            blend_axis(field.axes[1], start[1], end[1], amount),
+            blend_axis(field.axes[2], start[2], end[2], amount)};
+}
+
+template <>
+float blend_as(const FieldLayout& field, const Word* from, const Word* to, double amount) {
     from += field.first;
     to += field.first;
-    if (field.type == FieldType::quaternion) {
-        return slerp(wire::decode_quat({from[0], from[1], from[2], from[3]}, field.bits),
-                     wire::decode_quat({to[0], to[1], to[2], to[3]}, field.bits), amount);
-    }
-    if (field.type == FieldType::angle) {
-        const double start = wire::decode_angle(*from, field.bits);
-        const double angle =
-            start + std::remainder(wire::decode_angle(*to, field.bits) - start, turn) * amount;
-        const auto wrapped = static_cast<float>(angle - std::floor(angle / turn) * turn);
-        return wrapped < turn ? wrapped : 0.0F;
-    }
-    const auto start = axis_codes(field, from);
-    const auto end = axis_codes(field, to);
-    const auto axis = [&](std::size_t i) {
-        const wire::ScalarCodec& codec = field.axes[i];
-        const double first = codec.decode_exactly(start[i]);
-        const double value = first + (codec.decode_exactly(end[i]) - first) * amount;
-        return amount > 1 ? codec.clamp(static_cast<float>(value)) : static_cast<float>(value);
-    };
-    if (field.type == FieldType::scalar) return axis(0);
-    return Vec3{axis(0), axis(1), axis(2)};
+    if (field.type == FieldType::angle) return blend_angle(*from, *to, field.bits, amount);
+    return blend_axis(field.axes[0], axis_codes(field, from)[0], axis_codes(field, to)[0], amount);
+}
+
+Value blend(const FieldLayout& field, const Word* from, const Word* to, double amount) {
+    if (field.type == FieldType::vector3) return blend_as<Vec3>(field, from, to, amount);
+    if (field.type == FieldType::quaternion) return blend_as<Quat>(field, from, to, amount);
+    return blend_as<float>(field, from, to, amount);
 }
 
 }  // namespace ambit::store

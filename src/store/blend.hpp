@@ -14,4 +14,14 @@ inline bool is_jump(const Standing& before, const Standing& after) {
 /// A real-valued field between its values in two rows. An amount above 1 extrapolates.
 Value blend(const FieldLayout& field, const Word* from, const Word* to, double amount);
 
+/// The same for a field whose values are known to be `Vec3`s, `Quat`s or `float`s.
+template <class T>
+T blend_as(const FieldLayout& field, const Word* from, const Word* to, double amount);
+template <>
+Vec3 blend_as(const FieldLayout& field, const Word* from, const Word* to, double amount);
+template <>
+Quat blend_as(const FieldLayout& field, const Word* from, const Word* to, double amount);
+template <>
+float blend_as(const FieldLayout& field, const Word* from, const Word* to, double amount);
+
 }  // namespace ambit::store

@@ -6,7 +6,6 @@ namespace ambit::wire {
 namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
-constexpr double sqrt_half = 0.7071067811865476;
 
 using Components = std::array<double, 4>;
 
@@ -69,16 +68,7 @@ QuatCodes encode_quat(Quat rotation, unsigned bits) {
 }
 
 Quat decode_quat(const QuatCodes& codes, unsigned bits) {
-    const double top = (1U << bits) - 1;
-    const std::uint32_t largest = codes[0] & 3U;
-    Components c{};
-    double squares = 0;
-    for (std::uint32_t i = 0, next = 1; i < 4; ++i) {
-        if (i == largest) continue;
-        c[i] = (codes[next++] / top) * (2 * sqrt_half) - sqrt_half;
-        squares += c[i] * c[i];
-    }
-    c[largest] = std::sqrt(std::max(0.0, 1 - squares));
+    const Components c = unpack_quat(codes, bits);
     const double length = norm(c);
     return {static_cast<float>(c[0] / length), static_cast<float>(c[1] / length),
             static_cast<float>(c[2] / length), static_cast<float>(c[3] / length)};

@@ -12,6 +12,8 @@
 
 namespace ambit::wire {
 
+inline constexpr double sqrt_half = 0.7071067811865476;
+
 inline double round_half_up(double value) { return std::floor(value + 0.5); }
 
 class ScalarCodec {
@@ -55,6 +57,22 @@ using QuatCodes = std::array<std::uint32_t, 4>;
 /// What is not a rotation encodes as the identity. Every code decodes.
 QuatCodes encode_quat(Quat rotation, unsigned bits);
 Quat decode_quat(const QuatCodes& codes, unsigned bits);
+
+/// x, y, z and w.
+using QuatParts = std::array<double, 4>;
+/// `decode_quat` before it normalises, which changes little unless the codes are no encoder's.
+inline QuatParts unpack_quat(const QuatCodes& codes, unsigned bits) {
+    const double top = (1U << bits) - 1;
+    const auto part = [&](std::size_t i) { return (codes[i] / top) * (2 * sqrt_half) - sqrt_half; };
+    const double a = part(1), b = part(2), c = part(3);
+    const QuatParts found{a, b, c, std::sqrt(std::max(0.0, 1 - ((a * a + b * b) + c * c)))};
+    // A table, since a branch on which is largest could not be predicted.
+    static constexpr std::array<std::array<std::uint8_t, 4>, 4> places{
+        {{3, 0, 1, 2}, {0, 3, 1, 2}, {0, 1, 3, 2}, {0, 1, 2, 3}}};
+    const auto& place = places[codes[0] & 3U];
+    return {found[place[0]], found[place[1]], found[place[2]], found[place[3]]};
+}
+
 /// Finite, and long enough to have a direction.
 bool is_rotation(Quat rotation);
 

@@ -57,14 +57,31 @@ TEST_F(Interpolation, StaysSmoothUnderJitterAndLoss) {
 }
 
 TEST_F(Interpolation, TurnsAQuaternionAtAnEvenRate) {
-    const auto spin = [&] {
-        server.set(box, crate.tilt, Quat{0, 0, std::sin(tick()), std::cos(tick())}).check();
-    };
-    play(60, spin);
-    play(60, spin, [&] {
-        const Quat shown = peer.client.interpolated(box, crate.tilt).value();
-        EXPECT_NEAR(std::hypot(shown.z, shown.w), 1, 1e-4);
-        EXPECT_NEAR(std::remainder(std::atan2(shown.z, shown.w) - shown_tick(), pi), 0, 0.002);
+    for (const double rate : {1.0, 0.3, 0.01}) {
+        const auto spin = [&] {
+            const auto half = static_cast<float>(std::remainder(rate * tick(), 2 * pi));
+            server.set(box, crate.tilt, Quat{0, 0, std::sin(half), std::cos(half)}).check();
+        };
+        play(60, spin);
+        play(60, spin, [&] {
+            const Quat shown = peer.client.interpolated(box, crate.tilt).value();
+            EXPECT_NEAR(std::hypot(shown.z, shown.w), 1, 1e-4);
+            EXPECT_NEAR(std::remainder(std::atan2(shown.z, shown.w) - rate * shown_tick(), pi), 0,
+                        1e-4)
+                << rate;
+        });
+    }
+}
+
+TEST_F(Interpolation, GivesTransformsThatEqualSingleReads) {
+    peer.set_weather({0.1, 0.05, milliseconds(60), milliseconds(60)});
+    play(30, glide);
+    std::vector<Transform> transforms;
+    play(120, glide, [&] {
+        peer.client.transforms(transforms);
+        const auto drawn = std::ranges::find(transforms, box, &Transform::entity);
+        ASSERT_NE(drawn, transforms.end());
+        EXPECT_EQ(drawn->position, peer.client.interpolated(box, crate.pos).value());
     });
 }
 
