@@ -54,6 +54,11 @@ function(ambit_keep_inlining name)
     $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:--param=inline-unit-growth=200>)
 endfunction()
 
+# GCC packs neighbouring stores into vectors, whose loads then wait for the narrow stores before them.
+function(ambit_keep_scalar name)
+  target_compile_options(ambit_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+endfunction()
+
 # ambit_program(NAME SOURCES ... USES ...) makes bin/NAME, which sees only the public headers.
 function(ambit_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")

@@ -1,5 +1,7 @@
 #include "client/frame_reader.hpp"
 
+#include "protocol/presence.hpp"
+
 namespace ambit::client {
 
 using protocol::RecordKind;
@@ -11,14 +13,12 @@ Result<std::optional<protocol::FrameHeader>> FrameReader::read(Bytes datagram, R
 
     const auto header = protocol::get_frame_header(in, sequence.value_or(0), ledger_);
     if (header.tick < newest_tick_ || header.tick <= replica.settled_tick()) in.fail();
-    protocol::get_presence(in, present_, header.range, ledger_);
+    protocol::get_presence(in, present_, header.range, ledger_, header.tick);
     const std::size_t first_word = header.range.first / word_bits;
     ledger_.cover(first_word + present_.size());
     notices_.clear();
     slots_.clear();
-    for (std::size_t i = 0; i < present_.size(); ++i) {
-        for (const Slot slot : SetBits(present_[i], first_word + i)) slots_.push_back(slot);
-    }
+    each_record(present_, first_word, ledger_, [&](Slot slot) { slots_.push_back(slot); });
     for (std::size_t i = 0; i < slots_.size() && in.ok(); ++i) {
 #ifndef __wasm__  // It has no instruction for this.
         replica.prefetch_ahead(slots_, i);
@@ -64,7 +64,7 @@ void FrameReader::read_record(wire::BitReader& in, Slot slot, Tick tick, Replica
     // Most records are of this kind, which needs no copy of the rest of the row.
     if (kind == RecordKind::delta && entity != nullptr) {
         if (row_.size() < layout->tracked_words) row_.resize(layout->tracked_words);
-        read_delta(in, kind, *entity, known.confirmed[slot % word_bits], tick);
+        read_delta(in, kind, *entity, ledger_.confirmed(slot), tick);
         if (in.ok()) replica.move(slot, tick, row_.data());
         return;
     }
@@ -81,7 +81,7 @@ void FrameReader::read_record(wire::BitReader& in, Slot slot, Tick tick, Replica
     if (kind == RecordKind::absolute) {
         protocol::get_absolute(in, *layout, row_.data());
     } else if (entity != nullptr) {
-        read_delta(in, kind, *entity, known.confirmed[slot % word_bits], tick);
+        read_delta(in, kind, *entity, ledger_.confirmed(slot), tick);
     }
     // With no entity, the keyframe was lost and a fresh one will come.
     if (in.ok() && entity != nullptr) replica.update(slot, tick, row_.data());

@@ -77,6 +77,17 @@ struct ClientHost::Impl {
         if (!dialled) receiver->client.disconnect({Errc::network, dialled.error().message});
     }
 
+    /// Under heavy loss a handshake fails now and then, which is no reason to give up joining.
+    void retry_first_handshake() {
+        const net::Connection& connection = quic.connection();
+        if (connection.was_opened()) first_retries_left = 0;
+        if (first_retries_left == 0 || !receiver->client.wants_connection() ||
+            !connection.ending() || connection.ending()->code != Errc::timed_out)
+            return;
+        --first_retries_left;
+        dial_again();
+    }
+
     void disconnect(std::string_view reason) {
         receiver->client.disconnect({Errc::closed, wire::printable(reason)});
         share_ending();
@@ -87,6 +98,7 @@ struct ClientHost::Impl {
     ConnectConfig server;
     net::Trust trust;
     host::TickSchedule schedule;
+    int first_retries_left = 2;
 };
 
 Result<ClientHost> ClientHost::connect(Schema schema, const ConnectConfig& server,
@@ -113,6 +125,7 @@ Time ClientHost::poll_timeout() const { return host::timeout_until(impl_->quic.d
 void ClientHost::poll() {
     const bool was_open = impl_->quic.connection().was_opened();
     impl_->quic.poll();
+    impl_->retry_first_handshake();
     impl_->share_ending();
     // The client's own handshake need not wait for the game's next tick.
     if (!was_open && impl_->quic.connection().was_opened()) tick();

@@ -101,7 +101,7 @@ void TickMeter::end_turn(const server::Session& session, const server::Workspace
     own.writing += (watch.look_began - watch.turn_began) + (written - watch.look_ended);
     const Tick tick = realm_->last_tick;
     const bool sampled = (session.connection.index + tick) % stride_ == 0;
-    own.traffic.add_turn(session, workspace, tick, sampled, watch.backlog);
+    own.traffic.add_turn(session, workspace, sampled, watch.backlog);
     own.metering += clock_() - written;
 }
 

@@ -1,10 +1,10 @@
 #include "inspector/traffic_meter.hpp"
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <utility>
 
+#include "protocol/presence.hpp"
 #include "protocol/record_costs.hpp"
 
 namespace ambit::inspector {
@@ -44,17 +44,6 @@ void push(TrafficMeter::Backlog& backlog, std::size_t row, std::size_t bytes) {
     backlog.bytes += bytes;
 }
 
-protocol::BaselineRows rows_at(const protocol::Baselines& baselines, const interest::Sight& sight,
-                               protocol::Slot slot, Tick tick) {
-    const interest::Source source = sight.source(slot);
-    const auto past = [&](Tick age) {
-        return sight.faces().store_of(source).past(interest::Faces::index_of(source), tick - age,
-                                                   sight.snapshot(slot));
-    };
-    const Tick middle = baselines.age + baselines.first_gap;
-    return {past(baselines.age), past(middle), past(middle + baselines.second_gap)};
-}
-
 }  // namespace
 
 TrafficMeter::TrafficMeter(const Schema& schema) {
@@ -89,12 +78,11 @@ TrafficMeter::Backlog TrafficMeter::backlog_of(const server::Session& session) {
 }
 
 void TrafficMeter::add_turn(const server::Session& session, const server::Workspace& workspace,
-                            Tick tick, bool read_frame, Backlog& backlog) {
+                            bool read_frame, Backlog& backlog) {
     const auto* dialect = dynamic_cast<const server::StreamDialect*>(session.dialect);
     messages_.clear();
     reliable_.clear();
     workspace.dispatch.list_latest(session.connection, messages_);
-    std::size_t frame_bytes = 0;
     for (const auto& [connection, channel, bytes] : messages_) {
         if (dialect == nullptr) {
             bits_[number_of(Expense::gateway)] += 8 * bytes.size();
@@ -103,59 +91,60 @@ void TrafficMeter::add_turn(const server::Session& session, const server::Worksp
         } else if (protocol::carries_notes(bytes)) {
             bits_[number_of(Expense::events)] += 8 * bytes.size();
         } else {
-            frame_bytes += bytes.size();
+            frame_bytes_ += bytes.size();
+            if (read_frame) add_datagram(*dialect, bytes);
         }
     }
-    if (dialect == nullptr) return;
-    frame_bytes_ += frame_bytes;
-    if (read_frame && frame_bytes > 0) add_frame(*dialect, workspace, tick, frame_bytes);
-    add_reliable(*dialect, backlog);
+    if (dialect != nullptr) add_reliable(*dialect, backlog);
 }
 
-void TrafficMeter::add_frame(const server::StreamDialect& dialect,
-                             const server::Workspace& workspace, Tick tick, std::size_t bytes) {
-    std::array<std::uint8_t, protocol::record_buffer_bytes> buffer;
-    const server::Encoded* record = workspace.chosen_records.data();
-    std::size_t other_bits = 8 * bytes;
-    for (std::size_t word = 0; word < workspace.chosen.size(); ++word) {
-        for (const protocol::Slot slot : SetBits(workspace.chosen[word], word)) {
-            const std::size_t size =
-                workspace.records.put_all(wire::BitWriter(buffer), {record, 1});
-            add_record(dialect, slot, tick, std::span(buffer).first(size), record->bits());
-            other_bits -= record++->bits();
-        }
-    }
-    bits_[number_of(Expense::frame_headers)] += other_bits;
-    frame_bytes_read_ += bytes;
+// The ledger changes only with the next ack, so it still has what the datagram was coded against.
+void TrafficMeter::add_datagram(const server::StreamDialect& dialect, Bytes datagram) {
+    const protocol::Ledger& ledger = dialect.stream().ledger();
+    wire::BitReader in(datagram);
+    const protocol::Sequence sequence =
+        protocol::get_frame_sequence(in, ledger.horizon()).value_or(0);
+    const protocol::FrameHeader header = get_own_frame_header(in, sequence, ledger);
+    get_presence(in, present_, header.range, ledger, header.tick);
+    const std::size_t records_start = in.bits();
+    each_record(present_, header.range.first / word_bits, ledger,
+                [&](protocol::Slot slot) { add_record(dialect, slot, header.tick, in); });
+    assert(in.finished());
+    bits_[number_of(Expense::frame_headers)] += 8 * datagram.size() - (in.bits() - records_start);
+    frame_bytes_read_ += datagram.size();
 }
 
-// The ledger changes only with the next ack, so it still has what the record was coded against.
 void TrafficMeter::add_record(const server::StreamDialect& dialect, protocol::Slot slot, Tick tick,
-                              Bytes record, std::size_t bits) {
+                              wire::BitReader& in) {
     const server::StreamState& stream = dialect.stream();
-    if (stream.view().entity(slot) == 0) {
-        bits_[number_of(Expense::leaves)] += bits;
+    const std::size_t start = in.bits();
+    const RecordKind kind = protocol::get_record_kind(in, stream.established(slot));
+    if (kind == RecordKind::leave) {
+        protocol::get_leave(in);
+        bits_[number_of(Expense::leaves)] += in.bits() - start;
         return;
     }
-    const store::ClassLayout& layout = stream.sight().layout(slot);
-    protocol::CostReader in(record, std::span(bits_).subspan(first_rows_[layout.id.index]));
-    const RecordKind kind = get_record_kind(in, stream.established(slot));
-    if (kind == RecordKind::keyframe) {
-        bits_[row_of(layout.id, Expense::keyframes)] += bits;
-        return;
-    }
+    const interest::Sight& sight = stream.sight();
+    const store::ClassLayout& layout = sight.layout(slot);
+    if (!stream.established(slot)) protocol::get_class(in, dialect.classes());
     row_ = layout.initial_row;
-    if (kind == RecordKind::absolute) {
-        if (!stream.established(slot)) get_class(in, dialect.classes());
-        get_absolute(in, layout, row_.data());
-    } else {
-        const protocol::Baselines baselines(
-            stream.ledger().blocks()[slot / word_bits].confirmed[slot % word_bits], tick);
-        get_delta(in, layout, kind, rows_at(baselines, stream.sight(), slot, tick),
-                  protocol::Predictor(baselines), row_.data());
+    if (kind == RecordKind::keyframe) {
+        protocol::get_keyframe(in, layout, row_.data());
+        bits_[row_of(layout.id, Expense::keyframes)] += in.bits() - start;
+        return;
     }
-    assert(in.bits() == bits);
-    bits_[row_of(layout.id, Expense::record_headers)] += bits - in.charged();
+    protocol::CostReader costs(in, std::span(bits_).subspan(first_rows_[layout.id.index]));
+    if (kind == RecordKind::absolute) {
+        get_absolute(costs, layout, row_.data());
+    } else {
+        const protocol::Baselines baselines(stream.ledger().confirmed(slot), tick);
+        const interest::Source source = sight.source(slot);
+        const protocol::BaselineRows rows = sight.faces().store_of(source).past(
+            interest::Faces::index_of(source), baselines.ticks(tick), sight.snapshot(slot));
+        get_delta(costs, layout, kind, rows, protocol::Predictor(baselines), row_.data());
+    }
+    in = static_cast<const wire::BitReader&>(costs);
+    bits_[row_of(layout.id, Expense::record_headers)] += in.bits() - start - costs.charged();
 }
 
 // A message is read whole when it is queued, and counted as its bytes leave.

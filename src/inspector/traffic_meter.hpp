@@ -29,7 +29,7 @@ public:
     /// For a connection that has not been measured up to now. Call it before its turn.
     static Backlog backlog_of(const server::Session& session);
     /// Call after the session's turn.
-    void add_turn(const server::Session& session, const server::Workspace& workspace, Tick tick,
+    void add_turn(const server::Session& session, const server::Workspace& workspace,
                   bool read_frame, Backlog& backlog);
     /// Moves here all that the other has counted.
     void absorb(TrafficMeter& other);
@@ -41,10 +41,9 @@ private:
     std::size_t row_of(ClassId class_id, const store::FieldLayout& field) const {
         return first_rows_[class_id.index] + field.index;
     }
-    void add_frame(const server::StreamDialect& dialect, const server::Workspace& workspace,
-                   Tick tick, std::size_t bytes);
+    void add_datagram(const server::StreamDialect& dialect, Bytes datagram);
     void add_record(const server::StreamDialect& dialect, protocol::Slot slot, Tick tick,
-                    Bytes record, std::size_t bits);
+                    wire::BitReader& in);
     void add_reliable(const server::StreamDialect& dialect, Backlog& backlog);
     void queue(const protocol::Message& message, protocol::Classes classes, Backlog& backlog) const;
 
@@ -58,6 +57,7 @@ private:
 
     std::vector<Outgoing> messages_;
     std::vector<std::uint8_t> reliable_;
+    std::vector<std::uint64_t> present_;
     std::vector<store::Word> row_;
 };
 

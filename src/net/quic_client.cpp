@@ -11,8 +11,8 @@ namespace {
 
 /// A flood of packets cannot keep `poll` from returning.
 constexpr int batches_per_poll_max = 256;
-/// The gaps between a handshake's repeats double, and a player is kept only for so long.
-constexpr Time redial_time_max = std::chrono::seconds(5);
+/// The gaps between a handshake's repeats double, so starting afresh beats waiting longer.
+constexpr Time dial_time_max = std::chrono::seconds(5);
 /// A silence after which this machine may be on another network.
 constexpr Time route_check_interval = std::chrono::milliseconds(500);
 
@@ -34,7 +34,7 @@ Result<QuicClient> QuicClient::connect(const std::string& host, std::uint16_t po
             continue;
         }
         QuicClient client(std::move(*socket), host, server, observer);
-        const Status dialled = client.dial(trust, handshake_time_max);
+        const Status dialled = client.dial(trust);
         if (!dialled) return dialled.error();
         return client;
     }
@@ -48,12 +48,12 @@ Status QuicClient::redial(const Trust& trust) {
     // What is left is for the last connection.
     socket_.receive();
     socket_.take_refusal();
-    return dial(trust, redial_time_max);
+    return dial(trust);
 }
 
-Status QuicClient::dial(const Trust& trust, Time handshake_time) {
+Status QuicClient::dial(const Trust& trust) {
     auto connection = std::make_unique<Connection>(*observer_);
-    Status dialled = connection->dial({socket_.local(), server_}, trust, host_, handshake_time);
+    Status dialled = connection->dial({socket_.local(), server_}, trust, host_, dial_time_max);
     if (!dialled) return dialled;
     connection_ = std::move(connection);
     route_check_at_ = now() + route_check_interval;

@@ -35,7 +35,7 @@ public:
 private:
     QuicClient(UdpSocket socket, std::string host, const Address& server,
                Connection::Observer& observer);
-    Status dial(const Trust& trust, Time handshake_time);
+    Status dial(const Trust& trust);
     void start_lookup();
     void follow_lookup();
     void follow_route();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -33,7 +34,7 @@ public:
     }
 
 private:
-    static constexpr unsigned earlier_bits = 12;
+    static constexpr unsigned earlier_bits = 16;
     std::uint64_t bits_ = 0;
 };
 
@@ -44,21 +45,28 @@ struct Baselines {
 
     Baselines(Confirmed confirmed, Tick now) : age(now - confirmed.newest()) {
         // The newest may be of any age, since an entity at rest keeps its last value.
-        if (age >= store::history_depth) return;
-        const auto usable = static_cast<std::uint32_t>(confirmed.earlier() &
-                                                       low_bits(store::history_depth - 1 - age));
+        const Tick reach = store::history_depth - 1 - std::min<Tick>(age, store::history_depth - 1);
+        const auto usable = static_cast<std::uint32_t>(confirmed.earlier() & low_bits(reach));
         first_gap = next_gap(usable);
         second_gap = next_gap(usable >> first_gap);
+    }
+
+    std::array<Tick, 3> ticks(Tick now) const {
+        return {now - age, now - age - first_gap, now - age - first_gap - second_gap};
     }
 
 private:
     // Baselines that are close together magnify rounding noise, and distant ones miss turns.
     static constexpr std::uint32_t best_gap = 3;
 
-    static std::uint32_t next_gap(std::uint32_t ticks) {
-        const std::uint32_t far_enough = ticks >> (best_gap - 1);
-        if (far_enough == 0) return wire::width(ticks);
-        return best_gap + static_cast<std::uint32_t>(std::countr_zero(far_enough));
+    static constexpr std::uint32_t gap_max = 12;
+
+    static std::uint32_t next_gap(std::uint32_t earlier) {
+        const auto ticks = static_cast<std::uint32_t>(earlier & low_bits(gap_max));
+        const std::uint32_t far_enough = ticks >> (best_gap - 1) << (best_gap - 1);
+        // The nearest that is far enough, or else the farthest, with no branch to mispredict.
+        const std::uint32_t nearest = far_enough & (0 - far_enough);
+        return wire::width(nearest | (ticks & (nearest - 1)));
     }
 };
 

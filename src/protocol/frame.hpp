@@ -7,14 +7,12 @@
 //   range     a bit: all slots; if not, the first slot and the number of slots
 //   complete  a bit; if set, another: recaps
 //   receipt   a bit; if set, the receipt
-//   presence  the slots that have a record
-//   records   one for each of those, in slot order
+//   presence  the slots that have a record; see `presence.hpp`
+//   records   one for each of those
 #pragma once
 
 #include <cstdint>
 #include <optional>
-#include <span>
-#include <vector>
 
 #include "protocol/field_codes.hpp"
 #include "protocol/ledger.hpp"
@@ -61,16 +59,7 @@ std::size_t frame_header_bits(const FrameHeader& header, Tick horizon_tick);
 std::optional<Sequence> get_frame_sequence(BitReader& in, Sequence newest);
 /// Reads the rest, and confirms the ledger's datagrams up to the header's horizon.
 FrameHeader get_frame_header(BitReader& in, Sequence sequence, Ledger& ledger);
-
-/// An upper bound on the bits of a presence list that names `count` slots out of `extent`. The list
-/// names the slots that have a record, or those that differ from the ledger's `expected`.
-std::size_t presence_bits(std::size_t count, std::size_t extent);
-
-/// `present` starts at the word that holds `range.first`, and must reach the end of the range or of
-/// the ledger's blocks.
-void put_presence(BitWriter& out, std::span<const std::uint64_t> present, SlotRange range,
-                  const Ledger& ledger);
-void get_presence(BitReader& in, std::vector<std::uint64_t>& present, SlotRange range,
-                  const Ledger& ledger);
+/// The same for the sender, whose ledger is at that horizon already.
+FrameHeader get_own_frame_header(BitReader& in, Sequence sequence, const Ledger& ledger);
 
 }  // namespace ambit::protocol

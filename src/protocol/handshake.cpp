@@ -10,7 +10,7 @@
 namespace ambit::protocol {
 namespace {
 
-constexpr unsigned count_bits = 16;
+constexpr unsigned number_bits = 16;
 constexpr std::size_t welcome_bytes_max = 160 + 2 * classes_max;
 
 Error update_needed(const std::string& cause) {
@@ -25,7 +25,7 @@ Digest get_ticket(BitReader& in) {
 
 void put_request(BitWriter& out, const Request& request) {
     for (const Bytes bytes : {request.payload, wire::bytes_of(request.token)}) {
-        out.put(bytes.size(), count_bits);
+        out.put(bytes.size(), number_bits);
         out.put_bytes(bytes);
     }
     out.put_bit(request.resumption.has_value());
@@ -37,8 +37,8 @@ void put_request(BitWriter& out, const Request& request) {
 
 Request get_request(BitReader& in) {
     Request request;
-    request.payload = in.get_aligned_bytes(in.get(count_bits));
-    request.token = wire::text_of(in.get_aligned_bytes(in.get(count_bits)));
+    request.payload = in.get_aligned_bytes(in.get(number_bits));
+    request.token = wire::text_of(in.get_aligned_bytes(in.get(number_bits)));
     // A braced list is read from left to right.
     if (in.get_bit()) request.resumption = {get_entity(in), get_ticket(in), in.get_golomb()};
     if (request.payload.size() > payload_bytes_max || request.token.size() > token_bytes_max)
@@ -48,13 +48,13 @@ Request get_request(BitReader& in) {
 
 void put_pass(BitWriter& out, const ReturnPass& pass) {
     out.put_bytes(pass.ticket);
-    out.put(pass.timeout_ms, count_bits);
+    out.put(pass.timeout_ms, number_bits);
     out.put_bit(pass.notes_taken.has_value());
     if (pass.notes_taken) out.put_golomb(*pass.notes_taken);
 }
 
 ReturnPass get_pass(BitReader& in) {
-    ReturnPass pass{get_ticket(in), static_cast<std::uint32_t>(in.get(count_bits))};
+    ReturnPass pass{get_ticket(in), static_cast<std::uint32_t>(in.get(number_bits))};
     if (in.get_bit()) pass.notes_taken = in.get_golomb();
     return pass;
 }
@@ -64,8 +64,8 @@ ReturnPass get_pass(BitReader& in) {
 void put_hello(Outbox& outbox, const Schema& schema, const Request& request) {
     std::vector<std::uint8_t> buffer(hello_bytes_max + BitWriter::slack_bytes);
     BitWriter out(buffer);
-    out.put(protocol_version, count_bits);
-    out.put(schema.classes().size(), count_bits);
+    out.put(protocol_version, number_bits);
+    out.put(schema.classes().size(), number_bits);
     for (ClassId id; id.index < schema.classes().size(); ++id.index) {
         out.put(schema.info(id).name.size(), 8);
         out.put_bytes(wire::bytes_of(schema.info(id).name));
@@ -79,7 +79,7 @@ void put_hello(Outbox& outbox, const Schema& schema, const Request& request) {
 
 Result<Agreement> match_hello(Bytes body, const Schema& schema) {
     BitReader in(body);
-    if (const std::uint64_t version = in.get(count_bits); in.ok() && version != protocol_version) {
+    if (const std::uint64_t version = in.get(number_bits); in.ok() && version != protocol_version) {
         return update_needed("the client speaks protocol " + std::to_string(version) +
                              " and the server " + std::to_string(protocol_version));
     }
@@ -88,7 +88,7 @@ Result<Agreement> match_hello(Bytes body, const Schema& schema) {
         std::uint32_t version = 0;
         Bytes hash, digest;
     };
-    const std::uint64_t count = in.get(count_bits);
+    const std::uint64_t count = in.get(number_bits);
     std::vector<Offer> offers(count <= classes_max ? count : in.fail());
     for (Offer& offer : offers) {
         offer.name = wire::text_of(in.get_aligned_bytes(in.get(8)));
@@ -129,8 +129,8 @@ void put_welcome(Outbox& outbox, const Welcome& welcome) {
     out.put(welcome.tick_rate, 8);
     out.put_golomb(welcome.tick);
     put_entity(out, welcome.player);
-    out.put(welcome.client_classes.size(), count_bits);
-    for (const ClassId id : welcome.client_classes) out.put(id.index, count_bits);
+    out.put(welcome.client_classes.size(), number_bits);
+    for (const ClassId id : welcome.client_classes) out.put(id.index, number_bits);
     out.put_golomb(welcome.limits.bytes_max);
     out.put_golomb(welcome.limits.per_second);
     out.put_golomb(welcome.limits.pending_calls_max);
@@ -148,10 +148,10 @@ Result<Welcome> get_welcome(Bytes body, const Schema& schema) {
     welcome.tick_rate = static_cast<std::uint32_t>(in.get(8));
     welcome.tick = in.get_golomb();
     welcome.player = get_entity(in);
-    const std::uint64_t count = in.get(count_bits);
+    const std::uint64_t count = in.get(number_bits);
     welcome.client_classes.resize(count <= schema.classes().size() ? count : in.fail());
     for (ClassId& id : welcome.client_classes) {
-        id.index = static_cast<std::uint16_t>(in.get(count_bits));
+        id.index = static_cast<std::uint16_t>(in.get(number_bits));
         if (id.index >= schema.classes().size()) in.fail();
     }
     welcome.limits = {in.get_golomb_up_to(note_bytes_max), in.get_golomb_up_to(word_max),

@@ -16,28 +16,52 @@ Ledger::Datagram Ledger::oldest() const {
             notices_.items().first(entry.notices)};
 }
 
+void Ledger::prefetch_oldest() const {
+    if (entries_.empty()) return;
+    const Datagram datagram = oldest();
+    for (std::size_t i = 0; i < datagram.present.size(); ++i)
+        prefetch_slots(datagram.range.first / word_bits + i, datagram.present[i]);
+}
+
+inline void Ledger::confirm_records(std::size_t word, std::uint64_t slots, Tick tick) {
+    Block& block = blocks_[word];
+    // A frame's datagrams may share a block.
+    if (block.common.newest() != tick) {
+        for (const Slot slot : SetBits(block.steady & ~slots, word))
+            confirmed_[slot] = block.common;
+        block.steady &= slots;
+        block.common.add(tick);
+    }
+    for (const Slot slot : SetBits(slots & ~block.steady, word)) {
+        confirmed_[slot].add(tick);
+        block.steady |= confirmed_[slot] == block.common ? bit_of(slot) : 0;
+    }
+}
+
 void Ledger::confirm_oldest() {
     const Datagram datagram = oldest();
-    const auto [first, end] = datagram.range;
-    const std::size_t first_word = first / word_bits;
-    for (std::size_t word = first_word; word < std::min(blocks_.size(), words_for(end)); ++word) {
+    const std::size_t first_word = datagram.range.first / word_bits;
+    const std::size_t end_word = std::min(blocks_.size(), words_for(datagram.range.end));
+    for (std::size_t word = first_word; word < end_word; ++word) {
         Block& block = blocks_[word];
         const std::size_t offset = word - first_word;
         const std::uint64_t present =
             offset < datagram.present.size() ? datagram.present[offset] : 0;
-        const std::uint64_t untouched = ~bits_within(word, first, end);
-        block.expected = (block.expected & untouched) | (block.recent & present);
-        block.recent = (block.recent & untouched) | present;
-        for (const std::uint32_t bit : SetBits(present & block.established)) {
-            block.confirmed[bit].add(datagram.tick);
-        }
+        std::uint64_t& beat = block.beats[datagram.tick % block.beats.size()];
+        beat = (beat & ~datagram.range.bits_of(word)) | present;
+        // The two ends cover a block at different times, so nothing else may move `common`.
+        if ((present & block.established) != 0)
+            confirm_records(word, present & block.established, datagram.tick);
     }
     for (const Notice& notice : datagram.notices) {
         Block& block = blocks_[notice.slot / word_bits];
         const std::uint64_t bit = bit_of(notice.slot);
         block.established = notice.leave ? block.established & ~bit : block.established | bit;
-        block.expected &= ~bit;
-        block.confirmed[notice.slot % word_bits] = Confirmed(datagram.tick);
+        block.steady &= ~bit;
+        if (notice.leave) {
+            for (std::uint64_t& beat : block.beats) beat &= ~bit;
+        }
+        confirmed_[notice.slot] = Confirmed(datagram.tick);
     }
     horizon_ = datagram.sequence;
     horizon_tick_ = datagram.tick;

@@ -28,6 +28,11 @@ using Sequence = std::uint64_t;
 struct SlotRange {
     Slot first = 0, end = slots_max;
     bool operator==(const SlotRange&) const = default;
+
+    /// Its slots in one block.
+    std::uint64_t bits_of(std::size_t word) const {
+        return *this == SlotRange{} ? ~std::uint64_t{0} : bits_within(word, first, end);
+    }
 };
 
 /// A record that begins or ends a slot's use.
@@ -51,12 +56,14 @@ public:
     struct Block {
         /// The keyframe is confirmed, and no leave since.
         std::uint64_t established = 0;
-        /// Had a record in the last confirmed datagram that spoke for it.
-        std::uint64_t recent = 0;
-        /// And in the one before that, so it will probably have one again.
-        std::uint64_t expected = 0;
-        std::array<Confirmed, word_bits> confirmed;
+        /// What moves all the time has a record whenever any slot of its block does. Those slots
+        /// are *steady*: they all have `common` for their ticks, and are dealt with as one.
+        std::uint64_t steady = 0;
+        Confirmed common;
+        /// By the tick's remainder: had a record in the last such datagram that spoke for it.
+        std::array<std::uint64_t, 8> beats{};
     };
+    static constexpr std::size_t guess_count = 4;
 
     /// `start` is the tick that the handshake gave as that of sequence 0.
     explicit Ledger(Tick start = 0) : horizon_tick_(start) {}
@@ -66,13 +73,40 @@ public:
     Tick horizon_tick() const { return horizon_tick_; }
 
     std::span<const Block> blocks() const { return blocks_; }
-    void cover(std::size_t block_count) { grow_to(blocks_, block_count); }
+    void cover(std::size_t block_count) {
+        grow_to(blocks_, block_count);
+        grow_to(confirmed_, block_count * word_bits);
+    }
+    /// For an established slot.
+    Confirmed confirmed(Slot slot) const {
+        const Block& block = blocks_[slot / word_bits];
+        return (block.steady & bit_of(slot)) != 0 ? block.common : confirmed_[slot];
+    }
+    /// Which of a block's slots in `range` may have a record at `tick`: none; those that had one on
+    /// the last two ticks; on the last four, which leaves out a change that was only repeated; and
+    /// eight ticks before, for those that take turns.
+    std::array<std::uint64_t, guess_count> guesses(std::size_t word, SlotRange range,
+                                                   Tick tick) const {
+        const auto& beats = blocks_[word].beats;
+        const auto beat = [&](Tick at) { return beats[at % beats.size()]; };
+        const std::uint64_t within = range.bits_of(word);
+        const std::uint64_t twice = within & beat(horizon_tick_) & beat(horizon_tick_ - 1);
+        return {0, twice, twice & beat(horizon_tick_ - 2) & beat(horizon_tick_ - 3),
+                within & beat(tick)};
+    }
 
     void prefetch() const {
         ambit::prefetch(blocks());
         ambit::prefetch(entries_.items());
         ambit::prefetch(present_.items());
     }
+    /// Asks for what `confirmed` reads for some of a block's slots.
+    void prefetch_slots(std::size_t word, std::uint64_t slots) const {
+        for (const Slot slot : SetBits(slots & ~blocks_[word].steady, word))
+            prefetch_line(&confirmed_[slot]);
+    }
+    /// And for what `confirm_oldest` does, once `prefetch` has brought the rest.
+    void prefetch_oldest() const;
 
     /// The blocks must cover `datagram.present`.
     void log(const Datagram& datagram);
@@ -91,9 +125,13 @@ private:
         std::uint32_t words, notices;
     };
 
+    void confirm_records(std::size_t word, std::uint64_t slots, Tick tick);
+
     Sequence horizon_ = 0;
     Tick horizon_tick_;
     std::vector<Block> blocks_;
+    /// By slot; stale for a steady one.
+    std::vector<Confirmed> confirmed_;
     Fifo<Entry> entries_;
     Fifo<std::uint64_t> present_;
     Fifo<Notice> notices_;

@@ -11,7 +11,8 @@ namespace ambit::protocol {
 class CostReader : public BitReader {
 public:
     /// It adds to `costs`, which has bits for each of the class's fields and then for the standing.
-    CostReader(Bytes bytes, std::span<std::uint64_t> costs) : BitReader(bytes), costs_(costs) {}
+    CostReader(const BitReader& in, std::span<std::uint64_t> costs)
+        : BitReader(in), costs_(costs) {}
 
     /// What it has read since bit `start` was this field's.
     void charge(std::size_t field, std::size_t start) {

@@ -57,8 +57,10 @@ public:
 
     /// True if `write` changes anything that other connections use, and so cannot run beside them.
     virtual bool shares_state() const { return false; }
-    /// Asks for the memory that `write` will need.
+    /// These ask for the memory that `write` will need: first what the dialect points to, and then
+    /// what that does.
     virtual void prefetch() const {}
+    virtual void prefetch_further() const {}
     virtual Time admission_deadline() const { return handshake_time_max; }
     /// A last reliable message for a connection that the server is closing; usually none.
     virtual std::vector<std::uint8_t> farewell(const Error& /*reason*/) const { return {}; }

@@ -7,6 +7,7 @@
 
 #include "ambit/server.hpp"
 #include "protocol/frame.hpp"
+#include "server/rota.hpp"
 #include "server/stream_state.hpp"
 #include "server/workspace.hpp"
 
@@ -15,7 +16,8 @@ namespace ambit::server {
 struct FrameOrder {
     ConnectionId connection;
     Tick tick = 0;
-    std::size_t bytes_max = 0;
+    /// One tick's bytes, and the same with what earlier ticks have saved.
+    std::size_t budget = 0, bytes_max = 0;
     std::size_t datagram_bytes = 0;
     std::optional<protocol::Receipt> receipt;
 };
@@ -26,6 +28,8 @@ struct FrameOutcome {
     bool blocked = false;
     /// Some record has to wait for a later frame.
     bool deferred = false;
+    /// It keeps to a rota, which fits the budget only on average.
+    bool rationed = false;
 };
 
 class FrameWriter {
@@ -40,6 +44,7 @@ private:
     class Frame;
 
     protocol::Sequence sequence_ = 0;
+    Rota rota_;
     /// By slot, what a waiting record has accumulated. Empty while nothing waits.
     std::vector<float> priorities_;
 };

@@ -4,13 +4,16 @@
 #include <bit>
 #include <utility>
 
+#include "base/headroom.hpp"
+#include "base/prefetch.hpp"
+
 namespace ambit::server {
 namespace {
 
-// Enough for a small world to keep a record for each of the many baselines of a lossy network.
-constexpr std::size_t entries_min = 1U << 16U;
-constexpr std::size_t entries_per_change = 8;
-// A tiny one has too few clients to need them all, and starts sooner without.
+// Clients that share records take their turns close together, so the table need not hold them all,
+// and one this small stays in the processor's cache.
+constexpr std::size_t table_entries_max = 1U << 13U;
+// A tiny world has too few clients to need them all, and starts sooner without.
 constexpr std::size_t entries_per_entity = 256;
 
 }  // namespace
@@ -19,10 +22,8 @@ void RecordCache::begin_tick(const interest::Faces& faces, Tick tick) {
     faces_ = &faces;
     tick_ = tick;
     long_bytes_ = 0;
-    const store::Store& entities = faces.entities();
     const std::size_t wanted =
-        std::max(std::min(entries_min, (entities.alive_count() + 1) * entries_per_entity),
-                 entities.changed().size() * entries_per_change);
+        std::min(table_entries_max, (faces.entities().alive_count() + 1) * entries_per_entity);
     if (++stamp_ > stamp_max || entries_.size() < wanted) {
         entries_.assign(std::max(entries_.size(), std::bit_ceil(wanted)), {});
         index_mask_ = entries_.size() - 1;
@@ -35,7 +36,7 @@ Encoded RecordCache::encode(Write write) {
     if (long_records_.size() < long_bytes_ + protocol::record_buffer_bytes) {
         long_records_.resize(2 * (long_bytes_ + protocol::record_buffer_bytes));
     }
-    wire::BitWriter out({&long_records_[long_bytes_], protocol::record_buffer_bytes});
+    wire::BitWriter out = next_writer();
     write(out);
     const std::size_t bits = out.bits();
     assert(bits <= protocol::record_bits_max);
@@ -48,52 +49,68 @@ Encoded RecordCache::encode(Write write) {
 template <class Write>
 Encoded RecordCache::shared(Source source, Tick age, std::uint32_t gaps, Write write) {
     if (age > keyed_age_max) return encode(write);
-    Entry& entry = entry_for(source, offset_for(age, gaps));
     const std::uint64_t key = key_for(age, gaps) | source;
+    Entry& entry = entries_[place_of(key) & index_mask_];
     if (entry.key != key) entry = {key, encode(write)};
     return entry.record;
 }
 
-std::size_t RecordCache::finish_deltas() {
-    const auto misses = std::span(misses_).first(std::exchange(miss_count_, 0));
-    // Encoding mostly waits for memory, so all of it is asked for first.
-    for (Miss& miss : misses) {
-        const protocol::Baselines& baselines = miss.basis.baselines_;
-        const Tick newest = tick_ - baselines.age;
-        const Tick middle = newest - baselines.first_gap;
-        const store::Store& store = faces_->store_of(miss.source);
-        const EntityIndex entity = interest::Faces::index_of(miss.source);
-        miss.now = store.snapshot(entity);
-        miss.rows = {store.past(entity, newest, miss.now), store.past(entity, middle, miss.now),
-                     store.past(entity, middle - baselines.second_gap, miss.now)};
-        for (const store::Word* row : {miss.now.row, miss.rows[0], miss.rows[1], miss.rows[2]}) {
-            prefetch_line(row);
-            if (row != nullptr) prefetch_line(row + miss.now.layout->tracked_words);
-        }
-        if (miss.now.plain_changed > newest) prefetch_line(miss.now.changed);
-    }
-    std::size_t bits = 0;
-    for (const Miss& miss : misses) {
-        *miss.out = encode_delta(miss);
-        bits += miss.out->bits();
-        if (miss.basis.baselines_.age > keyed_age_max) continue;
-        entry_for(miss.source, miss.basis.offset_) = {miss.basis.key_ | miss.source, *miss.out};
-    }
-    return bits;
+void RecordCache::begin_deltas(std::size_t count) {
+    // Each is written as a miss before it is known to be one.
+    grow_to(misses_, count + 1);
+    grow_to(materials_, count);
 }
 
-Encoded RecordCache::encode_delta(const Miss& miss) {
-    const protocol::Baselines& baselines = miss.basis.baselines_;
-    const Tick since = tick_ - baselines.age;
-    return encode([&](wire::BitWriter& out) {
-        const wire::BitWriter start = out;
-        if (miss.rows[2] != nullptr) {
-            protocol::put_delta(out, miss.now, miss.rows, protocol::Predictor(baselines), since);
-            if (out.bits() <= protocol::record_bits_max) return;
+// Encoding mostly waits for memory, so each step of the way is asked for first.
+inline void RecordCache::gather_materials() {
+    const auto misses = std::span(misses_).first(miss_count_);
+    for (const Miss& miss : misses)
+        faces_->store_of(miss.source()).prefetch(interest::Faces::index_of(miss.source()));
+    protocol::Confirmed confirmed;
+    std::array<Tick, 3> ticks{};
+    Material* material = materials_.data();
+    for (const Miss& miss : misses) {
+        if (miss.confirmed != confirmed) {
+            confirmed = miss.confirmed;
+            ticks = protocol::Baselines(confirmed, tick_).ticks(tick_);
         }
-        out = start;
-        protocol::put_absolute(out, miss.now, since, true, class_count());
-    });
+        const store::Store& store = faces_->store_of(miss.source());
+        const EntityIndex entity = interest::Faces::index_of(miss.source());
+        const store::Snapshot now = store.snapshot_since(entity, ticks[0]);
+        const protocol::BaselineRows rows = store.past(entity, ticks, now);
+        for (const store::Word* row : {now.row, rows[0], rows[1], rows[2]}) prefetch_line(row);
+        if (now.plain_changed > ticks[0]) prefetch_line(now.changed);
+        *material++ = {now, rows};
+    }
+}
+
+std::size_t RecordCache::finish_deltas() {
+    if (miss_count_ == 0) return 0;
+    gather_materials();
+    const auto misses = std::span(misses_).first(std::exchange(miss_count_, 0));
+    const Material* material = materials_.data();
+    std::size_t bits = 0;
+    for (auto miss = misses.begin(); miss != misses.end();) {
+        const protocol::Confirmed confirmed = miss->confirmed;
+        const protocol::Baselines baselines(confirmed, tick_);
+        const protocol::Predictor predictor(baselines);
+        const Tick since = confirmed.newest();
+        for (; miss != misses.end() && miss->confirmed == confirmed; ++miss, ++material) {
+            const Encoded record = encode([&](wire::BitWriter& out) {
+                if (material->rows[2] != nullptr) [[likely]]
+                    protocol::put_delta(out, material->now, material->rows, predictor, since);
+                if (out.bits() > 0 && out.bits() <= protocol::record_bits_max) [[likely]]
+                    return;
+                out = next_writer();
+                protocol::put_absolute(out, snapshot(miss->source()), since, true, class_count());
+            });
+            *miss->out = record;
+            bits += record.bits();
+            if (baselines.age <= keyed_age_max)
+                entries_[place_of(miss->key) & index_mask_] = {miss->key, record};
+        }
+    }
+    return bits;
 }
 
 Encoded RecordCache::keyframe(Source source, EntityIndex entity, std::uint32_t visit) {
@@ -117,7 +134,14 @@ Encoded RecordCache::leave(bool established, StreamOutReason reason) {
     return encode([&](wire::BitWriter& out) { protocol::put_leave(out, established, reason); });
 }
 
-std::size_t RecordCache::put_all(wire::BitWriter out, std::span<const Encoded> records) const {
+Encoded RecordCache::join(std::span<const Encoded> records) {
+    std::size_t bits = 0;
+    for (const Encoded record : records) bits += record.bits();
+    if (bits > protocol::record_bits_max) return {};
+    return encode([&](wire::BitWriter& out) { put_all(out, records); });
+}
+
+void RecordCache::put_all(wire::BitWriter& out, std::span<const Encoded> records) const {
     // A local writer stays in registers, whatever bytes it stores.
     wire::BitWriter local = out;
     for (const Encoded record : records) {
@@ -127,7 +151,7 @@ std::size_t RecordCache::put_all(wire::BitWriter out, std::span<const Encoded> r
             local.put_bits(&long_records_[record.content()], record.bits());
         }
     }
-    return local.bytes().size();
+    out = local;
 }
 
 }  // namespace ambit::server

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/prefetch.hpp"
 #include "interest/faces.hpp"
 #include "protocol/record.hpp"
 
@@ -13,7 +12,8 @@ namespace ambit::server {
 using interest::Source;
 using store::EntityIndex;
 
-/// A record's bits. Most fit in the handle itself; a longer one points into its cache.
+/// The bits of a record, or of several in a row. Most fit in the handle itself; a longer one points
+/// into its cache.
 class Encoded {
 public:
     Encoded() = default;
@@ -41,40 +41,36 @@ public:
     public:
         Basis(protocol::Confirmed confirmed, const RecordCache& cache);
         protocol::Confirmed confirmed() const { return confirmed_; }
+        /// Equal only for the same baselines in the same tick. The low `source_bits` are 0.
+        std::uint64_t key() const { return key_; }
+        bool is_keyed() const { return keyed_; }
 
     private:
         friend class RecordCache;
         protocol::Confirmed confirmed_;
-        protocol::Baselines baselines_;
         std::uint64_t key_;
-        std::uint32_t offset_;
+        bool keyed_;
     };
 
     void begin_tick(const interest::Faces& faces, Tick tick);
 
-    /// For an established slot. It falls back on absolute values when the baselines are too old.
-    /// A delta that is not in the cache yet leaves `out` empty until `finish_deltas`.
-    void delta(Source source, const Basis& basis, Encoded& out) {
-        const Entry& entry = entry_for(source, basis.offset_);
-        if (entry.key == (basis.key_ | source)) [[likely]] {
-            out = entry.record;
-        } else {
-            out = {};
-            note_miss(source, basis, out);
-        }
-    }
-    void prefetch(Source source, const Basis& basis) {
-        prefetch_line(&entry_for(source, basis.offset_));
-    }
-    /// Returns their bits in all.
+    /// Call before asking for up to `count` deltas.
+    void begin_deltas(std::size_t count);
+    /// Writes one for each of a block's established `slots`, or absolute values where the baselines
+    /// are too old, and returns their bits so far: `finish_deltas` completes both.
+    std::size_t deltas(const Source* sources, std::uint64_t slots, const Basis& basis,
+                       Encoded* out);
+    /// Encodes those that were not in the cache, and returns their bits.
     std::size_t finish_deltas();
+
     Encoded keyframe(Source source, EntityIndex entity, std::uint32_t visit);
     /// With the plain fields that changed after `since`, or with all of them.
     Encoded absolute(Source source, std::optional<Tick> since, bool established);
     Encoded leave(bool established, StreamOutReason reason);
+    /// The records in a row, or no bits if they are more than one handle can hold.
+    Encoded join(std::span<const Encoded> records);
 
-    /// Appends the records to what `out` has, and returns the bytes of the whole.
-    std::size_t put_all(wire::BitWriter out, std::span<const Encoded> records) const;
+    void put_all(wire::BitWriter& out, std::span<const Encoded> records) const;
 
 private:
     struct Entry {
@@ -83,9 +79,15 @@ private:
     };
 
     struct Miss {
-        Source source = 0;
-        Basis basis;
+        std::uint64_t key = 0;
+        protocol::Confirmed confirmed;
         Encoded* out = nullptr;
+
+        Source source() const { return static_cast<Source>(key & low_bits(interest::source_bits)); }
+    };
+
+    /// What a miss is encoded from.
+    struct Material {
         store::Snapshot now{};
         protocol::BaselineRows rows{};
     };
@@ -101,29 +103,20 @@ private:
     std::uint64_t key_for(Tick age, std::uint32_t gaps) const {
         return stamp_ << 56U | (age & keyed_age_max) << 36U | std::uint64_t{gaps} << 28U;
     }
-    // Neighbouring entities stay neighbours, and each basis starts somewhere else.
-    static std::uint32_t offset_for(Tick age, std::uint32_t gaps) {
-        return static_cast<std::uint32_t>((age << 8U | gaps) * 0x9e37'79b9'7f4a'7c15 >> 40U);
-    }
-    Entry& entry_for(Source source, std::uint32_t offset) {
-        // Faces are numbered apart from entities, so the top bits must count too.
-        return entries_[(source + (source >> 12U) + offset) & index_mask_];
+    // Neighbouring entities stay neighbours, and each basis starts somewhere else. Faces are
+    // numbered apart from entities, so a source's top bits must count too.
+    static std::size_t place_of(std::uint64_t key) {
+        return key + ((key >> 12U & low_bits(44)) * 0x9e37'79b9'7f4a'7c15 >> 40U);
     }
 
     store::Snapshot snapshot(Source source) const {
         return faces_->store_of(source).snapshot(interest::Faces::index_of(source));
     }
     std::size_t class_count() const { return faces_->entities().class_count(); }
-    void note_miss(Source source, const Basis& basis, Encoded& out) {
-        if (miss_count_ == misses_.size()) [[unlikely]]
-            misses_.push_back({.basis = basis});
-        Miss& miss = misses_[miss_count_++];
-        miss.source = source;
-        miss.basis = basis;
-        miss.out = &out;
-        faces_->store_of(source).prefetch(interest::Faces::index_of(source));
+    wire::BitWriter next_writer() {
+        return wire::BitWriter({&long_records_[long_bytes_], protocol::record_buffer_bytes});
     }
-    Encoded encode_delta(const Miss& miss);
+    void gather_materials();
     template <class Write>
     Encoded encode(Write write);
     template <class Write>
@@ -131,6 +124,7 @@ private:
 
     std::vector<Entry> entries_;
     std::vector<Miss> misses_;
+    std::vector<Material> materials_;
     std::size_t miss_count_ = 0;
     std::size_t index_mask_ = 0;
     std::uint64_t stamp_ = 0;
@@ -141,11 +135,34 @@ private:
 };
 
 inline RecordCache::Basis::Basis(protocol::Confirmed confirmed, const RecordCache& cache)
-    : confirmed_(confirmed), baselines_(confirmed, cache.tick_) {
-    const std::uint32_t gaps = baselines_.first_gap << 4U | baselines_.second_gap;
+    : confirmed_(confirmed) {
+    const protocol::Baselines baselines(confirmed, cache.tick_);
+    keyed_ = baselines.age <= keyed_age_max;
     // Age 0 is never stored with these gaps, so an age too large for the key always misses.
-    key_ = cache.key_for(baselines_.age > keyed_age_max ? 0 : baselines_.age, gaps);
-    offset_ = offset_for(baselines_.age, gaps);
+    key_ =
+        cache.key_for(keyed_ ? baselines.age : 0, baselines.first_gap << 4U | baselines.second_gap);
+}
+
+// Whether a record is there is a coin toss on a lossy network, so nothing branches on it.
+inline std::size_t RecordCache::deltas(const Source* sources, std::uint64_t slots,
+                                       const Basis& basis, Encoded* out) {
+    const Entry* entries = entries_.data();
+    const std::size_t index_mask = index_mask_;
+    const Basis local = basis;
+    Miss* miss = misses_.data() + miss_count_;
+    std::size_t bits = 0;
+    for (const std::uint32_t index : SetBits(slots)) {
+        const std::uint64_t key = local.key_ | sources[index];
+        const Entry entry = entries[place_of(key) & index_mask];
+        const std::uint64_t missed = entry.key != key ? 1 : 0;
+        *miss = {key, local.confirmed_, out};
+        miss += missed;
+        out->packed_ = entry.record.packed_;
+        bits += entry.record.bits() & (missed - 1);
+        ++out;
+    }
+    miss_count_ = static_cast<std::size_t>(miss - misses_.data());
+    return bits;
 }
 
 }  // namespace ambit::server

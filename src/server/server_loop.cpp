@@ -94,11 +94,12 @@ void Server::Impl::take_turns(const server::TickContext& context, std::uint32_t 
     workspace.records.begin_tick(realm.faces, context.tick);
     const std::size_t end = turns.size() * (worker + 1) / workspaces.size();
     for (std::size_t i = turns.size() * worker / workspaces.size(); i < end; ++i) {
-        if (i + 2 < end) {
-            prefetch(std::span(turns[i + 2].session, 1));
-            prefetch_lines(turns[i + 2].dialect, sizeof(server::StreamDialect));
+        if (i + 3 < end) {
+            prefetch(std::span(turns[i + 3].session, 1));
+            prefetch_lines(turns[i + 3].dialect, sizeof(server::StreamDialect));
         }
-        if (i + 1 < end) turns[i + 1].dialect->prefetch();
+        if (i + 2 < end) turns[i + 2].dialect->prefetch();
+        if (i + 1 < end) turns[i + 1].dialect->prefetch_further();
         take_turn(turns[i], context, worker);
     }
 }

@@ -213,6 +213,7 @@ void StreamDialect::write(Session& session, const TickContext& context, Workspac
     FrameOrder order{
         .connection = session.connection,
         .tick = context.tick,
+        .budget = fresh - reserved,
         .bytes_max = std::min(session.tick_budget + saved_bytes_, link.window_bytes) - reserved,
         .datagram_bytes = std::clamp(link.datagram_bytes, datagram_bytes_min, datagram_bytes_max),
         .receipt = std::nullopt,
@@ -223,14 +224,13 @@ void StreamDialect::write(Session& session, const TickContext& context, Workspac
         order.receipt = {static_cast<std::uint16_t>(upload_sequence_), upload_run_,
                          context.now - session.last_heard, buffered};
     }
+    const std::uint64_t sent_before = session.stats.bytes_sent;
     const FrameOutcome frame =
         frames_.write(stream, context.world, order, workspace, session.stats);
     session.stats.bytes_sent += frame.bytes;
     if (frame.bytes > 0) receipt_wanted_ = false;
 
-    const std::size_t unspent = order.bytes_max - frame.bytes;
     const bool saving = frame.blocked && session.tick_budget < datagram_bytes_max + reserved;
-    saved_bytes_ = saving ? std::min(unspent, datagram_bytes_max) : 0;
     if (backlog) {
         const std::size_t left = saving ? 0 : fresh - std::min(fresh, frame.bytes);
         std::size_t room = std::max(reserved, left);
@@ -244,6 +244,11 @@ void StreamDialect::write(Session& session, const TickContext& context, Workspac
         behind_ = outbox_.size() >= room;
         send_reliable(session, std::min(room, outbox_.size()), workspace);
     }
+    const std::size_t spent = session.stats.bytes_sent - sent_before;
+    const std::size_t unspent =
+        order.bytes_max + reserved - std::min(order.bytes_max + reserved, spent);
+    saved_bytes_ = frame.rationed ? std::min(unspent, session.tick_budget) : 0;
+    if (saving) saved_bytes_ = std::min(order.bytes_max - frame.bytes, datagram_bytes_max);
     // An event waits on the client for its entities, which may lack budget or have been lost.
     const bool held_back = (backlog && behind_) || frame.deferred || stream.is_lossy(context.tick);
     session.stalls.note_unconfirmed(session.mailbox.awaits_confirmation() && !held_back,

@@ -35,6 +35,7 @@ public:
         courier_->prefetch();
         outbox_.prefetch();
     }
+    void prefetch_further() const override { stream_->ledger().prefetch_oldest(); }
 
     /// These are for an admitted connection.
     const StreamState& stream() const { return *stream_; }
@@ -63,7 +64,7 @@ private:
 
     FrameWriter frames_;
     std::optional<StreamState> stream_;
-    /// Budget put by for a record that is larger than one tick's.
+    /// Budget put by for a record that is larger than one tick's, or to even out a rota's frames.
     std::size_t saved_bytes_ = 0;
     /// The welcome goes out whole at the first tick, outside the budget.
     std::size_t greeting_bytes_ = 0;

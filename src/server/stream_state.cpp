@@ -64,17 +64,17 @@ void StreamState::note_changes(Tick now) {
         const std::uint64_t fresh = changed | unconfirmed(word, block.lost & introduced & ~changed);
         block.owed = (block.owed | fresh) & introduced;
         block.lost = 0;
-        const std::uint64_t earlier = is_lossy(now) ? block.fresh[0] | block.fresh[1] : 0;
-        block.repeats = unconfirmed(word, earlier & introduced & ~block.owed);
+        const std::uint64_t idle = is_lossy(now) ? introduced & ~block.owed : 0;
+        block.repeats = unconfirmed_since(word, block.fresh[0] & idle, now - 1) |
+                        unconfirmed_since(word, block.fresh[1] & idle, now - 2);
         block.fresh = {fresh, block.fresh[0]};
+        ledger_.prefetch_slots(word, block.owed | block.repeats);
     }
 }
 
 // The tick of the newest record that later ones may build on.
 Tick StreamState::known_tick(Slot slot) const {
-    const protocol::Ledger::Block& known = ledger_.blocks()[slot / word_bits];
-    return (known.established & bit_of(slot)) != 0 ? known.confirmed[slot % word_bits].newest()
-                                                   : visits_[slot].keyframe_tick;
+    return established(slot) ? ledger_.confirmed(slot).newest() : visits_[slot].keyframe_tick;
 }
 
 // Leaves out the slots for which the client is known to have the entity's last change.
@@ -85,54 +85,69 @@ std::uint64_t StreamState::unconfirmed(std::size_t word, std::uint64_t slots) co
     return slots;
 }
 
-// For a slot that is not live, not established, or has switched its source.
-void StreamState::other_record(Slot slot, RecordCache& cache, Encoded& out) const {
+// The same for changes that are no newer than `since`.
+inline std::uint64_t StreamState::unconfirmed_since(std::size_t word, std::uint64_t slots,
+                                                    Tick since) const {
+    if (ledger_.horizon_tick() < since) return slots;
+    for (const Slot slot : SetBits(slots, word))
+        slots &= known_tick(slot) >= since ? ~bit_of(slot) : slots;
+    return slots;
+}
+
+// For any slot, but slower than `encode` is for a plain delta.
+void StreamState::add_unusual(Slot slot, RecordBatch& batch) const {
     const interest::View::Block& seen = view_->blocks()[slot / word_bits];
-    const protocol::Ledger::Block& known = ledger_.blocks()[slot / word_bits];
     const std::uint64_t bit = bit_of(slot);
+    const bool steady = (ledger_.blocks()[slot / word_bits].steady & bit) != 0;
     const Source source = sight_->source(slot);
-    const protocol::Confirmed confirmed = known.confirmed[slot % word_bits];
     const Tick switched_at = sight_->switched_at(slot);
+    RecordCache& cache = batch.cache();
     if ((seen.live & bit) == 0) {
         StreamOutReason reason = StreamOutReason::out_of_range;
         if ((seen.hidden & bit) != 0) reason = StreamOutReason::hidden;
         if ((seen.destroyed & bit) != 0) reason = StreamOutReason::destroyed;
-        out = cache.leave(established(slot), reason);
+        batch.add(steady, cache.leave(established(slot), reason));
     } else if ((seen.held & bit) == 0) {
-        out = cache.keyframe(source, view_->entity(slot), visits_[slot].count);
-    } else if (established(slot) && confirmed.oldest() >= switched_at) {
-        cache.delta(source, {confirmed, cache}, out);
+        batch.add(steady, cache.keyframe(source, view_->entity(slot), visits_[slot].count));
+    } else if (established(slot) && ledger_.confirmed(slot).oldest() >= switched_at) {
+        batch.add_delta(steady, source, ledger_.confirmed(slot));
     } else {
         const Tick since = known_tick(slot);
-        out = cache.absolute(source, since >= switched_at ? std::optional(since) : std::nullopt,
-                             established(slot));
+        batch.add(steady,
+                  cache.absolute(source, since >= switched_at ? std::optional(since) : std::nullopt,
+                                 established(slot)));
     }
 }
 
-std::size_t StreamState::records_for(std::size_t word, std::uint64_t slots, RecordCache& cache,
-                                     Encoded* out) const {
-    const interest::View::Block& seen = view_->blocks()[word];
-    const protocol::Ledger::Block& known = ledger_.blocks()[word];
-    const std::uint64_t deltas = seen.live & known.established & ~sight_->switched(word);
-    const auto& sources = sight_->sources(word);
-    // Neighbouring slots mostly have the same baselines.
-    RecordCache::Basis basis(known.confirmed[*SetBits(slots) % word_bits], cache);
-    // In a small world the cache is at hand already, and nearly every slot has a record.
-    if (count_bits(slots) < word_bits / 2) {
-        for (const std::uint32_t index : SetBits(slots)) cache.prefetch(sources[index], basis);
-    }
-    std::size_t bits = 0;
-    for (const std::uint32_t index : SetBits(slots)) {
-        if ((deltas & bit_of(index)) != 0) [[likely]] {
-            if (known.confirmed[index] != basis.confirmed())
-                basis = {known.confirmed[index], cache};
-            cache.delta(sources[index], basis, *out);
-        } else {
-            other_record(static_cast<Slot>(word * word_bits + index), cache, *out);
+std::size_t StreamState::encode(std::span<const std::uint64_t> slots, std::size_t first_word,
+                                RecordBatch& batch, RecordBatch::Joining joining,
+                                std::size_t bits_max) const {
+    batch.begin(words(), joining);
+    RecordCache::Basis basis({}, batch.cache());
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < slots.size() && batch.bits() <= bits_max; ++i) {
+        const std::size_t word = first_word + i;
+        const protocol::Ledger::Block& known = ledger_.blocks()[word];
+        const auto& sources = sight_->sources(word);
+        const std::uint64_t deltas = in_motion(word) & ~sight_->switched(word);
+        const std::uint64_t steady = slots[i] & known.steady;
+        if ((steady & ~deltas) != 0) [[unlikely]] {
+            for (const Slot slot : SetBits(steady, word)) add_unusual(slot, batch);
+        } else if (steady != 0) {
+            if (known.common != basis.confirmed()) basis = {known.common, batch.cache()};
+            batch.add_steady(word, steady, sources, basis);
         }
-        bits += out++->bits();
+        for (const Slot slot : SetBits(slots[i] & ~steady, word)) {
+            if ((deltas & bit_of(slot)) != 0) [[likely]] {
+                batch.add_delta(false, sources[slot % word_bits], ledger_.confirmed(slot));
+            } else {
+                add_unusual(slot, batch);
+            }
+        }
+        count += count_bits(slots[i]);
     }
-    return bits;
+    batch.finish();
+    return count;
 }
 
 void StreamState::note_sent(protocol::Ledger::Datagram datagram,

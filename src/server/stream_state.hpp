@@ -13,7 +13,7 @@
 #include "interest/sight.hpp"
 #include "protocol/frame.hpp"
 #include "protocol/upload.hpp"
-#include "server/record_cache.hpp"
+#include "server/record_batch.hpp"
 
 namespace ambit::server {
 
@@ -29,6 +29,7 @@ public:
     const interest::Sight& sight() const { return *sight_; }
     const interest::View& view() const { return *view_; }
     const protocol::Ledger& ledger() const { return ledger_; }
+    std::size_t words() const { return blocks_.size(); }
     /// How many entities have had the slot, this one included.
     std::uint32_t visit(Slot slot) const { return visits_[slot].count; }
 
@@ -60,6 +61,10 @@ public:
         const interest::View::Block& seen = view_->blocks()[word];
         return blocks_[word].owed | ((seen.live ^ seen.held) & ~blocks_[word].leaving);
     }
+    /// Those whose records are deltas.
+    std::uint64_t in_motion(std::size_t word) const {
+        return view_->blocks()[word].live & ledger_.blocks()[word].established;
+    }
     /// Those that would gain from one, in case an earlier one was lost.
     std::uint64_t repeats(std::size_t word) const { return blocks_[word].repeats; }
 
@@ -70,10 +75,11 @@ public:
         return is_lossy(now) && now - last_leave_ > protocol::recapped_ticks;
     }
 
-    /// Writes the records of one block's `slots`, in order, and returns their bits so far:
-    /// `RecordCache::finish_deltas` completes both.
-    std::size_t records_for(std::size_t word, std::uint64_t slots, RecordCache& cache,
-                            Encoded* out) const;
+    /// Fills the batch with the records of `slots`, which start at `first_word`, and returns how
+    /// many there are. It may stop early if they take more than `bits_max`.
+    std::size_t encode(std::span<const std::uint64_t> slots, std::size_t first_word,
+                       RecordBatch& batch, RecordBatch::Joining joining,
+                       std::size_t bits_max = SIZE_MAX) const;
 
     /// Logs a datagram. Its notices are found here, with `notices` as scratch.
     void note_sent(protocol::Ledger::Datagram datagram, std::vector<protocol::Notice>& notices);
@@ -95,10 +101,11 @@ private:
         std::uint32_t count = 0;
     };
 
-    void other_record(Slot slot, RecordCache& cache, Encoded& out) const;
+    void add_unusual(Slot slot, RecordBatch& batch) const;
     Tick known_tick(Slot slot) const;
     void note_lost(const protocol::Ledger::Datagram& datagram);
     std::uint64_t unconfirmed(std::size_t word, std::uint64_t slots) const;
+    std::uint64_t unconfirmed_since(std::size_t word, std::uint64_t slots, Tick since) const;
 
     const interest::Sight* sight_;
     interest::View* view_;

@@ -11,7 +11,8 @@
 #include "protocol/large_fields.hpp"
 #include "protocol/ledger.hpp"
 #include "protocol/notes.hpp"
-#include "server/record_cache.hpp"
+#include "server/record_batch.hpp"
+#include "server/rota.hpp"
 
 namespace ambit::server {
 
@@ -71,24 +72,19 @@ private:
 };
 
 struct Workspace {
-    struct Waiting {
-        float priority;
-        protocol::Slot slot;
-    };
-
     interest::Scratch interest;
-    RecordCache records;
+    Rota::Scratch rota;
+    RecordBatch records;
     Dispatch dispatch;
     /// With the player whose view it was.
     std::vector<std::pair<EntityId, interest::Transition>> transitions;
 
-    /// The frame being written: its slots as a bit set, and their records in order.
-    std::vector<std::uint64_t> chosen;
-    std::vector<Encoded> chosen_records;
-    /// The same for one datagram of it.
-    std::vector<std::uint64_t> part;
+    /// The slots of the frame being written, and of one datagram of it.
+    std::vector<std::uint64_t> chosen, part;
     std::vector<protocol::Notice> notices;
-    std::vector<Waiting> waiting;
+    /// These two are for a frame that is too large.
+    std::vector<std::uint64_t> waiting;
+    std::vector<std::uint16_t> bits_by_slot;
     protocol::LargeFields large_fields;
     std::vector<std::string> item_lists;
     std::vector<store::ItemChange> item_changes;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -33,12 +34,15 @@ class History {
 public:
     explicit History(std::size_t words) : words_(words) {}
 
-    /// Gives the entity a ring, which starts with the value that it has had so far.
-    void start(Trail& trail, const Word* row) {
+    /// Gives the entity a ring, which starts with the value that it has had until `tick`.
+    void start(Trail& trail, Tick tick, const Word* row) {
         if (free_.empty()) {
-            free_.push_back(static_cast<std::uint32_t>(values_.size() / (history_depth * words_)));
-            values_.resize(values_.size() + history_depth * words_);
+            const auto rings =
+                static_cast<std::uint32_t>(values_.size() / (history_depth * words_));
+            values_.resize(values_.size() + std::size_t{rings_per_page} * history_depth * words_);
+            for (std::uint32_t i = rings_per_page; i > 0; --i) free_.push_back(rings + i - 1);
         }
+        trail.head = static_cast<std::uint32_t>(tick);
         trail.ring = free_.back();
         free_.pop_back();
         std::copy_n(row, words_, &values_[offset(trail, 0)]);
@@ -46,13 +50,6 @@ public:
 
     void stop(const Trail& trail) {
         if (trail.ring != Trail::none) free_.push_back(trail.ring);
-    }
-
-    /// Where the next `record` will write.
-    void prefetch_next(Trail trail) const {
-        ++trail.head;
-        if (trail.ring != Trail::none)
-            prefetch_lines(&values_[offset(trail, 0)], words_ * sizeof(Word));
     }
 
     void record(Trail& trail, Tick tick, const Word* row) {
@@ -75,6 +72,20 @@ public:
         return tick >= trail.newest ? row : before_newest(trail, tick);
     }
 
+    /// The same for three ticks, newest first.
+    std::array<const Word*, 3> at(const Trail& trail, const std::array<Tick, 3>& ticks,
+                                  const Word* row) const {
+        const Tick oldest_age = trail.newest - ticks[2];
+        if (ticks[0] < trail.newest && oldest_age < history_depth) [[likely]] {
+            const auto find = [&](Tick tick) {
+                const std::uint64_t since = trail.changes & low_bits(trail.newest - tick);
+                return &values_[offset(trail, count_bits(since))];
+            };
+            return {find(ticks[0]), find(ticks[1]), find(ticks[2])};
+        }
+        return {at(trail, ticks[0], row), at(trail, ticks[1], row), at(trail, ticks[2], row)};
+    }
+
     /// The same, but without what has been written since the last `record`.
     const Word* sealed_at(const Trail& trail, Tick tick, const Word* row) const {
         if (trail.ring == Trail::none) return row;
@@ -90,10 +101,13 @@ private:
         return &values_[offset(trail, since)];
     }
 
+    // A page interleaves its rings. Those of entities that change on every tick keep in step, so
+    // one tick's values are written and read as whole cache lines.
+    static constexpr std::uint32_t rings_per_page = 16;
     std::size_t offset(const Trail& trail, std::uint32_t changes_ago) const {
-        return (std::size_t{trail.ring} * history_depth +
-                (trail.head - changes_ago) % history_depth) *
-               words_;
+        const std::size_t page = trail.ring / rings_per_page;
+        const std::size_t line = page * history_depth + (trail.head - changes_ago) % history_depth;
+        return (line * rings_per_page + trail.ring % rings_per_page) * words_;
     }
 
     std::size_t words_;

@@ -7,34 +7,6 @@
 #include "store/blend.hpp"
 
 namespace ambit::store {
-namespace {
-
-struct Stamped {
-    bool tracked = false, plain = false, large_or_standing = false;
-};
-
-Stamped stamp(const ClassLayout& layout, std::span<const std::uint64_t> dirty, Tick* changed,
-              Tick tick) {
-    Stamped kinds;
-    for (std::size_t word = 0; word < dirty.size(); ++word) {
-        for (const std::uint32_t index : SetBits(dirty[word], word)) {
-            if (index == layout.standing_index()) {
-                kinds.plain = kinds.large_or_standing = true;
-                changed[index] = tick;
-            } else if (const FieldLayout& field = layout.fields[index];
-                       field.storage == Storage::tracked) {
-                kinds.tracked = true;
-            } else if (field.condition != Condition::initial_only) {
-                (field.storage == Storage::plain ? kinds.plain : kinds.large_or_standing) = true;
-                changed[index] = tick;
-            }
-        }
-    }
-    return kinds;
-}
-
-}  // namespace
-
 Store::Table::Table(const ClassLayout& class_layout)
     : layout(&class_layout),
       row_words(class_layout.initial_row.size()),
@@ -43,10 +15,25 @@ Store::Table::Table(const ClassLayout& class_layout)
       activities(1),
       dirty(mask_words),
       changed(stamps),
-      history(class_layout.tracked_words) {}
+      tracked(mask_words),
+      history(class_layout.tracked_words) {
+    for (const FieldLayout& field : class_layout.fields) {
+        if (field.storage == Storage::tracked)
+            tracked[field.index / word_bits] |= bit_of(field.index);
+    }
+}
+
+void Store::Table::stamp(std::uint32_t activity, std::uint32_t index, Tick tick) {
+    const bool standing = index == layout->standing_index();
+    if (!standing && layout->fields[index].condition == Condition::initial_only) return;
+    const bool is_large = !standing && layout->fields[index].storage == Storage::large;
+    changed[activity * stamps + index] = tick;
+    if (!is_large) activities[activity].plain_changed = tick;
+    if (is_large || standing) activities[activity].upheaval = tick;
+}
 
 Store::Store(std::span<const ClassLayout> layouts)
-    : tables_(layouts.begin(), layouts.end()), entities_(1) {}
+    : tables_(layouts.begin(), layouts.end()), entities_(1), is_dirty_(1) {}
 
 EntityId Store::create(std::size_t table_index) {
     Table& table = tables_[table_index];
@@ -60,6 +47,7 @@ EntityId Store::create(std::size_t table_index) {
     if (free_.empty()) {
         free_.push_back(static_cast<EntityIndex>(entities_.size()));
         entities_.push_back({.generation = generations_skipped_});
+        is_dirty_.push_back(0);
     }
     const EntityIndex index = free_.back();
     const std::uint32_t row = table.free_rows.back();
@@ -71,10 +59,10 @@ EntityId Store::create(std::size_t table_index) {
               .row = row,
               .table = static_cast<std::uint32_t>(table_index),
               .alive = true,
-              .dirty = true,
               .newborn = true};
     std::ranges::copy(table.layout->initial_row, &table.words[row * table.row_words]);
     dirty_.push_back(index);
+    is_dirty_[index] = 1;
     ++alive_count_;
     return id_of(index);
 }
@@ -147,7 +135,8 @@ void Store::prefetch_for_write(EntityIndex entity) const {
     prefetch(entity);
 }
 
-Written Store::write(EntityIndex entity, const FieldLayout& field, const Value& value) {
+[[gnu::flatten]] Written Store::write(EntityIndex entity, const FieldLayout& field,
+                                      const Value& value) {
     const Written written = write_value(field, prepare_write(entity, field.storage), value);
     if (written == Written::new_code) mark(entity, field.index);
     return written;
@@ -187,8 +176,7 @@ void Store::touch(EntityIndex entity) {
 }
 
 inline void Store::list_as_dirty(EntityIndex entity) {
-    if (!entities_[entity].dirty) dirty_.push_back(entity);
-    entities_[entity].dirty = true;
+    if (std::exchange(is_dirty_[entity], 1) == 0) dirty_.push_back(entity);
 }
 
 void Store::write_standing(EntityIndex entity, const Standing& standing) {
@@ -210,7 +198,7 @@ inline Row Store::prepare_write(EntityIndex entity, Storage storage) {
     if (storage == Storage::tracked && !record.newborn) {
         Trail& trail = activate(entity).trail;
         if (trail.ring == Trail::none) [[unlikely]]
-            table.history.start(trail, words);
+            table.history.start(trail, next_tick_ - 1, words);
     }
     return {words, table.large.data() + record.row * table.layout->texts};
 }
@@ -224,37 +212,37 @@ inline void Store::mark(EntityIndex entity, std::uint16_t field) {
     list_as_dirty(entity);
 }
 
-void Store::commit(Tick tick) {
-    clear_and_trim(changed_);
+void Store::begin_commit(Tick tick) {
     next_tick_ = tick + 1;
-    // The loop mostly waits for memory. The ring is found through the activity, so that goes first.
-    constexpr std::size_t lead = 8;
-    for (std::size_t i = 0; i < dirty_.size(); ++i) {
-        if (i + 2 * lead < dirty_.size() && alive(dirty_[i + 2 * lead]))
-            prefetch_for_write(dirty_[i + 2 * lead]);
-        if (i + lead < dirty_.size())
-            table_of(dirty_[i + lead]).history.prefetch_next(activity_of(dirty_[i + lead]).trail);
-        const EntityIndex index = dirty_[i];
+    clear_and_trim(changed_);
+    changed_.swap(dirty_);
+    std::erase_if(changed_, [&](EntityIndex index) {
         Entity& entity = entities_[index];
-        const bool has_changes = entity.alive && !entity.newborn;
-        entity.dirty = entity.newborn = false;
-        if (!has_changes) continue;
+        is_dirty_[index] = 0;
+        if (entity.alive && !entity.newborn) return false;
+        entity.newborn = false;
+        return true;
+    });
+}
+
+void Store::commit_share(std::size_t share, std::size_t shares) {
+    const Tick tick = next_tick_ - 1;
+    const std::size_t end = changed_.size() * (share + 1) / shares;
+    for (std::size_t i = changed_.size() * share / shares; i < end; ++i) {
+        const Entity entity = entities_[changed_[i]];
         Table& table = tables_[entity.table];
-        Activity& activity = table.activities[entity.activity];
-        const std::span dirty(&table.dirty[entity.activity * table.mask_words], table.mask_words);
-        const Stamped kinds =
-            stamp(*table.layout, dirty, &table.changed[entity.activity * table.stamps], tick);
-        if (kinds.tracked)
-            table.history.record(activity.trail, tick, &table.words[entity.row * table.row_words]);
-        if (kinds.plain) activity.plain_changed = tick;
-        if (kinds.large_or_standing) activity.upheaval = tick;
-        changed_.push_back(index);
-        // Nearly always one word, for which a call to fill would cost more than all the above.
-        for (std::uint64_t& word : dirty) {
-            if (word != 0) word = 0;
+        std::uint64_t tracked = 0;
+        for (std::size_t word = 0; word < table.mask_words; ++word) {
+            const std::uint64_t dirty =
+                std::exchange(table.dirty[entity.activity * table.mask_words + word], 0);
+            tracked |= dirty & table.tracked[word];
+            for (const std::uint32_t index : SetBits(dirty & ~table.tracked[word], word))
+                table.stamp(entity.activity, index, tick);
         }
+        if (tracked == 0) continue;
+        table.history.record(table.activities[entity.activity].trail, tick,
+                             &table.words[entity.row * table.row_words]);
     }
-    clear_and_trim(dirty_);
 }
 
 }  // namespace ambit::store

@@ -1,6 +1,7 @@
 // Every entity's fields, in one set of columns for each class, and when each field last changed.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -93,7 +94,14 @@ public:
     }
 
     /// Stamps everything written since the last commit with `tick`, and clears the dirty masks.
-    void commit(Tick tick);
+    void commit(Tick tick) {
+        begin_commit(tick);
+        commit_share(0, 1);
+    }
+    /// The same in parts. Each share must be committed, on any thread, before anything is read but
+    /// `changed`.
+    void begin_commit(Tick tick);
+    void commit_share(std::size_t share, std::size_t shares);
     /// The entities that were written or touched before the last commit, and were not new.
     std::span<const EntityIndex> changed() const { return changed_; }
 
@@ -106,11 +114,21 @@ public:
         return {table.layout, &table.words[record.row * table.row_words],
                 &table.changed[record.activity * table.stamps], activity_of(entity).plain_changed};
     }
-    /// The tracked words as they were at `tick`, or null if they are no longer known.
-    const Word* past(EntityIndex entity, Tick tick, const Snapshot& now) const {
-        return table_of(entity).history.at(activity_of(entity).trail, tick, now.row);
+    /// The same, but unless a plain field has changed after `since` the row has only its tracked
+    /// words, from where they lie beside other entities'. Not between two commits.
+    Snapshot snapshot_since(EntityIndex entity, Tick since) const {
+        Snapshot now = snapshot(entity);
+        const Trail& trail = activity_of(entity).trail;
+        const Word* newest = table_of(entity).history.sealed_at(trail, trail.newest, now.row);
+        now.row = now.plain_changed > since ? now.row : newest;
+        return now;
     }
-    /// The same between two commits, when the row may be ahead of the last.
+    /// The tracked words as they were at each tick, or null where they are no longer known.
+    std::array<const Word*, 3> past(EntityIndex entity, const std::array<Tick, 3>& ticks,
+                                    const Snapshot& now) const {
+        return table_of(entity).history.at(activity_of(entity).trail, ticks, now.row);
+    }
+    /// The same for one tick between two commits, when the row may be ahead of the last.
     const Word* sealed(EntityIndex entity, Tick tick) const {
         return table_of(entity).history.sealed_at(activity_of(entity).trail, tick,
                                                   row(entity).words);
@@ -137,7 +155,6 @@ private:
         std::uint32_t activity = 0;
         std::uint32_t table : 24 = 0;
         bool alive : 1 = false;
-        bool dirty : 1 = false;
         bool newborn : 1 = false;
     };
 
@@ -151,6 +168,8 @@ private:
 
     struct Table {
         explicit Table(const ClassLayout& class_layout);
+        /// Notes a change to the standing or to a field that is not tracked.
+        void stamp(std::uint32_t activity, std::uint32_t index, Tick tick);
 
         const ClassLayout* layout;
         std::size_t row_words, mask_words, stamps;
@@ -162,6 +181,8 @@ private:
         std::vector<Activity> activities;
         std::vector<std::uint64_t> dirty;
         std::vector<Tick> changed;
+        /// The tracked fields, as in a dirty mask.
+        std::vector<std::uint64_t> tracked;
         History history;
         std::vector<std::uint32_t> free_rows, free_activities;
     };
@@ -180,6 +201,8 @@ private:
 
     std::vector<Table> tables_;
     std::vector<Entity> entities_;
+    /// By entity, whether it is in `dirty_`. As a bit of `Entity` it would stall the next write.
+    std::vector<std::uint8_t> is_dirty_;
     std::vector<EntityIndex> dirty_, changed_, destroyed_, free_;
     std::uint32_t generations_skipped_ = 0;
     std::size_t alive_count_ = 0;

@@ -1,5 +1,6 @@
 // A native client that loses its connection comes back by itself, over real QUIC.
 #include "hardening/guarded_host.hpp"
+#include "net/simulated_clock.hpp"
 
 namespace ambit::test {
 namespace {
@@ -48,6 +49,50 @@ TEST_F(Redial, AClientWaitsForAServerThatRestartsWithANewPinFile) {
     start();
     EXPECT_TRUE(run_until([&] { return is_in(client); })) << client.close_reason().message;
     EXPECT_EQ(client.stats().reconnects, 1U);
+}
+
+class FirstDial : public GuardedHost {
+protected:
+    FirstDial() {
+        start();
+        relays.emplace_back("127.0.0.1", host->port()).cut = true;
+        links.push_back(
+            ClientHost::connect(schema, {.port = relays.front().port(), .pin = host->pin()})
+                .value());
+    }
+
+    // They must not outlive the clock.
+    ~FirstDial() override {
+        links.clear();
+        host.reset();
+    }
+
+    void pass(Time duration) {
+        for (const Time end = clock.time() + duration; clock.time() < end;) {
+            clock.advance(std::chrono::milliseconds(20));
+            host->poll();
+            host->tick();
+            relays.front().carry();
+            links.front().poll();
+            links.front().tick();
+        }
+    }
+    const Client& client() const { return links.front().client(); }
+
+    SimulatedClock clock;
+};
+
+TEST_F(FirstDial, StartsAfreshWhenTwoHandshakesAreLost) {
+    pass(std::chrono::milliseconds(10'500));
+    relays.front().cut = false;
+    pass(std::chrono::seconds(3));
+    EXPECT_TRUE(is_in(client())) << client().close_reason().message;
+}
+
+TEST_F(FirstDial, GivesUpAfterThree) {
+    pass(std::chrono::seconds(16));
+    EXPECT_EQ(client().state(), ClientState::closed);
+    EXPECT_EQ(client().close_reason().code, Errc::timed_out);
 }
 
 }  // namespace

@@ -3,21 +3,16 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <malloc.h>
 
 #include "ambit/schema_builder.hpp"
 #include "protocol/message_stream.hpp"
 #include "protocol/notes.hpp"
+#include "support/heap.hpp"
 #include "support/printing.hpp"
 #include "support/testbed.hpp"
 #include "wire/text.hpp"
 
 namespace ambit::test {
-
-inline std::int64_t heap_in_use() {
-    const struct mallinfo2 heap = mallinfo2();
-    return static_cast<std::int64_t>(heap.uordblks + heap.hblkhd);
-}
 
 inline Packet message_of(protocol::MessageKind kind, std::string_view body) {
     protocol::Outbox outbox;

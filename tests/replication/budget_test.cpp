@@ -52,10 +52,12 @@ TEST_F(Budget, TheNearerComeOftenerAndNothingStarves) {
     spawn_row(200);
     step(30);
     server.set_budget(peer.player, 150 * 30).check();
-    for (int i = 0; i < 600; ++i) {
+    std::size_t bytes = 0;
+    for (std::size_t ticks = 1; ticks <= 600; ++ticks) {
         shake_row();
         step();
-        ASSERT_LE(peer.last_frame_bytes(), 150U);
+        ASSERT_LE(peer.last_frame_bytes(), 2 * 150U);
+        ASSERT_LE(bytes += peer.last_frame_bytes(), 150 * ticks);
         for (const EntityId box : boxes) {
             ASSERT_LT(server.last_tick() - peer.client.tick_of(box).value(), 150U);
         }

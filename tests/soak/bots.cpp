@@ -13,6 +13,7 @@
 #include "net/clock.hpp"
 #include "net/descriptor.hpp"
 #include "soak/soak.hpp"
+#include "support/heap.hpp"
 #include "support/random.hpp"
 
 namespace ambit::soak {
@@ -238,7 +239,7 @@ void run_bots(const ConnectConfig& server, const Classes& classes, std::size_t c
     board.phase = Phase::storm;
     const Time end = net::now() + duration;
     for (int rounds = 0; net::now() < end; ++rounds) {
-        if (rounds % 200 == 0) board.bots_heap = heap_in_use();
+        if (rounds % 200 == 0) board.bots_heap = test::heap_in_use();
         swarm.run_for(round);
         swarm.churn(round);
     }

@@ -78,7 +78,7 @@ const Board& play(const Run& run) {
     const pid_t bots = start([&] { run_bots(address, classes, run.bots, run.duration, board); });
     if (run.with_rogues) start([&] { run_rogues(host, classes, board); });
 
-    const auto number = [](std::uint64_t count) { return static_cast<double>(count); };
+    const auto number = [](const auto& count) { return static_cast<double>(count); };
     std::array gauges{Gauge{"the server's heap", [&] { return number(board.server_heap) / 1e6; }},
                       Gauge{"the server's pages", [&] { return megabytes_of(server); }},
                       Gauge{"the bots' heap", [&] { return number(board.bots_heap) / 1e6; }},

@@ -41,12 +41,10 @@ struct Board {
     std::uint64_t values_checked = 0, events_echoed = 0, joins = 0, resumes = 0;
     std::uint64_t frames = 0, ticks = 0, rogues_dropped = 0;
     /// The bytes that each process has allocated and not freed.
-    std::atomic<std::size_t> server_heap = 0, bots_heap = 0;
+    std::atomic<std::int64_t> server_heap = 0, bots_heap = 0;
     /// The 99th percentile of the time between a bot's frames.
     Time frame_gap{};
 };
-
-std::size_t heap_in_use();
 
 /// Has the kernel drop this share of what reaches a socket.
 void lose_packets(int socket, double share);

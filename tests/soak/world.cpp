@@ -1,6 +1,5 @@
 // The server: walkers that come and go, and an echo for each bot's numbered events.
 #include <linux/filter.h>
-#include <malloc.h>
 #include <sys/socket.h>
 
 #include <array>
@@ -10,6 +9,7 @@
 #include <map>
 
 #include "soak/soak.hpp"
+#include "support/heap.hpp"
 #include "support/random.hpp"
 
 namespace ambit::soak {
@@ -126,11 +126,6 @@ void Board::fault(const std::string& cause) {
     if (++faults <= 20) std::fprintf(stderr, "FAULT: %s\n", cause.c_str());
 }
 
-std::size_t heap_in_use() {
-    const struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-}
-
 void lose_packets(int socket, double share) {
     const auto threshold = static_cast<std::uint32_t>(share * UINT32_MAX);
     std::array<sock_filter, 4> program{
@@ -152,7 +147,7 @@ void serve(ServerHost& host, const Classes& classes, Board& board) {
             host.wait_for_tick();
             world.step();
             host.tick();
-            if (host.server().last_tick() % 300 == 1) board.server_heap = heap_in_use();
+            if (host.server().last_tick() % 300 == 1) board.server_heap = test::heap_in_use();
         }
     }
 }

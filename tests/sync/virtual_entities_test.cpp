@@ -1,10 +1,9 @@
 // Synced data at a position: who streams it, what a client remembers of it, and what it costs.
-#include <malloc.h>
-
 #include <algorithm>
 #include <limits>
 
 #include "ambit/schema_builder.hpp"
+#include "support/heap.hpp"
 #include "sync/town.hpp"
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -23,8 +22,7 @@ std::optional<std::size_t> heap_bytes() {
 #ifdef AMBIT_HAS_OWN_ALLOCATOR
     return std::nullopt;
 #else
-    const struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
+    return static_cast<std::size_t>(heap_in_use());
 #endif
 }
 
