@@ -1,5 +1,5 @@
 ambit_library(protocol CORE
   SOURCES field_codes.cpp frame.cpp handshake.cpp inputs.cpp item_list.cpp large_fields.cpp ledger.cpp message_stream.cpp
-          notes.cpp presence.cpp record.cpp upload.cpp
+          notes.cpp presence.cpp record.cpp spin.cpp upload.cpp
   USES ambit::store)
 ambit_keep_inlining(protocol)

@@ -1,78 +1,129 @@
 // What the baselines predict. Both ends run this same integer arithmetic, so they always agree.
+// Motion too large for it wraps, which costs bits and nothing else.
 #pragma once
 
 #include <algorithm>
-#include <bit>
+#include <array>
+#include <cassert>
 #include <cstdint>
-#include <cstdlib>
 
 #include "protocol/baselines.hpp"
+#include "protocol/lanes.hpp"
 
 namespace ambit::protocol {
 
-using store::Word;
+/// An *advance* is how far a lane goes from the newest baseline, in sixteenths of a code.
+inline constexpr unsigned advance_bits = 4;
+/// The fraction of a *weight*.
+inline constexpr unsigned weight_bits = 15;
 
-/// `to - from` around a circle of 2^width codes. Angles need that, and other lanes do not mind.
-inline std::int32_t wrapped_difference(Word to, Word from, unsigned width) {
-    const unsigned spare = 32 - width;
-    return static_cast<std::int32_t>((to - from) << spare) >> spare;
+/// `steps * weight` as an advance, in two parts so that no product needs more than 32 bits.
+inline Lanes weighted(Lanes steps, Word weight) {
+    constexpr unsigned shift = weight_bits - advance_bits;
+    constexpr Word low_part = low_bits(shift);
+    return shifted_down(steps, shift) * weight + shifted_down((steps & low_part) * weight, shift);
 }
+
+/// The tracked words at each baseline, newest first.
+using BaselineRows = std::array<const Word*, 3>;
+
+/// What the baselines show of one group of lanes.
+struct Trend {
+    Lanes newest;
+    /// A mask of the lanes that are not the same in all three.
+    Lanes moving;
+    /// The advances at the pace since the middle baseline, and at the pace since the oldest.
+    Lanes recent, average;
+};
+
+/// The ways in which a group may go on. A record names the one that takes the fewest bits.
+enum class Course : std::uint8_t {
+    smooth,  ///< Along the curve through the baselines.
+    noisy,   ///< At the average pace, since the bend is noise.
+    rough,   ///< Along the curve, but with a wide miss.
+};
+
+struct Forecast {
+    Lanes advance;
+    /// Of the code for each lane's residual.
+    Lanes order;
+};
 
 class Predictor {
 public:
-    struct Guess {
-        Word code;       ///< Only the lane's low bits count.
-        unsigned order;  ///< Of the Golomb code for the residual.
-    };
-
-    explicit Predictor(const Baselines& baselines)
-        : first_gap_(baselines.first_gap), second_gap_(baselines.second_gap) {
-        const std::uint32_t g1 = baselines.first_gap;
-        const std::uint32_t g2 = baselines.second_gap;
-        if (g1 == 0) return;
-        const auto age = static_cast<std::uint32_t>(baselines.age);
-        per_step_ = (age << fraction_bits) / g1;
-        rounding_bend_ = std::max(g1, g2);
-        // With only two baselines, or far from them, even a straight line misses by more.
-        straight_order_ = wire::width(age / 6) + (g2 == 0 ? 2 : 0);
-        if (g2 == 0) return;
-        long_line_ = (age << fraction_bits) / (g1 * (g1 + g2));
-        parabola_ = (age * (age + g1) << fraction_bits) / (g1 * g2 * (g1 + g2));
+    explicit Predictor(const Baselines& baselines) {
+        const Word first = baselines.first_gap;
+        const Word second = baselines.second_gap;
+        if (first == 0) return;
+        const auto age = static_cast<Word>(baselines.age);
+        recent_weight_ = ratio(age, first);
+        average_weight_ = ratio(age, first + second);
+        bend_gain_ = ratio(age + first, second) >> (weight_bits - gain_bits);
+        constexpr unsigned to_advance = weight_bits - advance_bits;
+        rounding_ = std::max(recent_weight_ - average_weight_, average_weight_) >> to_advance;
+        noise_ = (1U << advance_bits) + (average_weight_ >> to_advance);
+        least_miss_ = noise_ * 7 / 16;
+        curve_noise_ = noise_ + (noise_ * bend_gain_ >> gain_bits);
     }
 
-    /// For a lane that is not the same in all the baselines.
-    Guess guess(const store::Lane& lane, Word newest, Word middle, Word oldest) const {
-        const std::int64_t step = wrapped_difference(newest, middle, lane.width);
-        const std::int64_t bend =
-            step * second_gap_ - wrapped_difference(middle, oldest, lane.width) * first_gap_;
-        const std::int64_t size = std::abs(bend);
+    /// The age over the time since the middle baseline, and over that since the oldest.
+    Word recent_weight() const { return recent_weight_; }
+    Word average_weight() const { return average_weight_; }
 
-        // A bend that rounding alone could cause is averaged away, and a slight one half believed.
-        // An angle's rate changes in steps, so the newest rate is the best guess there.
-        const bool straight = size <= rounding_bend_;
-        const bool slight = size <= 2 * rounding_bend_;
-        const std::int64_t curve = lane.wraps ? 0 : parabola_ >> (slight ? 1 : 0);
-        const std::int64_t advance =
-            (step * per_step_ + bend * (straight ? -long_line_ : curve) + half) >> fraction_bits;
+    Trend trend(Lanes newest, Lanes middle, Lanes oldest, Lanes spare_bits) const {
+        const Lanes step = wrapped_difference(newest, middle, spare_bits);
+        const Lanes earlier = wrapped_difference(middle, oldest, spare_bits);
+        return {newest, as_lanes((step | earlier) != 0), weighted(step, recent_weight_),
+                weighted(step + earlier, average_weight_)};
+    }
 
-        // The sharper the bend, the larger the miss.
-        const auto sharpness = static_cast<std::uint64_t>(size * parabola_) >> (fraction_bits + 3);
-        const unsigned order =
-            straight ? straight_order_
-                     : std::max(straight_order_ + (slight ? 1 : 2), wire::width(sharpness));
-        return {newest + static_cast<Word>(advance), std::min<unsigned>(order, lane.width - 1U)};
+    /// By `Course`. Outside the mask `accelerates`, a pace changes in steps and the curve is the
+    /// recent pace. Inside, it is the parabola.
+    std::array<Forecast, 3> forecasts(const Trend& trend, Lanes accelerates) const {
+        const Lanes bend = trend.recent - trend.average;
+        const Lanes size = least(magnitude(bend), in_all_lanes(bend_max));
+        // A bend that rounding alone could cause is averaged away, and a slight one partly so.
+        const Lanes excess = size - least(size, in_all_lanes(rounding_));
+        const Lanes sign = negative_mask(bend);
+        const Lanes believed = (least(size, excess + (excess >> 2)) ^ sign) - sign;
+        const Lanes onward = shifted_down(believed * bend_gain_, gain_bits) & accelerates;
+        // What has stopped does not turn back.
+        const Lanes stopped = as_lanes((trend.recent == 0) & (excess != 0));
+        const Lanes curve = (trend.average + believed + onward) & ~stopped;
+
+        const Lanes close = order_for(least(excess >> 1, in_all_lanes(curve_noise_)) + least_miss_);
+        const Lanes wide = order_for(size + noise_);
+        return {{{curve, close}, {trend.average, wide}, {curve, greatest(wide, close + 4)}}};
     }
 
 private:
-    static constexpr unsigned fraction_bits = 12;
-    static constexpr std::int64_t half = 1 << (fraction_bits - 1);
+    static constexpr unsigned gain_bits = 8;
+    static constexpr Word bend_max = 1U << 23U;
 
-    std::int64_t first_gap_, second_gap_, rounding_bend_ = 0;
-    unsigned straight_order_ = 0;
-    // Fixed-point weights. The line through the two newest baselines advances by `step *
-    // per_step_`. Taking `bend * long_line_` from that gives the line through the newest and the
-    // oldest, and adding `bend * parabola_` gives the parabola through all three.
-    std::int64_t per_step_ = 0, long_line_ = 0, parabola_ = 0;
+    /// As a weight, without dividing; 0 if `ticks` is.
+    static Word ratio(Word count, Word ticks) {
+        static constexpr unsigned extra_bits = 9;
+        static constexpr auto inverses = [] {
+            std::array<Word, store::history_depth> table{};
+            for (Word i = 1; i < table.size(); ++i)
+                table[i] = (1U << (weight_bits + extra_bits)) / i + 1;
+            return table;
+        }();
+        assert(ticks < inverses.size());
+        return count * inverses[ticks] >> extra_bits;
+    }
+
+    /// The bits in the whole part of an advance.
+    static Lanes order_for(Lanes miss) {
+        return highest_bit(miss | 1U << (advance_bits - 1)) - (advance_bits - 1);
+    }
+
+    Word recent_weight_ = 0, average_weight_ = 0;
+    /// The parabola lies this many bends beyond the recent pace.
+    Word bend_gain_ = 0;
+    // Advances: the largest bend that is put down to rounding; how far rounding can throw a line
+    // and a parabola; and how far it usually throws a line.
+    Word rounding_ = 0, noise_ = 0, curve_noise_ = 0, least_miss_ = 0;
 };
 
 }  // namespace ambit::protocol

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocol/group_codes.hpp"
 #include "protocol/record_costs.hpp"
 
 namespace ambit::protocol {
@@ -9,23 +10,12 @@ namespace {
 
 using store::ClassLayout;
 using store::FieldLayout;
-using store::Lane;
+using store::LaneGroup;
 using store::Snapshot;
 using store::Storage;
 
-// A lane that starts to move usually does so by a few steps a tick.
-constexpr unsigned surprise_order = 3;
 constexpr unsigned visit_order = 2;
 constexpr unsigned seat_bits = 6;
-
-bool is_still(const BaselineRows& rows, std::size_t lane) {
-    return ((rows[0][lane] ^ rows[1][lane]) | (rows[1][lane] ^ rows[2][lane])) == 0;
-}
-
-Word offset_code(Word base, std::uint64_t residual, const Lane& lane) {
-    return static_cast<Word>((base + static_cast<Word>(wire::unzigzag(residual))) &
-                             low_bits(lane.width));
-}
 
 void put_standing(BitWriter& out, const store::Standing& standing) {
     out.put_bit(static_cast<bool>(standing.owner));
@@ -59,6 +49,33 @@ void get_legal_value(BitReader& in, const FieldLayout& field, Word* row) {
     if (!store::legal(field, {row, nullptr})) in.fail();
 }
 
+// Most worlds use little of their positions' range, so an axis goes as its offset from the initial
+// value: the width of that, and its bits below the highest.
+bool goes_as_offsets(const FieldLayout& field) { return field.is_position && field.words == 3; }
+
+void put_offsets(BitWriter& out, const Snapshot& now, const FieldLayout& field) {
+    for (std::size_t i = field.first; const store::Lane& lane : field.lanes) {
+        const std::uint64_t offset =
+            wire::zigzag(wrapped_step(now.layout->initial_row[i], now.row[i], 32 - lane.width));
+        const unsigned width = wire::width(offset);
+        out.put(width, wire::width(lane.width));
+        if (width > 0) out.put(offset & low_bits(width - 1), width - 1);
+        ++i;
+    }
+}
+
+void get_offsets(BitReader& in, const ClassLayout& layout, const FieldLayout& field, Word* row) {
+    for (std::size_t i = field.first; const store::Lane& lane : field.lanes) {
+        auto width = static_cast<unsigned>(in.get(wire::width(lane.width)));
+        if (width > lane.width) width = in.fail();
+        const std::uint64_t offset = width > 0 ? in.get(width - 1) | 1U << (width - 1) : 0;
+        row[i] = static_cast<Word>((layout.initial_row[i] + wire::unzigzag(offset)) &
+                                   low_bits(lane.width));
+        ++i;
+    }
+    if (!store::legal(field, {row, nullptr})) in.fail();
+}
+
 // A hidden field holds its initial value, and so costs one bit.
 void put_unless_initial(BitWriter& out, const Snapshot& now, const FieldLayout& field) {
     if (field.hideable()) {
@@ -67,18 +84,60 @@ void put_unless_initial(BitWriter& out, const Snapshot& now, const FieldLayout& 
         out.put_bit(!initial);
         if (initial) return;
     }
+    if (goes_as_offsets(field)) return put_offsets(out, now, field);
     put_value(out, field, now.row);
 }
 
 void get_unless_initial(BitReader& in, const ClassLayout& layout, const FieldLayout& field,
                         Word* row) {
-    if (!field.hideable() || in.get_bit()) return get_legal_value(in, field, row);
-    std::copy_n(layout.initial_row.begin() + field.first, field.words, row + field.first);
+    if (field.hideable() && !in.get_bit()) {
+        std::copy_n(layout.initial_row.begin() + field.first, field.words, row + field.first);
+    } else if (goes_as_offsets(field)) {
+        get_offsets(in, layout, field, row);
+    } else {
+        get_legal_value(in, field, row);
+    }
 }
 
-bool has_surprise(const FieldLayout& field, const BaselineRows& rows, const Word* row) {
+// For a plain reader these do nothing, so a client pays nothing for them.
+void charge(BitReader& /*in*/, const ClassLayout& /*layout*/, std::size_t /*field*/,
+            std::size_t /*start*/) {}
+void charge(CostReader& in, const ClassLayout& layout, std::size_t field, std::size_t start) {
+    // An older layout's standing has the number of a newer field.
+    in.charge(field == layout.standing_index() ? layout.info->fields.size() : field, start);
+}
+
+auto lane_charger(BitReader& /*in*/, const ClassLayout& /*layout*/) { return NoCharge(); }
+auto lane_charger(CostReader& in, const ClassLayout& layout) {
+    return [&](std::size_t lane, std::size_t start) {
+        const auto has_lane = [&](const FieldLayout& field) {
+            return field.storage == Storage::tracked && lane - field.first < field.words;
+        };
+        in.charge(std::ranges::find_if(layout.fields, has_lane)->index, start);
+    };
+}
+
+/// The groups that a delta leaves out while they are still.
+std::span<const LaneGroup> later_groups(const ClassLayout& layout) {
+    return std::span(layout.groups).subspan(layout.groups.empty() ? 0 : 1);
+}
+
+bool is_still(const BaselineRows& rows, std::size_t lane) {
+    return ((rows[0][lane] ^ rows[1][lane]) | (rows[1][lane] ^ rows[2][lane])) == 0;
+}
+
+bool wakes(const LaneGroup& group, const BaselineRows& rows, const Word* row) {
+    const GroupBaselines past(group, rows);
+    return any(load(group, row) ^ past.newest) && past.is_still();
+}
+
+/// Whether the field has changed in a group that the delta left out.
+bool has_surprise(const Snapshot& now, const FieldLayout& field, const BaselineRows& rows) {
+    const auto groups = later_groups(*now.layout);
     for (std::size_t i = field.first; i < field.first + field.words; ++i) {
-        if (is_still(rows, i) && row[i] != rows[0][i]) return true;
+        if (now.row[i] == rows[0][i]) continue;
+        const auto after = std::ranges::upper_bound(groups, i, {}, &LaneGroup::first);
+        if (after != groups.begin() && wakes(after[-1], rows, now.row)) return true;
     }
     return false;
 }
@@ -90,18 +149,16 @@ void put_surprise(BitWriter& out, const Snapshot& now, const FieldLayout& field,
         if (!is_still(rows, i)) continue;
         const bool moved = now.row[i] != rows[0][i];
         if (field.words > 1) out.put_bit(moved);
-        if (!moved) continue;
-        const auto step = wrapped_difference(now.row[i], rows[0][i], now.layout->lanes[i].width);
-        out.put_golomb(wire::zigzag(step) - 1, surprise_order);
+        if (moved) put_step(out, rows[0][i], now.row[i], 32 - field.lanes[i - field.first].width);
     }
 }
 
-void get_surprise(BitReader& in, const ClassLayout& layout, const FieldLayout& field,
-                  const BaselineRows& rows, Word* row) {
+void get_surprise(BitReader& in, const FieldLayout& field, const BaselineRows& rows, Word* row) {
     for (std::size_t i = field.first; i < field.first + field.words; ++i) {
         if (!is_still(rows, i) || (field.words > 1 && !in.get_bit())) continue;
-        row[i] = offset_code(rows[0][i], in.get_golomb(surprise_order) + 1, layout.lanes[i]);
+        row[i] = get_step(in, rows[0][i], 32 - field.lanes[i - field.first].width);
     }
+    if (!store::legal(field, {row, nullptr})) in.fail();
 }
 
 // Without `rows`, only plain fields are listed.
@@ -117,7 +174,7 @@ void put_changes(BitWriter& out, const Snapshot& now, const BaselineRows* rows,
             list.add(field.index);
             put_value(out, field, now.row);
         } else if (field.storage == Storage::tracked && rows != nullptr &&
-                   has_surprise(field, *rows, now.row)) {
+                   has_surprise(now, field, *rows)) {
             list.add(field.index);
             put_surprise(out, now, field, *rows);
         }
@@ -127,23 +184,6 @@ void put_changes(BitWriter& out, const Snapshot& now, const BaselineRows* rows,
         put_standing(out, layout.standing(now.row));
     }
     list.finish();
-}
-
-// For a plain reader these are nothing, so a client pays nothing for them.
-void charge(BitReader& /*in*/, const ClassLayout& /*layout*/, std::size_t /*field*/,
-            std::size_t /*start*/) {}
-void charge_lane(BitReader& /*in*/, const ClassLayout& /*layout*/, std::size_t /*lane*/,
-                 std::size_t /*start*/) {}
-
-void charge(CostReader& in, const ClassLayout& layout, std::size_t field, std::size_t start) {
-    // An older layout's standing has the number of a newer field.
-    in.charge(field == layout.standing_index() ? layout.info->fields.size() : field, start);
-}
-void charge_lane(CostReader& in, const ClassLayout& layout, std::size_t lane, std::size_t start) {
-    const auto has_lane = [&](const FieldLayout& field) {
-        return field.storage == Storage::tracked && lane - field.first < field.words;
-    };
-    in.charge(std::ranges::find_if(layout.fields, has_lane)->index, start);
 }
 
 template <class Reader>
@@ -156,7 +196,7 @@ void get_changes(Reader& in, const ClassLayout& layout, const BaselineRows* rows
                    field.storage == Storage::plain) {
             get_legal_value(in, field, row);
         } else if (field.storage == Storage::tracked && rows != nullptr) {
-            get_surprise(in, layout, field, *rows, row);
+            get_surprise(in, field, *rows, row);
         } else {
             in.fail();
         }
@@ -167,19 +207,18 @@ void get_changes(Reader& in, const ClassLayout& layout, const BaselineRows* rows
 template <class Reader>
 void read_delta(Reader& in, const ClassLayout& layout, RecordKind kind, const BaselineRows& rows,
                 const Predictor& predictor, Word* row) {
-    for (std::size_t i = 0; i < layout.tracked_words; ++i) {
-        row[i] = rows[0][i];
-        if (is_still(rows, i)) continue;
-        const Lane& lane = layout.lanes[i];
-        const auto guess = predictor.guess(lane, rows[0][i], rows[1][i], rows[2][i]);
-        const std::size_t start = in.bits();
-        row[i] = offset_code(guess.code, in.get_golomb(guess.order), lane);
-        charge_lane(in, layout, i, start);
+    if (layout.groups.empty() && in.get_bit()) in.fail();
+    for (const LaneGroup& group : layout.groups) {
+        const GroupBaselines past(group, rows);
+        const Lanes lanes = group.first != 0 && past.is_still()
+                                ? past.newest
+                                : get_group(in, predictor, group, past, lane_charger(in, layout));
+        if (any(as_lanes(lanes > as_lanes(group.largest)))) in.fail();
+        save(group, lanes, row);
     }
     if (kind == RecordKind::delta_with_list) get_changes(in, layout, &rows, row);
-    for (const FieldLayout& field : layout.fields) {
-        if (field.storage != Storage::tracked || field.type == FieldType::angle) continue;
-        if (!store::legal(field, {row, nullptr})) in.fail();
+    for (const std::uint16_t field : layout.wide_fields) {
+        if (!store::legal(layout.fields[field], {row, nullptr})) in.fail();
     }
 }
 
@@ -199,20 +238,17 @@ void read_absolute(Reader& in, const ClassLayout& layout, Word* row) {
 void put_delta(BitWriter& out, const Snapshot& now, const BaselineRows& rows,
                const Predictor& predictor, Tick since) {
     const ClassLayout& layout = *now.layout;
-    Word surprises = 0;
-    for (std::size_t i = 0; i < layout.tracked_words; ++i) {
-        surprises |= is_still(rows, i) ? now.row[i] ^ rows[0][i] : 0;
+    const auto woken = [&](const LaneGroup& group) { return wakes(group, rows, now.row); };
+    const bool surprises = std::ranges::any_of(later_groups(layout), woken);
+    const bool listed = surprises || now.plain_changed > since;
+    if (listed) out.put(0b1110, 4);
+    if (layout.groups.empty()) out.put_bit(false);
+    for (const LaneGroup& group : layout.groups) {
+        const GroupBaselines past(group, rows);
+        if (group.first == 0 || !past.is_still())
+            put_group(out, predictor, group, past, load(group, now.row));
     }
-    const bool listed = surprises != 0 || now.plain_changed > since;
-    out.put(listed ? 0b10 : 0b0, listed ? 2 : 1);
-    for (std::size_t i = 0; i < layout.tracked_words; ++i) {
-        if (is_still(rows, i)) continue;
-        const Lane& lane = layout.lanes[i];
-        const auto guess = predictor.guess(lane, rows[0][i], rows[1][i], rows[2][i]);
-        out.put_golomb(wire::zigzag(wrapped_difference(now.row[i], guess.code, lane.width)),
-                       guess.order);
-    }
-    if (listed) put_changes(out, now, surprises != 0 ? &rows : nullptr, since);
+    if (listed) put_changes(out, now, surprises ? &rows : nullptr, since);
 }
 
 void get_delta(BitReader& in, const ClassLayout& layout, RecordKind kind, const BaselineRows& rows,
@@ -228,7 +264,7 @@ void get_delta(CostReader& in, const ClassLayout& layout, RecordKind kind, const
 void put_absolute(BitWriter& out, const Snapshot& now, std::optional<Tick> since, bool established,
                   std::size_t class_count) {
     const ClassLayout& layout = *now.layout;
-    out.put(established ? 0b110 : 0b10, established ? 3 : 2);
+    out.put(established ? 0b11110 : 0b10, established ? 5 : 2);
     if (!established) put_class(out, layout.id.index, class_count);
     for (const FieldLayout& field : layout.fields) {
         if (field.storage == Storage::tracked) put_unless_initial(out, now, field);
@@ -246,7 +282,7 @@ void get_absolute(CostReader& in, const ClassLayout& layout, Word* row) {
 }
 
 void put_leave(BitWriter& out, bool established, StreamOutReason reason) {
-    out.put(established ? 0b111 : 0b11, established ? 3 : 2);
+    out.put(established ? 0b11111 : 0b11, established ? 5 : 2);
     out.put_bit(reason != StreamOutReason::out_of_range);
     if (reason != StreamOutReason::out_of_range) out.put_bit(reason == StreamOutReason::hidden);
 }

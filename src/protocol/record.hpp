@@ -1,15 +1,20 @@
 // A record: what one frame says about one slot. It starts with its kind, whose code depends on
 // whether the ledger has the slot as established.
 //
-//   established  0    delta     a residual for each tracked lane that differs among the baselines
-//                10   delta     the same, then a list of the other lanes and fields that changed
-//                110  absolute  every tracked field whole; a bit, and if set a list of plain ones
-//                111  leave     0 out of range, 10 destroyed, 11 hidden
-//   not yet      0    keyframe  class, id, standing, every small field whole, the visit; unless the
-//                               class has large fields, a bit: a message of them is to be awaited
-//                10   absolute  class, then as above
-//                11   leave     as above
+//   established  any other  delta     the first group of tracked lanes, or a 0 bit if there is
+//   none;
+//                                     then each other group that differs among the baselines
+//                1110       delta     the same, then a list of the other fields that changed
+//                11110      absolute  every tracked field whole; a bit, and if set a list of others
+//                11111      leave     0 out of range, 10 destroyed, 11 hidden
+//   not yet      0          keyframe  class, id, standing, every small field whole, the visit;
+//   unless
+//                                     the class has large fields, a bit: a message of them is
+//                                     awaited
+//                10         absolute  class, then as above
+//                11         leave     as above
 //
+// No group starts with 111: see `group_codes.hpp`.
 // Where fields go whole, one that may be hidden starts with a bit: 0 if it has its initial value.
 #pragma once
 
@@ -32,9 +37,6 @@ inline constexpr std::size_t record_buffer_bytes = 4096;
 
 enum class RecordKind : std::uint8_t { delta, delta_with_list, absolute, leave, keyframe };
 
-/// The tracked words at each baseline, newest first.
-using BaselineRows = std::array<const Word*, 3>;
-
 /// `since` is the newest baseline's tick: plain fields that changed after it are sent.
 void put_delta(BitWriter& out, const store::Snapshot& now, const BaselineRows& rows,
                const Predictor& predictor, Tick since);
@@ -54,8 +56,11 @@ void put_keyframe(BitWriter& out, const store::Snapshot& now, const Identity& id
                   std::size_t class_count);
 
 inline RecordKind get_record_kind(BitReader& in, bool established) {
-    if (!in.get_bit()) return established ? RecordKind::delta : RecordKind::keyframe;
-    if (established && !in.get_bit()) return RecordKind::delta_with_list;
+    if (established) {
+        if (in.peek() >> 61U != 0b111) return RecordKind::delta;
+        in.skip(3);
+    }
+    if (!in.get_bit()) return established ? RecordKind::delta_with_list : RecordKind::keyframe;
     return in.get_bit() ? RecordKind::leave : RecordKind::absolute;
 }
 

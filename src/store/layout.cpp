@@ -20,7 +20,7 @@ std::vector<Lane> lanes_for(const FieldLayout& field) {
     std::vector<Lane> lanes;
     const auto add_word = [&](std::uint64_t largest) {
         lanes.push_back(
-            {static_cast<std::uint8_t>(wire::width(largest)), field.type == FieldType::angle});
+            {static_cast<std::uint8_t>(wire::width(largest)), static_cast<Word>(largest)});
     };
     const auto add_code = [&](std::uint64_t largest) {
         if (is_wide(largest)) add_word(largest >> 32U);
@@ -117,6 +117,28 @@ void place_exact(FieldLayout& field, std::size_t& next) {
     field.exact_words = static_cast<std::uint16_t>(next - field.exact);
 }
 
+// A field shares the last group only if all of it fits.
+void add_to_groups(const FieldLayout& field, std::vector<LaneGroup>& groups) {
+    const bool is_quaternion = field.type == FieldType::quaternion;
+    for (std::size_t i = 0; i < field.words; ++i) {
+        const std::size_t wanted = i == 0 ? field.words : 1;
+        if (groups.empty() || groups.back().size + wanted > LaneGroup::size_max) {
+            groups.push_back({.first = static_cast<std::uint16_t>(field.first + i),
+                              .is_quaternion = is_quaternion});
+        }
+        LaneGroup& group = groups.back();
+        group.spare_bits[group.size] = 32 - (is_quaternion ? field.bits : field.lanes[i].width);
+        group.largest[group.size] = field.lanes[i].largest;
+        group.accelerates[group.size] = field.type == FieldType::angle ? 0 : ~Word{0};
+        ++group.size;
+    }
+}
+
+bool has_wide_code(const FieldLayout& field) {
+    return is_wide(field.int_span) ||
+           std::ranges::any_of(field.axes, is_wide, &wire::ScalarCodec::steps);
+}
+
 void write_initial_value(const FieldLayout& field, Word* row) {
     const auto write = [&](const Value& value) { write_value(field, {row, nullptr}, value); };
     const auto& axes = field.axes;
@@ -166,7 +188,8 @@ ClassLayout::ClassLayout(const Schema& schema, ClassId class_id, std::size_t fie
     for (FieldLayout& field : fields) {
         if (field.storage != Storage::tracked) continue;
         place_codes(field, next);
-        lanes.insert(lanes.end(), field.lanes.begin(), field.lanes.end());
+        add_to_groups(field, groups);
+        if (has_wide_code(field)) wide_fields.push_back(field.index);
     }
     tracked_words = static_cast<std::uint16_t>(next);
     for (FieldLayout& field : fields) {

@@ -34,7 +34,20 @@ enum class Storage : std::uint8_t {
 /// One word of a number's code. A code wider than a word takes two lanes, high word first.
 struct Lane {
     std::uint8_t width = 0;
-    bool wraps = false;  ///< It is an angle.
+    Word largest = 0;
+};
+
+/// Neighbouring tracked lanes that are predicted and coded together. A quaternion has its own.
+struct LaneGroup {
+    static constexpr unsigned size_max = 4;
+    using Words = std::array<Word, size_max>;
+
+    /// For each lane: 32 less its width, or for a quaternion less a component's; its largest code;
+    /// and all ones unless it is an angle, whose pace changes in steps.
+    Words spare_bits{}, largest{}, accelerates{};
+    std::uint16_t first = 0;
+    std::uint8_t size = 0;
+    bool is_quaternion = false;
 };
 
 /// What an entity has whatever its class. It changes and travels like one more plain field.
@@ -133,8 +146,10 @@ struct ClassLayout {
     std::vector<FieldLayout> fields;
     std::vector<std::uint16_t> large_fields;
     std::uint16_t texts = 0, collections = 0;
-    /// One for each tracked word.
-    std::vector<Lane> lanes;
+    /// All the tracked words, in order.
+    std::vector<LaneGroup> groups;
+    /// The tracked fields with a code of two lanes, whose range the lanes alone do not show.
+    std::vector<std::uint16_t> wide_fields;
     std::uint16_t tracked_words = 0;
     /// The words that travel: all but the exact reals.
     std::uint16_t coded_words = 0;

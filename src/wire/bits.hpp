@@ -128,6 +128,16 @@ public:
 
     bool get_bit() { return get(1) != 0; }
 
+    /// At least the next 57 bits, at the top of the word; zeros past the end.
+    std::uint64_t peek() const {
+        const std::size_t byte = at_ / 8;
+        if (byte + 8 <= bytes_.size()) [[likely]] {
+            return load_big_endian(bytes_.data() + byte) << at_ % 8;
+        }
+        return peek_near_end();
+    }
+    void skip(unsigned count) { at_ += count; }
+
     std::uint64_t get_golomb(unsigned order = 0) {
         const std::uint64_t word = peek();
         const auto zeros = static_cast<unsigned>(std::countl_zero(word));
@@ -184,13 +194,13 @@ public:
     bool finished() const { return ok() && bytes_.size() * 8 - at_ < 8 && peek() == 0; }
 
 private:
-    // At least the next 57 bits, at the top of the word; zeros past the end.
-    std::uint64_t peek() const {
-        const std::size_t byte = at_ / 8;
-        if (byte + 8 <= bytes_.size()) [[likely]] {
-            return load_big_endian(bytes_.data() + byte) << at_ % 8;
+    std::uint64_t peek_near_end() const {
+        if (at_ >= bytes_.size() * 8) return 0;
+        if (bytes_.size() >= 8) {
+            const std::size_t last_word = bytes_.size() - 8;
+            return load_big_endian(bytes_.data() + last_word) << (at_ - last_word * 8);
         }
-        if (!ok()) return 0;
+        const std::size_t byte = at_ / 8;
         std::uint64_t word = 0;
         for (std::size_t i = byte; i < bytes_.size(); ++i) {
             word |= std::uint64_t{bytes_[i]} << (56 - 8 * (i - byte));
