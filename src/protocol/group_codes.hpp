@@ -6,8 +6,6 @@
 //   residuals  of the moving lanes: see `residuals.hpp`
 #pragma once
 
-#include <type_traits>
-
 #include "protocol/residuals.hpp"
 #include "protocol/spin.hpp"
 
@@ -21,8 +19,10 @@ struct GroupBaselines {
           middle(load(group, rows[1])),
           oldest(load(group, rows[2])) {}
 
-    bool is_still() const { return !any((newest ^ middle) | (middle ^ oldest)); }
-    Trend trend(const Predictor& predictor, const store::LaneGroup& group) const {
+    /// Not 0 in the lanes that are moving.
+    Lanes motion() const { return (newest ^ middle) | (middle ^ oldest); }
+    bool is_still() const { return !any(motion()); }
+    Trend<Lanes> trend(const Predictor& predictor, const store::LaneGroup& group) const {
         return predictor.trend(newest, middle, oldest, as_lanes(group.spare_bits));
     }
     Spin spin(const Predictor& predictor, const store::LaneGroup& group) const {
@@ -57,80 +57,81 @@ inline Word get_step(wire::BitReader& in, Word from, unsigned spare_bits) {
 /// Outside a quaternion, the number of no lane.
 inline constexpr Word none_left_out = store::LaneGroup::size_max;
 
-[[gnu::always_inline]] inline void put_lanes(wire::BitWriter& out, const Predictor& predictor,
-                                             const store::LaneGroup& group, const Trend& trend,
-                                             Lanes now, Word left_out, bool unexpected) {
-    const Residuals residuals(predictor, trend, group, now);
-    if (unexpected || any((now ^ trend.newest) & ~trend.moving)) [[unlikely]] {
-        out.put(surprise_code.bits, surprise_code.length);
-        if (group.is_quaternion) out.put(left_out, 2);
-        for (unsigned i = 0; i < group.size; ++i) {
-            if (trend.moving[i] != 0 || i == left_out) continue;
-            out.put_bit(now[i] != trend.newest[i]);
-            if (now[i] != trend.newest[i])
-                put_step(out, trend.newest[i], now[i], group.spare_bits[i]);
-        }
+inline void put_surprises(wire::BitWriter& out, const store::LaneGroup& group, Lanes newest,
+                          Lanes moving, Lanes now, Word left_out = none_left_out) {
+    out.put(surprise_code.bits, surprise_code.length);
+    if (group.is_quaternion) out.put(left_out, 2);
+    for (unsigned i = 0; i < group.size; ++i) {
+        if (moving[i] != 0 || i == left_out) continue;
+        out.put_bit(now[i] != newest[i]);
+        if (now[i] != newest[i]) put_step(out, newest[i], now[i], group.spare_bits[i]);
     }
-    residuals.put(out);
 }
 
 inline void put_group(wire::BitWriter& out, const Predictor& predictor,
                       const store::LaneGroup& group, const GroupBaselines& past, Lanes now) {
-    if (!group.is_quaternion) {
-        return put_lanes(out, predictor, group, past.trend(predictor, group), now, none_left_out,
-                         false);
+    Trend<Lanes> trend;
+    Word left_out = none_left_out;
+    bool unexpected = false;
+    if (group.is_quaternion) {
+        const Spin spin = past.spin(predictor, group);
+        left_out = now[0];
+        unexpected = left_out != spin.largest();
+        trend = spin.trend(left_out);
+        now = spread_components(now);
+    } else {
+        trend = past.trend(predictor, group);
     }
-    const Spin spin = past.spin(predictor, group);
-    put_lanes(out, predictor, group, spin.trend(now[0]), spread_components(now), now[0],
-              now[0] != spin.largest());
+    if (unexpected || any((now ^ trend.newest) & ~trend.moving)) [[unlikely]]
+        put_surprises(out, group, trend.newest, trend.moving, now, left_out);
+    put_residuals(out, predictor, group, trend, now);
 }
 
-/// For a reader that does not ask which lane its bits belong to.
-struct NoCharge {
-    void operator()(std::size_t /*lane*/, std::size_t /*start*/) const {}
-};
+inline bool starts_with_course(std::uint64_t word) {
+    return word >> (64 - surprise_code.length) < surprise_code.bits;
+}
 
+/// A group of any kind. It calls `charge` after each lane's bits, with the lane and their start.
 template <class Charge>
-[[gnu::always_inline]] inline Lanes get_lanes(wire::BitReader& in, const Predictor& predictor,
-                                              const store::LaneGroup& group, const Trend& trend,
-                                              Word left_out, bool surprised, Charge charge) {
-    Lanes still = trend.newest;
+[[gnu::noinline]] Lanes get_any_group(wire::BitReader& in, const Predictor& predictor,
+                                      const store::LaneGroup& group, const BaselineRows& rows,
+                                      Charge charge) {
+    const GroupBaselines past(group, rows);
+    const bool surprised = !starts_with_course(in.peek());
+    if (surprised && in.get(surprise_code.length) != surprise_code.bits) in.fail();
+    Trend<Lanes> trend;
+    Word left_out = none_left_out;
+    if (group.is_quaternion) {
+        const Spin spin = past.spin(predictor, group);
+        left_out = surprised ? static_cast<Word>(in.get(2)) : spin.largest();
+        trend = spin.trend(left_out);
+    } else {
+        trend = past.trend(predictor, group);
+    }
+    Lanes lanes = trend.newest;
     for (unsigned i = 0; surprised && i < group.size; ++i) {
         if (trend.moving[i] != 0 || i == left_out || !in.get_bit()) continue;
         const std::size_t start = in.bits();
-        still[i] = get_step(in, still[i], group.spare_bits[i]);
+        lanes[i] = get_step(in, lanes[i], group.spare_bits[i]);
         charge(group.first + i, start);
     }
-    const auto forecasts = predictor.forecasts(trend, as_lanes(group.accelerates));
-    const Forecast& forecast = forecasts[static_cast<std::size_t>(get_course(in))];
-    Lanes ranks{};
-    if (!std::is_same_v<Charge, NoCharge> ||
-        !get_short_residuals(in, trend.moving, forecast.order, ranks)) [[unlikely]] {
-        for (unsigned i = 0; i < group.size; ++i) {
-            if (trend.moving[i] == 0) continue;
-            const std::size_t start = in.bits();
-            ranks[i] = get_residual(in, forecast.order[i]);
-            charge(group.first + i, start);
-        }
-    }
-    const Ranking ranking(trend.newest, forecast.advance, as_lanes(group.spare_bits));
-    return trend.moving != 0 ? ranking.codes(ranks) : still;
+    if (!starts_with_course(in.peek())) in.fail();
+    const Lanes moved = get_residuals(in, in.peek(), predictor, group, trend, charge);
+    lanes = trend.moving != 0 ? moved : lanes;
+    return group.is_quaternion ? gather_components(lanes, left_out) : lanes;
 }
 
-/// It calls `charge` after each lane's bits, with the lane and where they started.
+/// The same, with a short cut for the usual group.
 template <class Charge>
-Lanes get_group(wire::BitReader& in, const Predictor& predictor, const store::LaneGroup& group,
-                const GroupBaselines& past, Charge charge) {
-    const bool surprised = in.peek() >> (64 - surprise_code.length) == surprise_code.bits;
-    if (surprised) in.skip(surprise_code.length);
-    if (!group.is_quaternion) {
-        return get_lanes(in, predictor, group, past.trend(predictor, group), none_left_out,
-                         surprised, charge);
-    }
-    const Spin spin = past.spin(predictor, group);
-    const Word largest = surprised ? static_cast<Word>(in.get(2)) : spin.largest();
-    return gather_components(
-        get_lanes(in, predictor, group, spin.trend(largest), largest, surprised, charge), largest);
+[[gnu::always_inline]] inline Lanes get_group(wire::BitReader& in, const Predictor& predictor,
+                                              const store::LaneGroup& group,
+                                              const BaselineRows& rows, Charge charge) {
+    const std::uint64_t word = in.peek();
+    if (group.is_quaternion || !starts_with_course(word))
+        return get_any_group(in, predictor, group, rows, charge);
+    const Trend<Lanes> trend = GroupBaselines(group, rows).trend(predictor, group);
+    const Lanes moved = get_residuals(in, word, predictor, group, trend, charge);
+    return trend.moving != 0 ? moved : trend.newest;
 }
 
 }  // namespace ambit::protocol

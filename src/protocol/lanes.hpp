@@ -1,10 +1,10 @@
-// Four lanes of a row at once, in the vector types that GCC and Clang have for every processor.
+// Several lanes at once, in the vector types that GCC and Clang have for every processor.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include "store/layout.hpp"
 
@@ -12,17 +12,32 @@ namespace ambit::protocol {
 
 using store::Word;
 
-/// Unsigned, so that all arithmetic wraps. A *mask* has each lane all ones or all zeros.
+/// One group of one row. Unsigned, so that all arithmetic wraps. A *mask* has each lane all ones
+/// or all zeros.
 using Lanes = Word __attribute__((vector_size(sizeof(store::LaneGroup::Words))));
-using SignedLanes = std::int32_t __attribute__((vector_size(sizeof(Lanes))));
+/// One lane of eight rows. The templates on `V` take either of these two.
+using Column = Word __attribute__((vector_size(8 * sizeof(Word))));
 
-inline SignedLanes as_signed(Lanes lanes) { return std::bit_cast<SignedLanes>(lanes); }
-inline Lanes as_lanes(auto words) { return std::bit_cast<Lanes>(words); }
-inline Lanes in_all_lanes(Word word) { return Lanes{} + word; }
+inline Lanes as_lanes(store::LaneGroup::Words words) { return std::bit_cast<Lanes>(words); }
 
-inline bool any(Lanes lanes) {
-    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(lanes);
-    return (halves[0] | halves[1]) != 0;
+template <class V>
+auto as_signed(V lanes) {
+    return std::bit_cast<decltype(V{} < V{})>(lanes);
+}
+
+/// As a mask.
+template <class V>
+V unequal(V a, std::type_identity_t<V> b) {
+    return std::bit_cast<V>(a != b);
+}
+
+template <class V>
+bool any(V lanes) {
+    using Pairs [[gnu::vector_size(sizeof(V))]] = std::uint64_t;
+    const auto pairs = std::bit_cast<Pairs>(lanes);
+    std::uint64_t all = 0;
+    for (std::size_t i = 0; i < sizeof(V) / sizeof all; ++i) all |= pairs[i];
+    return all != 0;
 }
 
 inline Word sum(Lanes lanes) {
@@ -30,23 +45,49 @@ inline Word sum(Lanes lanes) {
     return (lanes + __builtin_shufflevector(lanes, lanes, 1, 0, 3, 2))[0];
 }
 
-inline Lanes least(Lanes a, Lanes b) { return a < b ? a : b; }
-inline Lanes greatest(Lanes a, Lanes b) { return a > b ? a : b; }
+// In these two, `other` may be one word for all lanes.
+template <class V>
+V least(V lanes, auto other) {
+    const V others = V{} + other;
+    return lanes < others ? lanes : others;
+}
+template <class V>
+V greatest(V lanes, auto other) {
+    const V others = V{} + other;
+    return lanes > others ? lanes : others;
+}
 
 // These three take the lanes as signed.
-inline Lanes shifted_down(Lanes lanes, auto count) { return as_lanes(as_signed(lanes) >> count); }
-inline Lanes negative_mask(Lanes lanes) { return shifted_down(lanes, 31); }
-inline Lanes magnitude(Lanes lanes) { return as_signed(lanes) < 0 ? -lanes : lanes; }
+template <class V>
+V shifted_down(V lanes, auto count) {
+    return std::bit_cast<V>(as_signed(lanes) >> count);
+}
+template <class V>
+V negative_mask(V lanes) {
+    return shifted_down(lanes, 31);
+}
+template <class V>
+V magnitude(V lanes) {
+    return as_signed(lanes) < 0 ? -lanes : lanes;
+}
 
 /// The place of each lane's highest bit, which is its exponent as a float. Exact from 1 to 2^24.
-inline Lanes highest_bit(Lanes lanes) {
-    using Floats = float __attribute__((vector_size(sizeof(Lanes))));
-    return (as_lanes(__builtin_convertvector(as_signed(lanes), Floats)) >> 23) - 127;
+template <class V>
+V highest_bit(V lanes) {
+    using Floats [[gnu::vector_size(sizeof(V))]] = float;
+    return (std::bit_cast<V>(__builtin_convertvector(as_signed(lanes), Floats)) >> 23) - 127;
 }
 
 /// `to - from` around a circle of each lane's codes. Angles need that, and other lanes do not mind.
-inline Lanes wrapped_difference(Lanes to, Lanes from, Lanes spare_bits) {
+template <class V>
+V wrapped_difference(V to, V from, V spare_bits) {
     return shifted_down((to - from) << spare_bits, as_signed(spare_bits));
+}
+
+inline Lanes load_whole(const Word* from) {
+    Lanes lanes;
+    std::memcpy(&lanes, from, sizeof lanes);
+    return lanes;
 }
 
 /// The lanes that the group lacks are 0.
@@ -54,9 +95,7 @@ inline Lanes load(const store::LaneGroup& group, const Word* row) {
     const Word* from = row + group.first;
     if (group.size < store::LaneGroup::size_max)
         return Lanes{from[0], group.size > 1 ? from[1] : 0, group.size > 2 ? from[2] : 0, 0};
-    Lanes lanes;
-    std::memcpy(&lanes, from, sizeof lanes);
-    return lanes;
+    return load_whole(from);
 }
 
 inline void save(const store::LaneGroup& group, Lanes lanes, Word* row) {

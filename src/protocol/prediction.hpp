@@ -18,7 +18,8 @@ inline constexpr unsigned advance_bits = 4;
 inline constexpr unsigned weight_bits = 15;
 
 /// `steps * weight` as an advance, in two parts so that no product needs more than 32 bits.
-inline Lanes weighted(Lanes steps, Word weight) {
+template <class V>
+V weighted(V steps, Word weight) {
     constexpr unsigned shift = weight_bits - advance_bits;
     constexpr Word low_part = low_bits(shift);
     return shifted_down(steps, shift) * weight + shifted_down((steps & low_part) * weight, shift);
@@ -27,13 +28,14 @@ inline Lanes weighted(Lanes steps, Word weight) {
 /// The tracked words at each baseline, newest first.
 using BaselineRows = std::array<const Word*, 3>;
 
-/// What the baselines show of one group of lanes.
+/// What the baselines show of some lanes.
+template <class V>
 struct Trend {
-    Lanes newest;
+    V newest;
     /// A mask of the lanes that are not the same in all three.
-    Lanes moving;
+    V moving;
     /// The advances at the pace since the middle baseline, and at the pace since the oldest.
-    Lanes recent, average;
+    V recent, average;
 };
 
 /// The ways in which a group may go on. A record names the one that takes the fewest bits.
@@ -42,11 +44,13 @@ enum class Course : std::uint8_t {
     noisy,   ///< At the average pace, since the bend is noise.
     rough,   ///< Along the curve, but with a wide miss.
 };
+inline constexpr std::size_t courses = 3;
 
+template <class V>
 struct Forecast {
-    Lanes advance;
+    V advance;
     /// Of the code for each lane's residual.
-    Lanes order;
+    V order;
 };
 
 class Predictor {
@@ -70,29 +74,31 @@ public:
     Word recent_weight() const { return recent_weight_; }
     Word average_weight() const { return average_weight_; }
 
-    Trend trend(Lanes newest, Lanes middle, Lanes oldest, Lanes spare_bits) const {
-        const Lanes step = wrapped_difference(newest, middle, spare_bits);
-        const Lanes earlier = wrapped_difference(middle, oldest, spare_bits);
-        return {newest, as_lanes((step | earlier) != 0), weighted(step, recent_weight_),
+    template <class V>
+    Trend<V> trend(V newest, V middle, V oldest, V spare_bits) const {
+        const V step = wrapped_difference(newest, middle, spare_bits);
+        const V earlier = wrapped_difference(middle, oldest, spare_bits);
+        return {newest, unequal(step | earlier, V{}), weighted(step, recent_weight_),
                 weighted(step + earlier, average_weight_)};
     }
 
     /// By `Course`. Outside the mask `accelerates`, a pace changes in steps and the curve is the
     /// recent pace. Inside, it is the parabola.
-    std::array<Forecast, 3> forecasts(const Trend& trend, Lanes accelerates) const {
-        const Lanes bend = trend.recent - trend.average;
-        const Lanes size = least(magnitude(bend), in_all_lanes(bend_max));
+    template <class V>
+    std::array<Forecast<V>, courses> forecasts(const Trend<V>& trend, V accelerates) const {
+        const V bend = trend.recent - trend.average;
+        const V size = least(magnitude(bend), bend_max);
         // A bend that rounding alone could cause is averaged away, and a slight one partly so.
-        const Lanes excess = size - least(size, in_all_lanes(rounding_));
-        const Lanes sign = negative_mask(bend);
-        const Lanes believed = (least(size, excess + (excess >> 2)) ^ sign) - sign;
-        const Lanes onward = shifted_down(believed * bend_gain_, gain_bits) & accelerates;
+        const V excess = size - least(size, rounding_);
+        const V sign = negative_mask(bend);
+        const V believed = (least(size, excess + (excess >> 2)) ^ sign) - sign;
+        const V onward = shifted_down(believed * bend_gain_, gain_bits) & accelerates;
         // What has stopped does not turn back.
-        const Lanes stopped = as_lanes((trend.recent == 0) & (excess != 0));
-        const Lanes curve = (trend.average + believed + onward) & ~stopped;
+        const V stopped = unequal(excess, V{}) & ~unequal(trend.recent, V{});
+        const V curve = (trend.average + believed + onward) & ~stopped;
 
-        const Lanes close = order_for(least(excess >> 1, in_all_lanes(curve_noise_)) + least_miss_);
-        const Lanes wide = order_for(size + noise_);
+        const V close = order_for(least(excess >> 1, curve_noise_) + least_miss_);
+        const V wide = order_for(size + noise_);
         return {{{curve, close}, {trend.average, wide}, {curve, greatest(wide, close + 4)}}};
     }
 
@@ -114,7 +120,8 @@ private:
     }
 
     /// The bits in the whole part of an advance.
-    static Lanes order_for(Lanes miss) {
+    template <class V>
+    static V order_for(V miss) {
         return highest_bit(miss | 1U << (advance_bits - 1)) - (advance_bits - 1);
     }
 

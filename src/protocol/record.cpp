@@ -209,11 +209,10 @@ void read_delta(Reader& in, const ClassLayout& layout, RecordKind kind, const Ba
                 const Predictor& predictor, Word* row) {
     if (layout.groups.empty() && in.get_bit()) in.fail();
     for (const LaneGroup& group : layout.groups) {
-        const GroupBaselines past(group, rows);
-        const Lanes lanes = group.first != 0 && past.is_still()
-                                ? past.newest
-                                : get_group(in, predictor, group, past, lane_charger(in, layout));
-        if (any(as_lanes(lanes > as_lanes(group.largest)))) in.fail();
+        const Lanes lanes = group.first != 0 && GroupBaselines(group, rows).is_still()
+                                ? load(group, rows[0])
+                                : get_group(in, predictor, group, rows, lane_charger(in, layout));
+        if (any(lanes > as_lanes(group.largest))) in.fail();
         save(group, lanes, row);
     }
     if (kind == RecordKind::delta_with_list) get_changes(in, layout, &rows, row);
@@ -236,7 +235,7 @@ void read_absolute(Reader& in, const ClassLayout& layout, Word* row) {
 }  // namespace
 
 void put_delta(BitWriter& out, const Snapshot& now, const BaselineRows& rows,
-               const Predictor& predictor, Tick since) {
+               const Predictor& predictor, Tick since, HeadStart head_start) {
     const ClassLayout& layout = *now.layout;
     const auto woken = [&](const LaneGroup& group) { return wakes(group, rows, now.row); };
     const bool surprises = std::ranges::any_of(later_groups(layout), woken);
@@ -245,8 +244,13 @@ void put_delta(BitWriter& out, const Snapshot& now, const BaselineRows& rows,
     if (layout.groups.empty()) out.put_bit(false);
     for (const LaneGroup& group : layout.groups) {
         const GroupBaselines past(group, rows);
-        if (group.first == 0 || !past.is_still())
-            put_group(out, predictor, group, past, load(group, now.row));
+        const Lanes lanes = load(group, now.row);
+        if (group.first == 0 && head_start.length != 0) {
+            if (head_start.surprises) put_surprises(out, group, past.newest, past.motion(), lanes);
+            out.put(head_start.bits, head_start.length);
+        } else if (group.first == 0 || !past.is_still()) {
+            put_group(out, predictor, group, past, lanes);
+        }
     }
     if (listed) put_changes(out, now, surprises ? &rows : nullptr, since);
 }

@@ -24,6 +24,7 @@
 
 #include "ambit/client_event.hpp"
 #include "protocol/field_codes.hpp"
+#include "protocol/head_start.hpp"
 #include "protocol/prediction.hpp"
 #include "store/store.hpp"
 
@@ -39,7 +40,11 @@ enum class RecordKind : std::uint8_t { delta, delta_with_list, absolute, leave, 
 
 /// `since` is the newest baseline's tick: plain fields that changed after it are sent.
 void put_delta(BitWriter& out, const store::Snapshot& now, const BaselineRows& rows,
-               const Predictor& predictor, Tick since);
+               const Predictor& predictor, Tick since, HeadStart head_start = {});
+/// Then the head start's bits are all that `put_delta` would write.
+inline bool is_whole_delta(HeadStart head_start, const store::Snapshot& now, Tick since) {
+    return head_start.complete && now.plain_changed <= since;
+}
 /// Without `since` every plain field is sent, but for the initial-only ones.
 void put_absolute(BitWriter& out, const store::Snapshot& now, std::optional<Tick> since,
                   bool established, std::size_t class_count);

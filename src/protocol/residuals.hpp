@@ -11,6 +11,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <type_traits>
 
 #include "protocol/prediction.hpp"
 #include "wire/bits.hpp"
@@ -22,137 +23,158 @@ struct Code {
     unsigned length = 0;
 };
 
-inline constexpr std::array<Code, 3> course_codes{{{0b0, 1}, {0b10, 2}, {0b1100, 4}}};
+inline constexpr std::array<Code, courses> course_codes{{{0b0, 1}, {0b10, 2}, {0b1100, 4}}};
 inline constexpr Word unary_max = 3;
 
 /// Numbers a lane's codes by how near they are to a forecast, which mostly lies between two.
+template <class V>
 class Ranking {
 public:
-    Ranking(Lanes newest, Lanes advance, Lanes spare_bits)
+    Ranking(V newest, V advance, V spare_bits)
         : above_(newest + shifted_down(advance, advance_bits) + 1),
           below_first_(~advance >> (advance_bits - 1) & 1),
           spare_bits_(spare_bits) {}
 
-    Lanes ranks(Lanes codes) const {
-        const Lanes miss = (codes - above_) << spare_bits_;
+    V ranks(V codes) const {
+        const V miss = (codes - above_) << spare_bits_;
         return (miss << 1 ^ negative_mask(miss)) >> spare_bits_ ^ below_first_;
     }
-    Lanes codes(Lanes ranks) const {
-        const Lanes zigzag = ranks ^ below_first_;
+    V codes(V ranks) const {
+        const V zigzag = ranks ^ below_first_;
         return (above_ + (zigzag >> 1 ^ -(zigzag & 1))) << spare_bits_ >> spare_bits_;
     }
 
 private:
-    Lanes above_, below_first_, spare_bits_;
+    V above_, below_first_, spare_bits_;
 };
 
-/// One group's code, on the course that makes it shortest.
-class Residuals {
-public:
-    /// Up to this length, `whole` is the code.
-    static constexpr unsigned whole_bits_max = 51;
+/// Some lanes' residuals on one course. Each is zeros and then its *tail*, which starts with a one.
+template <class V>
+struct Residuals {
+    V ranks, orders;
+    /// 0 for a lane that is not moving. Exact up to 50.
+    V lengths;
 
-    Residuals(const Predictor& predictor, const Trend& trend, const store::LaneGroup& group,
-              Lanes now) {
-        const auto forecasts = predictor.forecasts(trend, as_lanes(group.accelerates));
-        std::array<Lanes, 3> ranks, lengths;
-        // Each course's lengths have their own bits of a lane, so one sum gives all three totals.
-        constexpr unsigned total_bits = 10;
-        Lanes together{};
-#pragma GCC unroll 3
-        for (unsigned i = 0; i < forecasts.size(); ++i) {
-            ranks[i] =
-                Ranking(trend.newest, forecasts[i].advance, as_lanes(group.spare_bits)).ranks(now);
-            lengths[i] = lengths_of(ranks[i], forecasts[i].order) & trend.moving;
-            together |= lengths[i] << i * total_bits;
-        }
-        const Word totals = sum(together);
-        const auto offer = [&](Word course) {
-            const auto total =
-                static_cast<Word>(totals >> course * total_bits & low_bits(total_bits));
-            return (total + course_codes[course].length) << 2U | course;
-        };
-        const Word best = std::min({offer(0), offer(1), offer(2)});
-        course_ = best % 4;
-        length_ = best / 4;
-        lengths_ = lengths[course_];
-        orders_ = forecasts[course_].order;
-        unary_ = least(ranks[course_] >> orders_, in_all_lanes(unary_max));
-        tails_ = (ranks[course_] + ((1 - unary_) << orders_)) & trend.moving;
-    }
+    V unary() const { return least(ranks >> orders, unary_max); }
+    V tails() const { return (ranks + ((1 - unary()) << orders)) & unequal(lengths, V{}); }
+};
 
-    bool is_short() const { return length_ <= whole_bits_max; }
-    Code whole() const {
-        std::uint64_t bits = course_codes[course_].bits;
+template <class V>
+[[gnu::always_inline]] inline std::array<Residuals<V>, courses> residuals_by_course(
+    const Predictor& predictor, const Trend<V>& trend, V spare_bits, V accelerates, V now) {
+    const auto forecasts = predictor.forecasts(trend, accelerates);
+    const auto on = [&](const Forecast<V>& forecast) -> Residuals<V> {
+        const V ranks = Ranking(trend.newest, forecast.advance, spare_bits).ranks(now);
+        const V high = least(ranks >> forecast.order, 1U << 30U);
+        const V unary = least(high, unary_max);
+        const V lengths = unary + 2 * highest_bit(high - unary + 1) + 1 + forecast.order;
+        return {ranks, forecast.order, lengths & trend.moving};
+    };
+    return {on(forecasts[0]), on(forecasts[1]), on(forecasts[2])};
+}
+
+/// Four times the length of the shortest course, plus its number, for one group or for several.
+template <class V>
+V shortest_course(const std::array<V, courses>& residual_bits) {
+    const auto offer = [&](Word course) -> V {
+        return (residual_bits[course] + course_codes[course].length) * 4 + course;
+    };
+    return least(least(offer(0), offer(1)), offer(2));
+}
+
+[[gnu::always_inline]] inline void put_residuals(wire::BitWriter& out, const Predictor& predictor,
+                                                 const store::LaneGroup& group,
+                                                 const Trend<Lanes>& trend, Lanes now) {
+    const auto all = residuals_by_course(predictor, trend, as_lanes(group.spare_bits),
+                                         as_lanes(group.accelerates), now);
+    // Each course has ten bits of a lane, so one sum gives all three totals.
+    const Word totals = sum(all[0].lengths | all[1].lengths << 10 | all[2].lengths << 20);
+    const Word shortest =
+        shortest_course<Word>({totals % 1024, (totals >> 10U) % 1024, totals >> 20U});
+    const Residuals<Lanes>& residuals = all[shortest % 4];
+    const Lanes tails = residuals.tails();
+    Code code = course_codes[shortest % 4];
+    if (shortest / 4 <= 50) [[likely]] {
 #pragma GCC unroll 4
         for (unsigned i = 0; i < store::LaneGroup::size_max; ++i)
-            bits = bits << lengths_[i] | tails_[i];
-        return {bits, length_};
+            code.bits = code.bits << residuals.lengths[i] | tails[i];
+        return out.put(code.bits, shortest / 4);
     }
-
-    void put(wire::BitWriter& out) const {
-        if (is_short()) [[likely]]
-            return out.put(whole().bits, length_);
-        out.put(course_codes[course_].bits, course_codes[course_].length);
-        for (unsigned i = 0; i < store::LaneGroup::size_max; ++i) {
-            if (lengths_[i] == 0) continue;
-            const unsigned width = wire::width(tails_[i]);
-            out.put(0, unary_[i] + width - 1 - orders_[i]);
-            out.put(tails_[i], width);
-        }
+    out.put(code.bits, code.length);
+    for (unsigned i = 0; i < group.size; ++i) {
+        if (residuals.lengths[i] == 0) continue;
+        const unsigned width = wire::width(tails[i]);
+        out.put(0, residuals.unary()[i] + width - 1 - residuals.orders[i]);
+        out.put(tails[i], width);
     }
+}
 
-private:
-    /// Exact for any that is short.
-    static Lanes lengths_of(Lanes ranks, Lanes orders) {
-        const Lanes high = least(ranks >> orders, in_all_lanes(1U << 30U));
-        const Lanes unary = least(high, in_all_lanes(unary_max));
-        return unary + 2 * highest_bit(high - unary + 1) + 1 + orders;
-    }
-
-    Word course_, length_;
-    /// A residual is zeros and then its tail, which starts with a one.
-    Lanes lengths_, orders_, unary_, tails_;
+/// For a reader that does not ask which lane its bits belong to.
+struct NoCharge {
+    void operator()(std::size_t /*lane*/, std::size_t /*start*/) const {}
 };
 
-/// The code that `word` starts with. Its length may exceed the word's, and then its bits are wrong.
-inline Code leading_residual(std::uint64_t word, unsigned order) {
-    const auto zeros = static_cast<unsigned>(std::countl_zero(word));
-    const unsigned unary = std::min(zeros, unary_max);
-    const unsigned length = 2 * zeros - unary + 1 + order;
-    return {(word >> (0 - length) % 64) + ((std::uint64_t{unary} - 1) << order), length};
+/// The residual that `word` starts with.
+struct LeadingResidual {
+    LeadingResidual(std::uint64_t word, unsigned code_order)
+        : zeros(static_cast<unsigned>(std::countl_zero(word | 1U))), order(code_order) {}
+
+    /// The lesser of the two, in a form that GCC does not make a branch of.
+    unsigned unary() const {
+        return zeros - ((zeros - unary_max) & (((zeros - unary_max) >> 31U) - 1));
+    }
+    unsigned tail_bits() const { return zeros - unary() + 1 + order; }
+    Word rank(std::uint64_t tail) const {
+        return static_cast<Word>(tail) + ((unary() - 1) << order);
+    }
+
+    unsigned zeros, order;
+};
+
+/// Lane by lane, whatever their lengths.
+template <class Charge>
+[[gnu::noinline]] Lanes get_long_ranks(wire::BitReader& in, const store::LaneGroup& group,
+                                       Lanes moving, Lanes orders, Charge charge) {
+    Lanes ranks{};
+    for (unsigned i = 0; i < group.size; ++i) {
+        if (moving[i] == 0) continue;
+        const std::size_t start = in.bits();
+        const LeadingResidual residual(in.peek(), orders[i]);
+        if (residual.tail_bits() > 32) return Lanes{} + in.fail();
+        in.skip(residual.zeros);
+        ranks[i] = residual.rank(in.get(residual.tail_bits()));
+        charge(group.first + i, start);
+    }
+    return ranks;
 }
 
-inline Word get_residual(wire::BitReader& in, unsigned order) {
-    const auto zeros = static_cast<unsigned>(std::countl_zero(in.peek()));
-    const unsigned unary = std::min(zeros, unary_max);
-    const unsigned width = zeros - unary + 1 + order;
-    if (width > 32) return in.fail();
-    in.skip(zeros);
-    return static_cast<Word>(in.get(width)) + ((unary - 1) << order);
-}
+/// Gives the codes of the moving lanes. `word` is what `in.peek()` gives, and starts with a course.
+template <class Charge>
+[[gnu::always_inline]] inline Lanes get_residuals(wire::BitReader& in, std::uint64_t word,
+                                                  const Predictor& predictor,
+                                                  const store::LaneGroup& group,
+                                                  const Trend<Lanes>& trend, Charge charge) {
+    const auto course = static_cast<std::size_t>((word >> 63U) + ((word & word << 1U) >> 63U));
+    const auto forecasts = predictor.forecasts(trend, as_lanes(group.accelerates));
+    const auto& [advance, orders] = forecasts[course];
 
-inline Course get_course(wire::BitReader& in) {
-    const std::uint64_t word = in.peek();
-    const unsigned ones = std::min(2U, static_cast<unsigned>(std::countl_one(word)));
-    in.skip(1U << ones);
-    if (word >> 60U > course_codes.back().bits) in.fail();
-    return static_cast<Course>(ones);
-}
-
-/// All the moving lanes' ranks from one look at the bytes. Reads nothing if they are too long.
-inline bool get_short_residuals(wire::BitReader& in, Lanes moving, Lanes orders, Lanes& ranks) {
-    const std::uint64_t word = in.peek();
-    unsigned used = 0;
-    const auto next = [&](unsigned i) {
-        const Code code = leading_residual(word << used % 64, orders[i]);
-        used += code.length & moving[i];
-        return static_cast<Word>(code.bits);
+    // Most groups lie within the word, and are read without a branch.
+    unsigned used = course_codes[course].length;
+    const auto next = [&, &lane_orders = orders](unsigned lane) {
+        const std::uint64_t rest = word << used % 64;
+        const LeadingResidual residual(rest, lane_orders[lane]);
+        const unsigned length = residual.zeros + residual.tail_bits();
+        used += length & trend.moving[lane];
+        return residual.rank(rest >> (0 - length) % 64);
     };
-    ranks = Lanes{next(0), next(1), next(2), next(3)};
-    if (used > wire::step_bits_max) return false;
-    in.skip(used);
-    return true;
+    Lanes ranks{next(0), next(1), next(2), next(3)};
+    if (std::is_same_v<Charge, NoCharge> && used <= wire::step_bits_max) [[likely]] {
+        in.skip(used);
+    } else {
+        in.skip(course_codes[course].length);
+        ranks = get_long_ranks(in, group, trend.moving, orders, charge);
+    }
+    return Ranking(trend.newest, advance, as_lanes(group.spare_bits)).codes(ranks);
 }
 
 }  // namespace ambit::protocol

@@ -10,11 +10,11 @@ constexpr Lanes places{0, 1, 2, 3};
 constexpr unsigned series_bits = 20;
 constexpr std::int64_t unity = 1 << series_bits;
 
-Lanes mask_of(Word place) { return as_lanes(places == place); }
+Lanes mask_of(Word place) { return ~unequal(places, Lanes{} + place); }
 
 /// Zero lies between two codes and takes the upper, so the others mirror about the half below it.
 Lanes negated_if(bool negate, Lanes components) {
-    return components ^ (as_lanes(components != 0) & (negate ? ~Word{0} : 0));
+    return components ^ (unequal(components, Lanes{}) & (negate ? ~Word{0} : 0));
 }
 
 /// In half codes, from the true zero.
@@ -66,7 +66,7 @@ Lanes along_arc(Lanes from, Lanes to, std::int64_t versine, Word weight) {
     return weighted(to - from, onward) + shifted_down(weighted(doubled(to), inward), 1);
 }
 
-Lanes expected(const Trend& trend) { return (trend.newest << advance_bits) + trend.recent; }
+Lanes expected(const Trend<Lanes>& trend) { return (trend.newest << advance_bits) + trend.recent; }
 
 }  // namespace
 
@@ -94,7 +94,7 @@ Spin::Spin(const Predictor& predictor, Lanes newest, Lanes middle, Lanes oldest,
     const Lanes average = whole_way == unity
                               ? recent
                               : along_arc(oldest, newest, whole_way, predictor.average_weight());
-    trend_ = {newest, as_lanes((newest != middle) | (middle != oldest)), recent, average};
+    trend_ = {newest, unequal(newest, middle) | unequal(middle, oldest), recent, average};
 }
 
 Word Spin::largest() const {
@@ -103,7 +103,7 @@ Word Spin::largest() const {
     return 3 - std::max({ranks[0], ranks[1], ranks[2], ranks[3]}) % 4;
 }
 
-Trend Spin::trend(Word largest) const {
+Trend<Lanes> Spin::trend(Word largest) const {
     const bool negate = any(negative_mask(expected(trend_)) & mask_of(largest));
     const Word sign = negate ? ~Word{0} : 1;
     // What was the largest may lie beyond the codes.

@@ -19,11 +19,11 @@ public:
     /// The component that will probably be the largest.
     Word largest() const;
     /// Of the codes of x, y, z and w, if this one is the largest. It does not count as moving.
-    Trend trend(Word largest) const;
+    Trend<Lanes> trend(Word largest) const;
 
 private:
     /// Its `newest` counts from the code for zero.
-    Trend trend_;
+    Trend<Lanes> trend_;
     Word zero_;
 };
 
