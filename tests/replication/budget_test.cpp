@@ -113,7 +113,7 @@ TEST_F(Budget, TheCongestionWindowAndDatagramSizeAreKeptTo) {
 TEST_F(Budget, ALateJoinIntoAFullWorldIsPacedNearestFirstAndComplete) {
     spawn_row(6000);
     for (std::size_t i = 0; i < boxes.size(); ++i) {
-        server.set(boxes[i], crate.label, "crate number " + std::to_string(i)).check();
+        server.set(boxes[i], crate.label, "the crate with the number " + std::to_string(i)).check();
         if (i % 2 == 1) server.set_dimension(boxes[i], 1).check();
     }
     step(100);
@@ -132,7 +132,7 @@ TEST_F(Budget, ALateJoinIntoAFullWorldIsPacedNearestFirstAndComplete) {
     ASSERT_EQ(peer.client.entities().size(), 2048U);
     for (std::size_t i = 0; i < 2 * 2047; i += 2) {
         ASSERT_EQ(peer.client.get(boxes[i], crate.label).value(),
-                  "crate number " + std::to_string(i));
+                  "the crate with the number " + std::to_string(i));
     }
 }
 
