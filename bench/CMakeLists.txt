@@ -1,7 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(TBB REQUIRED)
 
 add_subdirectory(width)
 
@@ -15,8 +14,8 @@ ambit_library(bench
 target_include_directories(ambit_bench INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
 ambit_program(ambit-bench
-  SOURCES heap.cpp main.cpp replay_file.cpp report.cpp tbb_executor.cpp timed_pass.cpp
-  USES ambit::bench CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
+  SOURCES heap.cpp main.cpp replay_file.cpp report.cpp timed_pass.cpp
+  USES ambit::bench ambit::threads CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The ruler keeps its own flags, whatever the rest of the build uses.

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "ambit/threads.hpp"
 #include "clocks.hpp"
 #include "heap.hpp"
 #include "output_hash.hpp"
 #include "stage.hpp"
-#include "tbb_executor.hpp"
 
 namespace ambit::bench {
 
@@ -25,7 +25,7 @@ TimedPass run_timed_pass(Workload& workload, const Recording& recording, std::ui
     pass.receive_ms.reserve(workload.shape().ticks);
     Stage stage(ActorClass::declare(workload.shape()), workload);
     std::optional<Executor> executor;
-    if (threads > 1) executor = make_tbb_executor(threads);
+    if (threads > 1) executor = start_threads(threads).value();
     const auto clock_ms = threads > 1 ? wall_ms : thread_cpu_ms;
 
     tidy_heap();

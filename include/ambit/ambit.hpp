@@ -7,4 +7,5 @@
 #include "ambit/saving.hpp"          // IWYU pragma: export
 #include "ambit/schema_builder.hpp"  // IWYU pragma: export
 #include "ambit/server_host.hpp"     // IWYU pragma: export
+#include "ambit/threads.hpp"         // IWYU pragma: export
 #include "ambit/tokens.hpp"          // IWYU pragma: export

@@ -49,6 +49,9 @@ struct ListenConfig {
     bool inspector = true;
     std::string inspector_host = "127.0.0.1";
     std::optional<std::uint16_t> inspector_port{};
+    /// How many threads share the work for each client and its socket, the calling one included;
+    /// 1 to 256. The game's own code still runs on the calling thread alone.
+    std::uint32_t threads = 1;
 
     /// Where a server with a `state_dir` writes the pin by which clients can verify it.
     std::filesystem::path pin_file() const { return state_dir / "server.pin"; }

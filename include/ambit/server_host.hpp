@@ -29,8 +29,8 @@ struct Peer {
 };
 
 /// Joins a `Server` to QUIC, WebTransport and WebSocket, and serves its pages and its inspector.
-/// With `ListenConfig::network_peer` it runs a `Gateway` too. It starts no thread, and is not
-/// thread-safe.
+/// With `ListenConfig::network_peer` it runs a `Gateway` too. It starts no thread unless
+/// `ListenConfig::threads` is above 1, and is not thread-safe.
 class ServerHost {
 public:
     /// Fails with `bad_config` for a bad setting, key or certificate, or for an address that needs
@@ -73,6 +73,10 @@ public:
     /// Where `poll` tells of what whoever runs the server should know, such as a certificate that
     /// could not be reloaded. By default each line goes to standard error.
     void set_log(std::function<void(const std::string& line)> log);
+
+    /// Lends the game's threads to `poll` and `tick`, in place of `ListenConfig::threads`. Fails
+    /// with `network` if the process is out of descriptors, since each worker takes one.
+    Status set_executor(const Executor& executor);
 
     /// Takes in what has arrived and runs the connections' timers; never blocks. Call it before
     /// each tick at least.

@@ -54,6 +54,7 @@ struct ListenView {
                 .port = listen.port,
                 .http_port = listen.http_port ? *listen.http_port : usual_port,
                 .inspector_port = listen.inspector_port ? *listen.inspector_port : usual_port,
+                .threads = listen.threads,
                 .allow_guests = listen.allow_guests,
                 .network_peer = listen.network_peer,
                 .inspector = listen.inspector,
@@ -130,6 +131,7 @@ ambit_status port_from_c(std::int32_t given, std::optional<std::uint16_t>& port)
 ambit_status listen_from_c(const ambit_listen_config& given, ListenConfig& listen) {
     if (const ambit_status status = check_defaulted(given, "ambit_listen_config")) return status;
     listen.port = given.port;
+    listen.threads = given.threads;
     listen.allow_guests = given.allow_guests;
     listen.network_peer = given.network_peer;
     listen.inspector = given.inspector;

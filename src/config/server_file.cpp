@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ambit/config.hpp"
+#include "ambit/threads.hpp"
 #include "config/input_file.hpp"
 #include "config/nearest_word.hpp"
 #include "config/table_reader.hpp"
@@ -60,6 +61,7 @@ void for_each_setting(ServerFile& file, const Visit& visit) {
     visit("inspector", file.listen.inspector);
     visit("inspectorHost", file.listen.inspector_host);
     visit("inspectorPort", file.listen.inspector_port);
+    visit("threads", file.listen.threads);
     visit("schema", file.schema);
     visit("tickRate", file.server.tick_rate);
     visit("maxPlayers", file.server.max_players);
@@ -158,6 +160,8 @@ void check_values(const fs::path& path, const TableReader& table, const ServerFi
         table.find("spawnSpread")->reject("0 to 2e9");
     if (file.shutdown_timeout_ms > shutdown_timeout_ms_max)
         table.find("shutdownTimeout")->reject("at most 600000");
+    if (file.listen.threads < 1 || file.listen.threads > threads_max)
+        table.find("threads")->reject("1 to " + std::to_string(threads_max));
     if (file.listen.host.empty()) table.find("host")->reject("an address or a name");
     if (file.listen.inspector_host.empty())
         table.find("inspectorHost")->reject("an address or a name");

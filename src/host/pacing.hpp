@@ -35,13 +35,16 @@ inline Time timeout_until(Time deadline) {
 /// Polls `host` whenever it has work, and once more at `end`.
 template <class Host>
 void poll_until(Time end, Host& host) {
-    // Waking costs more than a packet does, so packets are left to gather for this long.
+    // Waking costs more than a packet does, so packets that come often are left to gather.
     constexpr Time gather = std::chrono::milliseconds(1);
     host.poll();
+    bool is_busy = true;
     for (Time now = net::now(); now < end; now = net::now()) {
         const Time wake = std::min(end, now + host.poll_timeout());
-        std::this_thread::sleep_for(std::min(gather, wake - now));
+        if (is_busy) std::this_thread::sleep_for(std::min(gather, wake - now));
+        const Time began = net::now();
         net::wait_until_readable(host.descriptor(), wake);
+        is_busy = net::now() - began < gather;
         host.poll();
     }
 }

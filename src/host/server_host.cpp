@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <vector>
 
+#include "ambit/threads.hpp"
 #include "host/admission.hpp"
 #include "host/game_site.hpp"
 #include "host/inspector_site.hpp"
@@ -67,6 +68,13 @@ struct ServerHost::Impl {
             server, inspector::Host{net::now, [this](ConnectionId id) { return peer(id); }});
         if (Status open = inspection->open(std::move(socket)); !open) return open;
         return poller.watch(inspection->listener().descriptor(), 0);
+    }
+
+    Status set_executor(const Executor& executor) {
+        if (Status set = quic.listener().set_crew(net::Crew(executor)); !set) return set;
+        site.listener().set_crew(net::Crew(executor));
+        server.set_executor(executor);
+        return {};
     }
 
     Result<Peer> peer(ConnectionId connection) const {
@@ -134,6 +142,8 @@ Result<ServerHost> ServerHost::listen(Schema schema, ServerConfig config,
                                       const ListenConfig& listen) {
     auto server = Server::create(std::move(schema), std::move(config));
     if (!server) return server.error();
+    const auto executor = start_threads(listen.threads);
+    if (!executor) return executor.error();
     Digest secret{};
     net::fill_random(secret);
     server->set_secret(secret);
@@ -164,6 +174,7 @@ Result<ServerHost> ServerHost::listen(Schema schema, ServerConfig config,
     if (auto& socket = ports->inspector; open && socket) {
         open = impl->open_inspector(std::move(*socket));
     }
+    if (open) open = impl->set_executor(*executor);
     if (!open) return open.error();
     return ServerHost(std::move(impl));
 }
@@ -208,6 +219,8 @@ void ServerHost::unpublish(std::string_view prefix) { impl_->site.files().unpubl
 void ServerHost::set_log(std::function<void(const std::string&)> log) {
     impl_->log = std::move(log);
 }
+
+Status ServerHost::set_executor(const Executor& executor) { return impl_->set_executor(executor); }
 
 int ServerHost::descriptor() const { return impl_->poller.descriptor(); }
 

@@ -9,7 +9,7 @@ ambit_library(net
     gnutls_certificates.cpp gnutls_session.cpp identity.cpp poller.cpp quic_client.cpp
     quic_server.cpp send_queues.cpp site_rules.cpp tcp_socket.cpp udp_socket.cpp web_connection.cpp
     web_server.cpp
-  USES ambit::base PkgConfig::NGTCP2 absl::btree absl::flat_hash_map absl::strings)
+  USES ambit::base PkgConfig::NGTCP2 absl::flat_hash_map absl::strings)
 target_sources(ambit_net PRIVATE address_group.cpp certificate_watch.cpp http.cpp http_files.cpp
   proxies.cpp web_server_arrivals.cpp)
 target_link_libraries(ambit_net PRIVATE $<BUILD_INTERFACE:Boost::headers>)
@@ -17,8 +17,10 @@ target_link_libraries(ambit_net PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 pkg_check_modules(NGHTTP3 REQUIRED IMPORTED_TARGET GLOBAL libnghttp3>=1.8)
 target_sources(ambit_net PRIVATE connection_web.cpp http3/control_stream.cpp http3/fields.cpp
   http3/framing.cpp http3/request_stream.cpp http3/session.cpp quic_server_arrivals.cpp
-  stateless.cpp)
+  quic_server_lanes.cpp stateless.cpp)
 target_link_libraries(ambit_net PRIVATE PkgConfig::NGHTTP3)
 
 # A test can link a clock of its own only while this one has an object file to itself.
 set_source_files_properties(clock.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Beast is slow to compile, and the rest changes more often.
+set_source_files_properties(web_connection.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

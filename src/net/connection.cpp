@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/prefetch.hpp"
 #include "net/ngtcp2_values.hpp"
 
 namespace ambit::net {
@@ -18,6 +19,8 @@ constexpr std::size_t progress_bytes_min = 4096;
 constexpr std::size_t burst_packets = 8;
 /// The most that one client can make a server decrypt in one poll.
 constexpr std::size_t share_packets = 256;
+/// About the size of an `ngtcp2_conn`, which is opaque. To prefetch beyond it does no harm.
+constexpr std::size_t quic_state_bytes = 9 << 10;
 constexpr float loss_memory_datagrams = 16;
 constexpr float heavy_loss_share = 0.2F;
 /// At 50% loss a tick is offered an eighth of the room that is left.
@@ -40,6 +43,15 @@ std::size_t window_to_offer(ngtcp2_conn* quic, float lost_share) {
 }
 
 }  // namespace
+
+void Connection::prefetch() const {
+    constexpr std::size_t line_bytes = 64;
+    const auto* state = reinterpret_cast<const char*>(quic_.get());
+    for (std::size_t at = 0; state != nullptr && at < quic_state_bytes; at += line_bytes) {
+        prefetch_line(state + at);
+    }
+    datagrams_.prefetch();
+}
 
 void Connection::read(const Packet& packet) {
     if (has_stopped()) return answer_straggler(packet);

@@ -22,6 +22,8 @@ inline constexpr std::size_t connection_id_bytes = 8;
 /// How long acknowledgements and timers wait for a tick's packet to carry them. It is above one
 /// tick at 20 a second and faster, so in steady play no other packet is sent.
 inline constexpr Time reply_delay_max = std::chrono::milliseconds(60);
+/// What the other end is told, with room for a late wake.
+inline constexpr Time ack_delay_promised = reply_delay_max + std::chrono::milliseconds(15);
 inline constexpr Time handshake_time_max = std::chrono::seconds(10);
 
 /// One QUIC connection, at either end: datagrams, and one reliable stream that the client opens by
@@ -64,6 +66,8 @@ public:
     /// For a client whose own address has changed. If QUIC cannot follow, it ends with `network`.
     void move_to(Path path);
 
+    /// A server comes to each connection twice a tick, and by then no cache holds it.
+    void prefetch() const;
     void read(const Packet& packet);
     /// Runs the timers that are due, and writes what may be sent now.
     void flush(UdpSocket& socket);

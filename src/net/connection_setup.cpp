@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "net/connection.hpp"
+#include "net/ngtcp2_callbacks.hpp"
 #include "net/ngtcp2_values.hpp"
 
 namespace ambit::net {
@@ -65,7 +66,7 @@ ngtcp2_transport_params parameters(Time idle_timeout) {
     parameters.max_idle_timeout = to_nanoseconds(idle_timeout);
     parameters.max_udp_payload_size = packet_bytes_received_max;
     parameters.max_datagram_frame_size = packet_bytes_received_max;
-    parameters.max_ack_delay = to_nanoseconds(reply_delay_max + milliseconds(15));
+    parameters.max_ack_delay = to_nanoseconds(ack_delay_promised);
     // Spare ids let a connection outlive a change of address.
     parameters.active_connection_id_limit = 4;
     return parameters;
@@ -222,22 +223,8 @@ struct Connection::Callbacks {
     }
 
     static ngtcp2_callbacks table() {
-        ngtcp2_callbacks table{};
-        table.client_initial = ngtcp2_crypto_client_initial_cb;
-        table.recv_client_initial = ngtcp2_crypto_recv_client_initial_cb;
-        table.recv_retry = ngtcp2_crypto_recv_retry_cb;
+        ngtcp2_callbacks table = crypto_callbacks();
         table.recv_crypto_data = tls_data;
-        table.encrypt = ngtcp2_crypto_encrypt_cb;
-        table.decrypt = ngtcp2_crypto_decrypt_cb;
-        table.hp_mask = ngtcp2_crypto_hp_mask_cb;
-        table.update_key = ngtcp2_crypto_update_key_cb;
-        table.delete_crypto_aead_ctx = ngtcp2_crypto_delete_crypto_aead_ctx_cb;
-        table.delete_crypto_cipher_ctx = ngtcp2_crypto_delete_crypto_cipher_ctx_cb;
-        table.get_path_challenge_data = ngtcp2_crypto_get_path_challenge_data_cb;
-        table.version_negotiation = ngtcp2_crypto_version_negotiation_cb;
-        table.rand = [](std::uint8_t* data, std::size_t size, const ngtcp2_rand_ctx*) {
-            fill_random({data, size});
-        };
         table.handshake_completed = handshake_completed;
         table.handshake_confirmed = handshake_confirmed;
         table.recv_tx_key = sending_key_ready;

@@ -1,6 +1,7 @@
-// What a `QuicServer` keeps for each client. Only its two source files include this.
+// What a `QuicServer` keeps for each client and each thread. Only its own sources include this.
 #pragma once
 
+#include "net/parcels.hpp"
 #include "net/quic_server.hpp"
 
 namespace ambit::net {
@@ -11,27 +12,25 @@ struct QuicServer::Peer final : Connection::Observer {
     void shook_hands() override { server->finish_handshake(*this); }
     void opened() override { server->observer_->opened(id); }
     void received(Channel channel, Bytes bytes) override {
-        server->observer_->received(id, channel, bytes);
+        server->tell(*this, channel == Channel::datagram ? News::datagram : News::reliable, bytes);
     }
     void refused(const Error& reason) override { server->observer_->refused(reason); }
     ResetToken reset_token(const ngtcp2_cid& issued) override {
         return server->stateless_.reset_token(issued);
     }
     void id_issued(const ngtcp2_cid& issued) override {
-        const RouteKey key = key_of({issued.data, issued.datalen});
-        if (server->routes_.emplace(key, id).second) keys.push_back(key);
+        server->tell(*this, News::id_issued, {issued.data, issued.datalen});
     }
     void id_retired(const ngtcp2_cid& retired) override {
-        const RouteKey key = key_of({retired.data, retired.datalen});
-        if (std::erase(keys, key) > 0) server->routes_.erase(key);
+        server->tell(*this, News::id_retired, {retired.data, retired.datalen});
     }
 
     QuicServer* server;
     PeerId id;
     std::vector<RouteKey> keys;
-    /// Its entry in `timers_`, which is never later than the connection's deadline.
-    Time timer = never;
     bool marked = false;
+    /// By `QuicServer::close`, after which nothing that was read from it is passed on.
+    bool was_closed = false;
     bool end_reported = false;
     /// Until its first turn in `line_`, the connection has not been accepted.
     bool has_started = false;
@@ -44,6 +43,29 @@ struct QuicServer::Peer final : Connection::Observer {
     std::optional<ngtcp2_cid> first_id;
     /// What it counts against in `by_address_`; nothing until its address is proven.
     std::optional<std::string> group;
+};
+
+/// One thread's share of the peers. While the server is forked, that thread touches only its lane,
+/// its lane's peers and their timers.
+struct alignas(64) QuicServer::Lane {
+    struct Arrival {
+        Peer* peer;
+        Path path;
+    };
+    struct Report {
+        Peer* peer;
+        News news;
+    };
+
+    /// The first lane uses the server's own.
+    std::optional<UdpSocket> socket;
+    Parcels<Arrival> packets;
+    std::vector<PeerId> to_flush;
+    /// What its peers had to tell, and those that have ended, for after the join.
+    Parcels<Report> reports;
+    std::vector<PeerId> ended;
+    /// Never later than any of its peers' timers.
+    Time next_timer = never;
 };
 
 }  // namespace ambit::net

@@ -23,7 +23,8 @@ QuicServer::QuicServer(UdpSocket socket, Identity identity, ServerLimits limits,
       identity_(std::move(identity)),
       limits_(limits),
       site_rules_(std::move(site_rules)),
-      observer_(&observer) {}
+      observer_(&observer),
+      lanes_(1) {}
 
 QuicServer::~QuicServer() = default;
 
@@ -45,13 +46,14 @@ void QuicServer::poll() {
         count += batch.size();
     }
     let_in();
+    read_in_lanes();
     run_timers();
     flush();
 }
 
 Time QuicServer::deadline() const {
-    if (!first_packets_.empty() || !line_.empty() || !to_flush_.empty()) return Time::zero();
-    return timers_.empty() ? never : timers_.begin()->first;
+    if (!first_packets_.empty() || !line_.empty() || marked_count() > 0) return Time::zero();
+    return std::ranges::min_element(lanes_, {}, &Lane::next_timer)->next_timer;
 }
 
 void QuicServer::route(const Packet& packet) {
@@ -64,19 +66,16 @@ void QuicServer::route(const Packet& packet) {
     if (found == routes_.end()) return meet_stranger(packet, ids);
 
     Peer& peer = *peers_[found->second];
+    if (peer.connection.was_opened()) return hold_for_lane(peer, packet);
     if (peer.connection.awaits_hello()) return hold_hello(peer, packet);
-    peer.connection.read(packet);
-    if (peer.connection.is_urgent()) {
-        mark_for_flush(peer);
-    } else {
-        set_timer(peer, peer.connection.deadline());
-    }
+    read(peer, packet);
 }
 
 QuicServer::Peer& QuicServer::add_peer() {
     if (free_ids_.empty()) {
         free_ids_.push_back(static_cast<PeerId>(peers_.size()));
         peers_.emplace_back();
+        timers_.push_back(never);
     }
     const PeerId id = free_ids_.back();
     free_ids_.pop_back();
@@ -93,6 +92,7 @@ void QuicServer::send(PeerId peer, Channel channel, Bytes bytes) {
 
 void QuicServer::close(PeerId peer, Error reason) {
     peers_[peer]->connection.close(std::move(reason));
+    peers_[peer]->was_closed = true;
     mark_for_flush(*peers_[peer]);
 }
 
@@ -122,57 +122,46 @@ bool QuicServer::is_web_transport(PeerId peer) const {
     return peers_[peer]->connection.is_web_transport();
 }
 
-void QuicServer::mark_for_flush(Peer& peer) {
-    if (!std::exchange(peer.marked, true)) to_flush_.push_back(peer.id);
-}
-
-// Nearly every packet moves a deadline later, so a timer is moved only when it must ring sooner.
-void QuicServer::set_timer(Peer& peer, Time deadline) {
-    if (deadline >= peer.timer) return;
-    timers_.erase({peer.timer, peer.id});
-    timers_.emplace(deadline, peer.id);
-    peer.timer = deadline;
-}
-
 void QuicServer::run_timers() {
     const Time time = now();
-    while (!timers_.empty() && timers_.begin()->first <= time) {
-        Peer& peer = *peers_[timers_.begin()->second];
-        timers_.erase(timers_.begin());
-        peer.timer = never;
-        if (const Time deadline = peer.connection.deadline(); deadline <= time) {
-            mark_for_flush(peer);
+    if (std::ranges::none_of(lanes_, [&](const Lane& lane) { return lane.next_timer <= time; })) {
+        return;
+    }
+    Time next = never;
+    for (PeerId id = 0; id < timers_.size(); ++id) {
+        if (timers_[id] <= time) {
+            mark_for_flush(*peers_[id]);
         } else {
-            set_timer(peer, deadline);
+            next = std::min(next, timers_[id]);
         }
     }
+    for (Lane& lane : lanes_) lane.next_timer = next;
 }
 
 void QuicServer::flush() {
-    // By index, since an observer may mark more.
-    for (std::size_t i = 0; i < to_flush_.size(); ++i) {  // NOLINT(modernize-loop-convert)
-        flush(*peers_[to_flush_[i]]);
+    // An observer that hears of an end may mark more.
+    while (marked_count() > 0) {
+        write_marked();
+        for (Lane& lane : lanes_) {
+            for (const PeerId id : lane.ended) settle(*peers_[id]);
+            lane.ended.clear();
+        }
     }
-    to_flush_.clear();
     socket_.flush();
 }
 
-void QuicServer::flush(Peer& peer) {
-    Connection& connection = peer.connection;
-    connection.flush(socket_);
-    const std::optional<Error>& reason = connection.ending();
-    if (reason && connection.was_opened() && !std::exchange(peer.end_reported, true)) {
-        observer_->closed(peer.id, *reason);
+void QuicServer::settle(Peer& peer) {
+    const Connection& connection = peer.connection;
+    if (connection.was_opened() && !std::exchange(peer.end_reported, true)) {
+        observer_->closed(peer.id, *connection.ending());
     }
-    if (connection.can_be_forgotten()) return forget(peer);
-    peer.marked = false;
-    set_timer(peer, connection.deadline());
+    if (!peer.marked && connection.can_be_forgotten()) forget(peer);
 }
 
 void QuicServer::forget(Peer& peer) {
     uncount(peer);
     for (const RouteKey& key : peer.keys) routes_.erase(key);
-    timers_.erase({peer.timer, peer.id});
+    timers_[peer.id] = never;
     free_ids_.push_back(peer.id);
     peers_[peer.id].reset();
 }

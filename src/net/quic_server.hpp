@@ -1,6 +1,5 @@
 #pragma once
 
-#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
 #include <array>
@@ -14,6 +13,7 @@
 #include <vector>
 
 #include "net/connection.hpp"
+#include "net/crew.hpp"
 #include "net/peer_id.hpp"
 #include "net/site_rules.hpp"
 #include "net/stateless.hpp"
@@ -36,7 +36,8 @@ struct ServerLimits {
 /// Many connections on one socket, from native clients and from browsers.
 class QuicServer {
 public:
-    /// Called from within `poll` and `flush`; may call `send` and `close`, and nothing else.
+    /// Called from within `poll` and `flush`, on their thread; may call `send` and `close`, and
+    /// nothing else.
     class Observer {
     public:
         virtual ~Observer() = default;
@@ -54,6 +55,10 @@ public:
     QuicServer(const QuicServer&) = delete;
     QuicServer& operator=(const QuicServer&) = delete;
     ~QuicServer();
+
+    /// Its threads share the reading and writing of open connections' packets. After a failure
+    /// nothing has changed.
+    Status set_crew(Crew crew);
 
     /// Reads what has arrived, runs due timers, and sends what cannot wait for the next tick.
     void poll();
@@ -81,6 +86,8 @@ public:
 
 private:
     struct Peer;
+    struct Lane;
+    enum class News : std::uint8_t { datagram, reliable, id_issued, id_retired };
     /// A connection id's length, then its bytes.
     using RouteKey = std::array<std::uint8_t, NGTCP2_MAX_CIDLEN + 1>;
     struct HeldPacket {
@@ -96,11 +103,22 @@ private:
     std::size_t connection_count() const { return peers_.size() - free_ids_.size(); }
     void route(const Packet& packet);
     Peer& add_peer();
-    void mark_for_flush(Peer& peer);
-    void set_timer(Peer& peer, Time deadline);
     void run_timers();
-    void flush(Peer& peer);
+    void settle(Peer& peer);
     void forget(Peer& peer);
+
+    Lane& lane_of(const Peer& peer);
+    template <class Work>
+    void fork(std::size_t jobs, const Work& work);
+    void tell(Peer& peer, News news, Bytes bytes);
+    void hold_for_lane(Peer& peer, const Packet& packet);
+    void read_in_lanes();
+    void read(Peer& peer, const Packet& packet);
+    void mark_for_flush(Peer& peer);
+    std::size_t marked_count() const;
+    void write_marked();
+    void write(std::vector<PeerId>& peers, UdpSocket& socket);
+    void set_timer(Peer& peer);
 
     void meet_stranger(const Packet& packet, const ngtcp2_version_cid& ids);
     void let_in();
@@ -123,8 +141,16 @@ private:
     std::vector<std::unique_ptr<Peer>> peers_;
     std::vector<PeerId> free_ids_;
     absl::flat_hash_map<RouteKey, PeerId> routes_;
-    absl::btree_set<std::pair<Time, PeerId>> timers_;
-    std::vector<PeerId> to_flush_;
+    /// Each peer's deadline. Nearly every packet moves one, and few ever come.
+    std::vector<Time> timers_;
+
+    Crew crew_;
+    /// One for each of the crew.
+    std::vector<Lane> lanes_;
+    bool is_forked_ = false;
+    std::size_t held_count_ = 0;
+    /// Those that have yet to open, and so are written to outside the lanes.
+    std::vector<PeerId> newcomers_to_flush_;
 
     std::deque<HeldPacket> first_packets_;
     /// Those with a hello that is yet to be read.

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t first_packets_max = 2048;
 constexpr int screenings_per_poll_max = 128;
 /// A handshake costs as much as a hundred packets, and with a large RSA key many times that.
-constexpr int handshakes_per_poll_max = 8;
+constexpr int handshakes_per_poll_max = 32;
 constexpr Time handshake_time_per_poll_max = std::chrono::milliseconds(4);
 /// A browser's hello takes two.
 constexpr std::size_t hello_packets_max = 4;

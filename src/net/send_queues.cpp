@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/prefetch.hpp"
+
 namespace ambit::net {
 
 void DatagramQueue::push(Bytes datagram, Bytes prefix) {
@@ -25,6 +27,11 @@ void DatagramQueue::clear() {
     bytes_.clear();
     ends_.clear();
     next_ = 0;
+}
+
+void DatagramQueue::prefetch() const {
+    ambit::prefetch(std::span(bytes_));
+    ambit::prefetch(std::span(ends_));
 }
 
 void StreamQueue::push(Bytes bytes) {

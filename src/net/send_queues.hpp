@@ -23,6 +23,7 @@ public:
     Bytes front() const;
     void pop();
     void clear();
+    void prefetch() const;
 
 private:
     std::vector<std::uint8_t> bytes_;

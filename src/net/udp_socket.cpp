@@ -1,5 +1,6 @@
 #include "net/udp_socket.hpp"
 
+#include <fcntl.h>
 #include <netinet/udp.h>
 
 #include <algorithm>
@@ -109,6 +110,12 @@ Status UdpSocket::reconnect(const Address& remote) {
     }
     read_local_address();
     return {};
+}
+
+Result<UdpSocket> UdpSocket::duplicate() const {
+    Descriptor copy(fcntl(descriptor(), F_DUPFD_CLOEXEC, 0));
+    if (!copy) return Error{Errc::network, "cannot share a socket with a thread: " + errno_text()};
+    return UdpSocket(std::move(copy), connected_, headers_.size());
 }
 
 UdpSocket::UdpSocket(Descriptor descriptor, bool connected, std::size_t batch_packets)

@@ -33,6 +33,8 @@ public:
     /// Connects it anew, from a new port and from the address that now leads to `remote`, which
     /// must be of the same family. The descriptor stays, since an event loop may be watching it.
     Status reconnect(const Address& remote);
+    /// The same socket with buffers of its own, by which another thread can send.
+    Result<UdpSocket> duplicate() const;
 
     const Address& local() const { return local_; }
     int descriptor() const { return descriptor_.get(); }

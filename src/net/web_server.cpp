@@ -203,11 +203,25 @@ void WebServer::mark_for_flush(Peer& peer) {
 }
 
 void WebServer::flush() {
+    if (crew_.is_worth_waking_for(to_flush_.size())) write_on_threads();
     // By index, since an observer may mark more.
     for (std::size_t i = 0; i < to_flush_.size(); ++i) {  // NOLINT(modernize-loop-convert)
         flush(*peers_[to_flush_[i]]);
     }
     to_flush_.clear();
+}
+
+// What does not go now is tried again by `write`, which also deals with a failure.
+void WebServer::write_on_threads() {
+    crew_.run(to_flush_.size(), [this](std::uint32_t worker) {
+        for (std::size_t i = worker; i < to_flush_.size(); i += crew_.size()) {
+            Peer& peer = *peers_[to_flush_[i]];
+            WebConnection& connection = peer.connection;
+            if (!connection.was_opened() || connection.unsent().empty()) continue;
+            const Result<std::size_t> taken = peer.socket.write(connection.unsent());
+            if (taken) connection.mark_sent(*taken);
+        }
+    });
 }
 
 void WebServer::write(Peer& peer) {

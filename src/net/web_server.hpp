@@ -12,6 +12,7 @@
 #include "ambit/transport.hpp"
 #include "net/address_shares.hpp"
 #include "net/clock.hpp"
+#include "net/crew.hpp"
 #include "net/peer_id.hpp"
 #include "net/poller.hpp"
 #include "net/proxies.hpp"
@@ -81,6 +82,9 @@ public:
     WebServer& operator=(const WebServer&) = delete;
     ~WebServer();
 
+    /// Its threads share the writes to WebSockets.
+    void set_crew(Crew crew) { crew_ = std::move(crew); }
+
     const Address& local() const { return listener_.local(); }
     /// Call `poll` when this is readable, and at the `deadline`.
     int descriptor() const { return poller_.descriptor(); }
@@ -129,6 +133,7 @@ private:
     void run_timers();
     void run_timer(Peer& peer, Time time);
     void mark_for_flush(Peer& peer);
+    void write_on_threads();
     void write(Peer& peer);
     void watch(Peer& peer);
     void flush(Peer& peer);
@@ -141,6 +146,7 @@ private:
     WebLimits limits_;
     Site* site_;
     Proxies proxies_;
+    Crew crew_;
 
     std::vector<std::unique_ptr<Peer>> peers_;
     std::vector<PeerId> free_ids_;

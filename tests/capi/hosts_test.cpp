@@ -11,10 +11,11 @@ TEST(CHosts, ServeAFolderAndTellEachOtherWhyTheyLeft) {
     const TempDir dir;
     std::ofstream(dir.path() / "schema.toml") << "[class.player]\nbase = \"player\"\n";
     std::ofstream(dir.path() / "server.toml")
-        << "port = 0\ntickRate = 120\nname = \"docks\"\nresources = [\"chat\"]\n";
+        << "port = 0\ntickRate = 120\nthreads = 2\nname = \"docks\"\nresources = [\"chat\"]\n";
     auto* settings = got<ambit_settings*>(ambit_settings_load, text(dir.path().c_str()));
     const auto files = got<ambit_settings_info>(ambit_settings_get_info, settings);
     EXPECT_EQ(str(files.name), "docks");
+    EXPECT_EQ(files.listen.threads, 2U);
     EXPECT_EQ(str(listed(files.resources).at(0)), "chat");
     auto* server =
         got<ambit_server*>(ambit_server_listen, files.schema, &files.server, &files.listen);

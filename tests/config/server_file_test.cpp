@@ -34,6 +34,7 @@ TEST_F(ServerFile, AnEmptyFileGivesTheDefaults) {
     EXPECT_EQ(settings.listen.public_dir, folder / "public");
     EXPECT_TRUE(settings.listen.inspector);
     EXPECT_EQ(settings.listen.inspector_host, "127.0.0.1");
+    EXPECT_EQ(settings.listen.threads, 1U);
     EXPECT_EQ(settings.resources_dir, folder / "resources");
     EXPECT_THAT(settings.resources, testing::IsEmpty());
     EXPECT_EQ(settings.spawn_spread, 0);
@@ -53,6 +54,7 @@ TEST_F(ServerFile, EveryKeyReachesItsSettingHoweverTheFileWasSaved) {
         inspector = false
         inspectorHost = "::1"
         inspectorPort = 9100
+        threads = 4
         allowGuests   = true  # anyone
         publicUrl = "https://play.example.com"
         certificateFile = "tls/chain.pem"
@@ -100,6 +102,7 @@ TEST_F(ServerFile, EveryKeyReachesItsSettingHoweverTheFileWasSaved) {
             std::tie(l.http_port, l.allowed_origins, l.network_peer, l.public_dir, l.inspector,
                      l.inspector_host, l.inspector_port),
             FieldsAre(std::nullopt, testing::IsEmpty(), false, folder / "www", false, "::1", 9100));
+        EXPECT_EQ(l.threads, 4U);
         EXPECT_EQ(name, "Docks");
         EXPECT_THAT(resources, ElementsAre("chat"));
         EXPECT_EQ(resources_dir, folder / "scripts");
@@ -150,6 +153,7 @@ TEST_F(ServerFile, ABadValueIsNamedAtItsLine) {
             {"spawnX = 1e39", "spawnX must be a finite 32-bit float, not 1e+39"},
             {"spawnSpread = -1", "spawnSpread must be 0 to 2e9, not -1"},
             {"shutdownTimeout = 600001", "shutdownTimeout must be at most 600000, not 600001"},
+            {"threads = 0", "threads must be 1 to 256, not 0"},
             {"allowGuests = 1", "allowGuests must be true or false, not 1"},
             {"host = 7", "host must be text in quotes, not 7"},
             {"host = ''", R"(host must be an address or a name, not "")"},

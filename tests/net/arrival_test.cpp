@@ -195,13 +195,13 @@ TEST_F(Arrival, InAnotherVersionIsOfferedVersionOne) {
     }
 }
 
-TEST_F(Arrival, OfACrowdCostsOnePollEightHandshakes) {
+TEST_F(Arrival, OfACrowdCostsOnePoll32Handshakes) {
     start();
     Stranger stranger(*server);
-    for (int i = 0; i < 30; ++i) stranger.send(hello());
+    for (int i = 0; i < 50; ++i) stranger.send(hello());
     server->poll();
     stranger.poll();
-    EXPECT_EQ(stranger.answers.size(), 8U);
+    EXPECT_EQ(stranger.answers.size(), 32U);
     EXPECT_EQ(server->quic.deadline(), Time::zero());
 }
 

@@ -7,6 +7,7 @@
 
 #include "net/gnutls_objects.hpp"
 #include "net/loopback.hpp"
+#include "net/ngtcp2_callbacks.hpp"
 #include "net/ngtcp2_values.hpp"
 
 namespace ambit::test {
@@ -88,21 +89,7 @@ private:
     static BareQuic& of(void* self) { return *static_cast<BareQuic*>(self); }
 
     static ngtcp2_callbacks callbacks() {
-        ngtcp2_callbacks table{};
-        table.client_initial = ngtcp2_crypto_client_initial_cb;
-        table.recv_client_initial = ngtcp2_crypto_recv_client_initial_cb;
-        table.recv_retry = ngtcp2_crypto_recv_retry_cb;
-        table.recv_crypto_data = ngtcp2_crypto_recv_crypto_data_cb;
-        table.encrypt = ngtcp2_crypto_encrypt_cb;
-        table.decrypt = ngtcp2_crypto_decrypt_cb;
-        table.hp_mask = ngtcp2_crypto_hp_mask_cb;
-        table.update_key = ngtcp2_crypto_update_key_cb;
-        table.delete_crypto_aead_ctx = ngtcp2_crypto_delete_crypto_aead_ctx_cb;
-        table.delete_crypto_cipher_ctx = ngtcp2_crypto_delete_crypto_cipher_ctx_cb;
-        table.get_path_challenge_data = ngtcp2_crypto_get_path_challenge_data_cb;
-        table.rand = [](std::uint8_t* data, std::size_t size, const ngtcp2_rand_ctx*) {
-            net::fill_random({data, size});
-        };
+        ngtcp2_callbacks table = net::crypto_callbacks();
         table.get_new_connection_id = [](ngtcp2_conn*, ngtcp2_cid* id, std::uint8_t* token,
                                          std::size_t, void*) {
             *id = longest_id();

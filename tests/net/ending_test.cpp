@@ -35,6 +35,31 @@ TEST(Ending, TheClientsReasonReachesTheServerCutToItsLimit) {
     EXPECT_EQ(server.endings[0].message, std::string(256, 'x'));
 }
 
+TEST(Ending, ByAnObserverStopsWhatWasReadInTheSamePoll) {
+    struct Impatient final : net::QuicServer::Observer {
+        void opened(net::PeerId /*peer*/) override {}
+        void received(net::PeerId peer, Channel /*channel*/, Bytes /*bytes*/) override {
+            ++heard;
+            quic.close(peer, {Errc::kicked, "enough"});
+        }
+        void closed(net::PeerId /*peer*/, const Error& /*reason*/) override { ++endings; }
+        void poll() { quic.poll(); }
+
+        int heard = 0, endings = 0;
+        net::QuicServer quic{free_socket(), net::load_identity({}).value(), {}, *this};
+    } server;
+    RecordingClient client(server.quic.socket().local().port(),
+                           net::Trust::pinned(server.quic.identity().pin).value());
+    ASSERT_TRUE(poll_until([&] { return client.is_open(); }, server, client));
+    poll_for(100ms, server, client);
+
+    for (int i = 0; i < 3; ++i) client.quic.connection().send(Channel::datagram, pattern(5));
+    client.quic.flush();
+    ASSERT_TRUE(poll_until([&] { return client.has_ended(); }, server, client));
+    EXPECT_EQ(server.heard, 1);
+    EXPECT_EQ(server.endings, 1);
+}
+
 TEST(Ending, ALostFarewellIsRepeated) {
     RecordingServer server;
     Relay relay(server);

@@ -18,6 +18,7 @@ typedef struct ambit_listen_config {
     uint16_t port;
     /// -1 for the usual one.
     int32_t http_port, inspector_port;
+    uint32_t threads;
     bool allow_guests, network_peer, inspector;
     ambit_text host, inspector_host, public_url;
     ambit_text state_dir, public_dir, certificate_file, key_file;

@@ -1662,6 +1662,7 @@ pub struct ambit_listen_config {
     pub port: u16,
     pub http_port: i32,
     pub inspector_port: i32,
+    pub threads: u32,
     pub allow_guests: bool,
     pub network_peer: bool,
     pub inspector: bool,

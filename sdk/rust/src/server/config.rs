@@ -106,6 +106,8 @@ c_both_ways! {
         inspector_host: String,
         /// Their port; without one, two above `port`.
         inspector_port: Option<u16>,
+        /// How many threads share the work for each client and its socket; 1 to 256.
+        threads: u32,
     }
 }
 

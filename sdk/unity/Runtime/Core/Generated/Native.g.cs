@@ -376,6 +376,7 @@ namespace Ambit
         public ushort port;
         public int http_port;
         public int inspector_port;
+        public uint threads;
         public byte allow_guests;
         public byte network_peer;
         public byte inspector;

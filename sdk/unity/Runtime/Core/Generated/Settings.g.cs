@@ -58,6 +58,7 @@ namespace Ambit
             Port = raw.port;
             HttpPort = raw.http_port;
             InspectorPort = raw.inspector_port;
+            Threads = raw.threads;
             AllowGuests = raw.allow_guests != 0;
             NetworkPeer = raw.network_peer != 0;
             Inspector = raw.inspector != 0;
@@ -78,6 +79,7 @@ namespace Ambit
         public ushort Port { get; set; }
         public int HttpPort { get; set; }
         public int InspectorPort { get; set; }
+        public uint Threads { get; set; }
         public bool AllowGuests { get; set; }
         public bool NetworkPeer { get; set; }
         public bool Inspector { get; set; }
@@ -100,6 +102,7 @@ namespace Ambit
             raw.port = Port;
             raw.http_port = HttpPort;
             raw.inspector_port = InspectorPort;
+            raw.threads = Threads;
             raw.allow_guests = Native.Flag(AllowGuests);
             raw.network_peer = Native.Flag(NetworkPeer);
             raw.inspector = Native.Flag(Inspector);

@@ -1,0 +1,6 @@
+ambit_library(threads SOURCES tbb_executor.cpp USES ambit::base)
+if(AMBIT_THREADS)
+  find_package(TBB REQUIRED GLOBAL)
+  target_compile_definitions(ambit_threads PRIVATE AMBIT_THREADS)
+  target_link_libraries(ambit_threads PRIVATE TBB::tbb)
+endif()
