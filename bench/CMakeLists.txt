@@ -31,3 +31,5 @@ target_compile_definitions(ambit-bench-transforms
   PRIVATE AMBIT_WORLD_DIR="${PROJECT_SOURCE_DIR}/tests/engines")
 
 ambit_program(ambit-bench-unreal SOURCES engines/unreal.cpp USES ambit::unreal)
+
+add_subdirectory(quic)
