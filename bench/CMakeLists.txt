@@ -8,8 +8,8 @@ add_subdirectory(width)
 set(CMAKE_UNITY_BUILD OFF)
 
 ambit_library(bench
-  SOURCES acknowledger.cpp actor_class.cpp checked_pass.cpp inventory.cpp replica_check.cpp scenario.cpp
-    stage.cpp trace_workload.cpp traffic.cpp traffic_truth.cpp update_counter.cpp
+  SOURCES acknowledger.cpp actor_class.cpp bodies.cpp checked_pass.cpp inventory.cpp replica_check.cpp scenario.cpp
+    motions.cpp stage.cpp trace_workload.cpp traffic.cpp traffic_truth.cpp update_counter.cpp
   USES ambit::binding ambit::server ambit::client ambit::trace fmt::fmt)
 target_include_directories(ambit_bench INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 

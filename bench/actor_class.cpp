@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ambit/schema_builder.hpp"
+#include "wire/value_codecs.hpp"
 
 namespace ambit::bench {
 
@@ -17,13 +18,20 @@ ActorClass ActorClass::declare(const WorkloadShape& shape) {
 
     SchemaBuilder builder;
     ClassBuilder actor = builder.add_class(std::string(class_name));
-    const auto position = actor.position();
-    const auto yaw = actor.angle("yaw", yaw_bits);
+    const Form& form = shape.form;
+    constexpr float reach = 100'000;
+    const auto position =
+        actor.vector3("pos", {-reach, -reach, -reach}, {reach, reach, reach}, form.steps_per_metre);
+    const auto yaw = form.tumbles ? Field<float>{} : actor.angle("yaw", form.angle_bits);
+    const auto rotation = form.tumbles ? actor.quaternion("rot", rotation_bits) : Field<Quat>{};
+    const auto count =
+        form.counts ? actor.unsigned_integer("count", 0xffff'ffff) : Field<std::int64_t>{};
     const auto health = actor.integer("health", 0, 100);
     const auto state = actor.enumeration("state", std::move(states));
     const auto model = actor.unsigned_integer("model", 65'535);
     const auto name = actor.string("name", 12);
-    actor.use_as_rotation(yaw);
+    actor.use_as_position(position).use_as_rotation(form.tumbles ? FieldId(rotation)
+                                                                 : FieldId(yaw));
     const auto inventory = shape.variant == Variant::inventory
                                ? std::make_shared<Inventory>(actor, shape.players)
                                : nullptr;
@@ -39,23 +47,32 @@ ActorClass ActorClass::declare(const WorkloadShape& shape) {
             model,
             name,
             inventory,
-            traffic};
+            traffic,
+            form,
+            rotation,
+            count};
 }
 
-Vec3 position_of(const Body& body) {
-    const auto metres = [](std::int32_t cm) { return static_cast<float>(cm / 100.0); };
+Vec3 position_of(const Body& body, const Form& form) {
+    const auto metres = [&](double steps) {
+        return static_cast<float>(steps / form.steps_per_metre);
+    };
     return {metres(body.x_cm), metres(body.y_cm), metres(body.z_cm)};
 }
 
-float yaw_of(const Body& body) {
-    return static_cast<float>(body.yaw * (2 * std::numbers::pi) / (1U << yaw_bits));
+float yaw_of(const Body& body, const Form& form) {
+    return static_cast<float>(body.yaw * (2 * std::numbers::pi) / (1U << form.angle_bits));
 }
 
-Body body_at(Vec3 position) {
-    const auto cm = [](float metres) {
-        return static_cast<std::int32_t>(std::lround(metres * 100.0));
+Body body_at(Vec3 position, const Form& form) {
+    const auto cm = [&](double metres) {
+        return static_cast<std::int32_t>(std::lround(metres * form.steps_per_metre));
     };
     return {.x_cm = cm(position.x), .y_cm = cm(position.y), .z_cm = cm(position.z), .alive = true};
+}
+
+Quat quantised(Quat rotation) {
+    return wire::decode_quat(wire::encode_quat(rotation, rotation_bits), rotation_bits);
 }
 
 ActorName::ActorName(std::uint32_t body) {

@@ -26,13 +26,19 @@ struct ActorClass {
     /// Each is null in the other scenarios.
     std::shared_ptr<const Inventory> inventory;
     std::shared_ptr<const Traffic> traffic;
+    /// It says which of these two, and of `yaw`, the class has.
+    Form form;
+    Field<Quat> rotation;
+    Field<std::int64_t> count;
 };
 
 /// A body's field values, in the units of the API.
-Vec3 position_of(const Body& body);
-float yaw_of(const Body& body);
+Vec3 position_of(const Body& body, const Form& form = {});
+float yaw_of(const Body& body, const Form& form = {});
 /// A body that has nothing but this position.
-Body body_at(Vec3 position);
+Body body_at(Vec3 position, const Form& form = {});
+/// What a client reads after this is written.
+Quat quantised(Quat rotation);
 
 /// "ent_" and the body's number in eight digits.
 class ActorName {

@@ -59,7 +59,7 @@ public:
         while (!stage_.finished()) {
             const std::vector<Body> before(workload_->bodies().begin(), workload_->bodies().end());
             stage_.prepare_tick();
-            pass_.recording.uplinks.resize(stage_.tick() + ack_delay_max + 1);
+            pass_.recording.uplinks.resize(stage_.tick() + in_own_ticks(ack_delay_max) + 1);
             const auto output = stage_.run_tick(pass_.recording.uplinks[stage_.tick() - 1]);
             if (!output.closings.empty()) return output.closings.front().reason;
             pass_.recording.output_hashes.push_back(hash_of(output));
@@ -84,6 +84,11 @@ private:
         std::optional<Acknowledger> stand_in{};
     };
 
+    /// A delay is the same time at any tick rate.
+    std::uint32_t in_own_ticks(std::uint32_t usual_ticks) const {
+        return usual_ticks * actor_.form.ticks_per_second / tick_rate;
+    }
+
     bool lost(Channel channel) {
         return network_ == Network::mixed && channel == Channel::datagram && random_.unit() < 0.05;
     }
@@ -93,7 +98,8 @@ private:
             if (connection.index >= seat_of_.size()) seat_of_.resize(connection.index + 1);
             seat_of_[connection.index] = seats_.size();
             const int delay = network_ == Network::clean ? 3 : 1 + random_.below(ack_delay_max);
-            seats_.push_back({Client(actor_.schema), static_cast<std::uint32_t>(delay)});
+            seats_.push_back(
+                {Client(actor_.schema), in_own_ticks(static_cast<std::uint32_t>(delay))});
             if (actor_.traffic) seats_.back().motorist.emplace(*actor_.traffic);
             if (decoding_ == Decoding::checked &&
                 std::ranges::count(checks_, seats_.size() - 1, &ReplicaCheck::observer) == 0)

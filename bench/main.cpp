@@ -5,7 +5,9 @@
 #include <exception>
 #include <optional>
 
+#include "bodies.hpp"
 #include "checked_pass.hpp"
+#include "motions.hpp"
 #include "replay_file.hpp"
 #include "report.hpp"
 #include "scenario.hpp"
@@ -27,7 +29,7 @@ constexpr int comparison_rounds = 3;
 std::string workload_names() {
     std::string names;
     for (const Scenario& scenario : scenarios) names += fmt::format("{}, ", scenario.name);
-    return names + "or a .csv file";
+    return names + "bodies, motions, one of those motions, or a .csv file";
 }
 
 std::optional<Scenario> chosen_scenario(const Options& options) {
@@ -47,11 +49,16 @@ Result<WorkloadFactory> find_workload(const Options& options) {
         }
         return WorkloadFactory([=] { return generate(*scenario, options.seed); });
     }
-    if (!options.workload.ends_with(".csv")) {
+    const Motion* motion = find_motion(options.workload);
+    const bool bodies = options.workload == "bodies";
+    if (motion == nullptr && !bodies && !options.workload.ends_with(".csv")) {
         return Error{Errc::bad_config,
                      fmt::format("'{}' is not {}", options.workload, workload_names())};
     }
-    if (options.shrink != 1) return Error{Errc::bad_config, "--shrink is not for a trace"};
+    if (options.shrink != 1)
+        return Error{Errc::bad_config, fmt::format("--shrink is not for {}", options.workload)};
+    if (bodies) return WorkloadFactory([=] { return generate_bodies(options.seed); });
+    if (motion != nullptr) return WorkloadFactory([=] { return generate(*motion, options.seed); });
     return load_trace_workload(options.workload);
 }
 
@@ -135,7 +142,7 @@ int measure(Options options) {
         return fail("--quick and --budget are not for traffic, whose clients drive",
                     exit_bad_input);
     if (options.budget != 0) {
-        if (!scenario) return fail("--budget is not for a trace", exit_bad_input);
+        if (!scenario) return fail("--budget is not for " + options.workload, exit_bad_input);
         const auto budget = measure_budget(options);
         if (!budget) return fail("a client failed: " + budget.error().message, exit_mismatch);
         options.bytes_per_second = *budget;
@@ -151,6 +158,23 @@ int measure(Options options) {
     fmt::print("{}", format(*report));
     const int exit_code = verdict(report->passes);
     return exit_code == 0 && report->plain ? verdict(*report->plain) : exit_code;
+}
+
+/// Prints the bytes per update of each motion.
+int survey_motions(Options options) {
+    if (options.shrink != 1 || options.budget != 0 || !options.replay_file.empty())
+        return fail("--shrink, --budget and --replay-file are not for motions", exit_bad_input);
+    std::vector<std::pair<std::string_view, double>> rows;
+    for (const Motion& motion : motions) {
+        options.workload = motion.name;
+        auto checked = check(find_workload(options).value(), options);
+        if (!checked) return fail("a client failed: " + checked.error().message, exit_mismatch);
+        rows.emplace_back(motion.name, static_cast<double>(checked->bytes) /
+                                           static_cast<double>(checked->updates));
+        if (const int exit_code = verdict({std::move(*checked)}); exit_code != 0) return exit_code;
+    }
+    fmt::print("{}", format(rows, options));
+    return 0;
 }
 
 int run(int argc, char** argv) {
@@ -180,7 +204,7 @@ int run(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : exit_bad_input;
     }
-    return measure(options);
+    return options.workload == "motions" ? survey_motions(options) : measure(options);
 }
 
 }  // namespace

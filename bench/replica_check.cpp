@@ -143,12 +143,15 @@ bool ReplicaCheck::matches(const Client& client, const Seen& seen, Tick label,
 bool ReplicaCheck::matches_actor(const Client& client, const Seen& seen) const {
     const auto read = [&](auto field) { return client.confirmed(seen.entity, field).value(); };
     const Body& body = seen.body;
-    const Body place = body_at(read(actor_.position));
-    const double yaw = read(actor_.yaw) / (2 * std::numbers::pi) * (1U << yaw_bits);
+    const Body place = body_at(read(actor_.position), actor_.form);
+    const double per_radian = (1U << actor_.form.angle_bits) / (2 * std::numbers::pi);
+    const bool faces_right = actor_.form.tumbles
+                                 ? read(actor_.rotation) == quantised(body.rotation)
+                                 : std::lround(read(actor_.yaw) * per_radian) == body.yaw;
     return place.x_cm == body.x_cm && place.y_cm == body.y_cm && place.z_cm == body.z_cm &&
-           std::lround(yaw) == body.yaw && read(actor_.health) == body.health &&
-           read(actor_.state) == body.state && read(actor_.model) == body.model &&
-           read(actor_.name) == ActorName(seen.number).text() &&
+           faces_right && (!actor_.form.counts || read(actor_.count) == body.count) &&
+           read(actor_.health) == body.health && read(actor_.state) == body.state &&
+           read(actor_.model) == body.model && read(actor_.name) == ActorName(seen.number).text() &&
            (!actor_.inventory || actor_.inventory->matches(client, seen.entity, seen.number));
 }
 

@@ -103,11 +103,8 @@ std::string dump(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-}  // namespace
-
-std::string format(const Report& report) {
-    const Json json = figures(report);
-    if (report.options.json) return dump(json) + "\n";
+std::string format_figures(const Json& json, const Options& options) {
+    if (options.json) return dump(json) + "\n";
     std::string table;
     for (const auto& [key, value] : json.items()) {
         if (value.is_null()) continue;
@@ -115,6 +112,17 @@ std::string format(const Report& report) {
                              value.is_string() ? value.get<std::string>() : dump(value));
     }
     return table;
+}
+
+}  // namespace
+
+std::string format(const Report& report) { return format_figures(figures(report), report.options); }
+
+std::string format(std::span<const std::pair<std::string_view, double>> rows,
+                   const Options& options) {
+    Json json;
+    for (const auto& [name, value] : rows) json[std::string(name)] = rounded(value);
+    return format_figures(json, options);
 }
 
 }  // namespace ambit::bench

@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 
 #include "checked_pass.hpp"
 #include "timed_pass.hpp"
@@ -43,5 +45,8 @@ struct Report {
 
 /// One JSON object, or a table with a line for each of its keys.
 std::string format(const Report& report);
+/// The same for some named numbers.
+std::string format(std::span<const std::pair<std::string_view, double>> rows,
+                   const Options& options);
 
 }  // namespace ambit::bench

@@ -22,6 +22,7 @@ Stage::Stage(ActorClass actor, Workload& workload)
     arrivals_.reserve(entities_.size());
     departures_.reserve(entities_.size());
     writes_.reserve(entities_.size());
+    if (shape_.form.tumbles || shape_.form.counts) rarer_writes_.reserve(entities_.size());
     if (actor_.inventory) inventory_.emplace(*actor_.inventory, entities_.size());
     if (shape_.variant == Variant::shadow) shadow_.emplace(entities_.size());
     if (actor_.traffic) traffic_.emplace(*actor_.traffic);
@@ -29,7 +30,7 @@ Stage::Stage(ActorClass actor, Workload& workload)
 
 ServerConfig Stage::server_config() const {
     ServerConfig config;
-    config.tick_rate = tick_rate;
+    config.tick_rate = shape_.form.ticks_per_second;
     config.player_class = ActorClass::class_name;
     config.max_players = std::max(config.max_players, shape_.players);
     config.max_streamed_entities = std::max(config.max_streamed_entities, shape_.visible_max);
@@ -62,6 +63,7 @@ void Stage::prepare_tick() {
     arrivals_.clear();
     departures_.clear();
     writes_.clear();
+    rarer_writes_.clear();
     const auto bodies = workload_->bodies();
     for (std::uint32_t i = 0; i < bodies.size(); ++i) {
         const Body& body = bodies[i];
@@ -76,9 +78,11 @@ void Stage::prepare_tick() {
             const bool moved =
                 body.x_cm != old.x_cm || body.y_cm != old.y_cm || body.z_cm != old.z_cm;
             const bool seated = traffic_ && actor_.traffic->drives(i);
-            writes_.push_back({i, position_of(body), yaw_of(body), body.health, body.state,
-                               moved && !seated, body.yaw != old.yaw, body.health != old.health,
-                               body.state != old.state});
+            if (body.rotation != old.rotation || body.count != old.count)
+                rarer_writes_.push_back(i);
+            writes_.push_back({i, position_of(body, shape_.form), yaw_of(body, shape_.form),
+                               body.health, body.state, moved && !seated, body.yaw != old.yaw,
+                               body.health != old.health, body.state != old.state});
         }
     }
 }
@@ -139,12 +143,19 @@ void Stage::write_everything(std::uint32_t index) {
         return shadow_->attach(*server_, index, entity);
     }
     if (inventory_) inventory_->write_everything(*server_, index, entity);
-    server_->set(entity, actor_.position, position_of(body)).check();
-    server_->set(entity, actor_.yaw, yaw_of(body)).check();
+    server_->set(entity, actor_.position, position_of(body, shape_.form)).check();
+    if (!shape_.form.tumbles) server_->set(entity, actor_.yaw, yaw_of(body, shape_.form)).check();
+    write_rarer_fields(index);
     server_->set(entity, actor_.health, body.health).check();
     server_->set(entity, actor_.state, body.state).check();
     server_->set(entity, actor_.model, body.model).check();
     server_->set(entity, actor_.name, ActorName(index).text()).check();
+}
+
+void Stage::write_rarer_fields(std::uint32_t index) {
+    const Body& body = written_[index];
+    if (shape_.form.tumbles) server_->set(entities_[index], actor_.rotation, body.rotation).check();
+    if (shape_.form.counts) server_->set(entities_[index], actor_.count, body.count).check();
 }
 
 void Stage::write_changes() {
@@ -161,6 +172,7 @@ void Stage::write_changes() {
         if (write.hurt) world.set(entity, actor_.health, write.health).check();
         if (write.switched) world.set(entity, actor_.state, write.state).check();
     }
+    for (const std::uint32_t body : rarer_writes_) write_rarer_fields(body);
     if (traffic_) traffic_->write(world, tick_, entities().first(shape_.players));
     if (shape_.variant == Variant::distant && workload_ticks_ == 1) {
         create_distant_virtuals(world, shape_);

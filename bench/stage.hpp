@@ -54,7 +54,9 @@ public:
     void write_changes();
 
     Tick tick() const { return tick_; }
-    Time now() const { return Time(static_cast<std::int64_t>(tick_ * 1'000'000 / tick_rate)); }
+    Time now() const {
+        return Time(static_cast<std::int64_t>(tick_ * 1'000'000 / shape_.form.ticks_per_second));
+    }
     /// The connections so far, in the order of their players.
     std::span<const ConnectionId> connections() const { return connections_; }
     /// The entity that each body has, or last had.
@@ -77,6 +79,7 @@ private:
     void admit_players();
     void embody_player(std::uint32_t index, EntityId player);
     void write_everything(std::uint32_t index);
+    void write_rarer_fields(std::uint32_t index);
     void read_events();
 
     ActorClass actor_;
@@ -92,6 +95,7 @@ private:
     std::vector<Body> written_;
     std::vector<std::uint32_t> arrivals_, departures_;
     std::vector<Write> writes_;
+    std::vector<std::uint32_t> rarer_writes_;  ///< The bodies whose rotation or count changed.
     std::optional<InventoryWriter> inventory_;
     std::optional<ShadowWriter> shadow_;
     std::optional<TrafficWriter> traffic_;

@@ -7,13 +7,26 @@
 #include <span>
 #include <vector>
 
+#include "ambit/types.hpp"
+
 namespace ambit::bench {
 
 inline constexpr std::uint32_t tick_rate = 30;
 inline constexpr std::uint32_t warm_up_ticks = 60;
 inline constexpr std::uint32_t measured_ticks_min = 150;
 inline constexpr std::uint32_t yaw_bits = 10;
+inline constexpr std::uint32_t rotation_bits = 10;
 inline constexpr std::int64_t usual_range_cm = 30'000;
+
+/// How a workload's class and clock may differ from the usual. A body's "centimetres" are then the
+/// steps of its position.
+struct Form {
+    std::uint32_t steps_per_metre = 100;
+    std::uint32_t angle_bits = yaw_bits;
+    std::uint32_t ticks_per_second = tick_rate;
+    bool tumbles = false;  ///< The ready-made quaternion takes the place of the yaw.
+    bool counts = false;   ///< There is a 32-bit int as well.
+};
 
 /// One entity's true state, already quantised.
 struct Body {
@@ -21,6 +34,9 @@ struct Body {
     std::uint16_t yaw = 0, model = 0;
     std::uint8_t health = 0, state = 0;
     bool alive = false;
+    /// Only in a form that has them.
+    Quat rotation{};
+    std::uint32_t count = 0;
     bool operator==(const Body&) const = default;
 };
 
@@ -62,6 +78,7 @@ struct WorkloadShape {
     std::uint32_t vehicles = 0, virtuals = 0, side_m = 0;
     std::uint64_t seed = 0;
     Limits limits{};
+    Form form{};
 };
 
 class Workload {

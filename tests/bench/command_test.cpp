@@ -125,7 +125,24 @@ TEST(BenchCommand, DistantVirtualEntitiesAreWeighedAndTimedBesideCity) {
 TEST(BenchCommand, TheCampusTraceKeepsToItsBytes) {
     const auto path = shared_file("traces/campus.csv");
     if (!path) return;
-    EXPECT_LE(measure("'" + path->string() + "'").at("bytes_per_update"), 2.5);
+    EXPECT_LE(measure("'" + path->string() + "'").at("bytes_per_update"), 2.0);
+}
+
+TEST(BenchCommand, BodiesAllMoveAndKeepToTheirBytes) {
+    const auto figures = measure("bodies");
+    EXPECT_GT(figures.at("updates_per_client_tick"), 245);
+    EXPECT_LE(figures.at("bytes_per_update"), 5.6);
+    EXPECT_GT(measure("bodies --network mixed --seed 2").at("staleness_ticks_max"), 0);
+}
+
+TEST(BenchCommand, OtherMotionsKeepToTheirBytes) {
+    const Outcome outcome = run_bench("motions --json");
+    ASSERT_EQ(outcome.exit_code, 0) << outcome.output;
+    const auto figures = nlohmann::json::parse(outcome.output);
+    EXPECT_EQ(figures.size(), 15U);
+    for (const auto& [motion, bytes] : figures.items()) {
+        EXPECT_LE(bytes, motion == "jittering" ? 2.4 : 1.6) << motion;
+    }
 }
 
 TEST(BenchCommand, ALossyNetworkOnTwoThreadsIsStaleButNeverWrong) {
@@ -156,7 +173,7 @@ TEST(BenchCommand, RefusesBadArguments) {
     for (const char* arguments :
          {"", "village", "absent.csv", "arena --network stormy", "arena --threads 0",
           "arena --seed -1", "arena --fast", "arena --shrink 0", "arena --shrink 5",
-          "arena --budget 0", "traffic --quick"}) {
+          "bodies --shrink 2", "motions --budget 0.5", "arena --budget 0", "traffic --quick"}) {
         const Outcome outcome = run_bench(arguments);
         EXPECT_EQ(outcome.exit_code, 2) << arguments;
         EXPECT_FALSE(outcome.output.empty()) << arguments;
