@@ -37,6 +37,15 @@ ambit_status read_output(void* kept, ambit_output* output) {
     return AMBIT_OK;
 }
 
+/// Without the array that `server_items` would make.
+ambit_status server_item_count(ambit_server* server, ambit_entity entity, ambit_field field,
+                               std::size_t* count) {
+    ambit_ids items{};
+    const ambit_status status = ambit_server_items(server, entity, field, &items);
+    *count = items.size;
+    return status;
+}
+
 // ---- Steps. Making objects here would cost many times what a step does, so values cross as four
 // numbers each, which step-calls.ts reads. ----
 
@@ -86,6 +95,44 @@ ambit_status server_step_write(ambit_server* server, ambit_field field, ambit_ki
         default: value.as.real = *given;
     }
     return ambit_server_step_set(server, field, &value);
+}
+
+// ---- Events. They too cross as numbers, which native-events.ts reads. ----
+
+/// `server_take_events(server, kinds)` gives nothing, or an `ArrayBuffer` of the number of events,
+/// a row of numbers for each, and then all their text and bytes. A row has where each of those
+/// ends.
+Napi::Value take_events(const Napi::CallbackInfo& info) {
+    Arguments arguments;
+    ambit_server* server = nullptr;
+    std::uint64_t kinds = 0;
+    arguments.read(info[0], server);
+    arguments.read(info[1], kinds);
+    ambit_server_events taken{};
+    if (const ambit_status status = ambit_server_take_events(server, kinds, &taken))
+        fail(info.Env(), status, ambit_error());
+    if (taken.size == 0) return info.Env().Undefined();
+
+    std::vector<double> numbers{static_cast<double>(taken.size)};
+    std::string bytes;
+    const auto add_numbers = [&](auto... given) {
+        (numbers.push_back(static_cast<double>(given)), ...);
+    };
+    const auto end_of = [&](auto list) {
+        return bytes.append(list.data, list.data + list.size).size();
+    };
+    for (const ambit_server_event& it : std::span(taken.data, taken.size)) {
+        add_numbers(it.kind, it.class_id, it.player, it.entity, it.old_owner, it.match,
+                    it.connection, it.colshape, it.call, it.dimension, it.old_dimension, it.seat,
+                    it.old_seat, it.meta, it.reason.status);
+        for (const ambit_text text : {it.reason.message, it.name}) add_numbers(end_of(text));
+        for (const ambit_bytes data : {it.args, it.value, it.old_value}) add_numbers(end_of(data));
+    }
+    const auto head = std::as_bytes(std::span(numbers));
+    auto buffer = Napi::ArrayBuffer::New(info.Env(), head.size() + bytes.size());
+    std::ranges::copy(std::as_bytes(std::span(bytes)),
+                      std::ranges::copy(head, static_cast<std::byte*>(buffer.Data())).out);
+    return buffer;
 }
 
 // ---- Settings ----
@@ -238,13 +285,13 @@ Napi::Value set_error_factory(const Napi::CallbackInfo& info) {
 
 constexpr std::array calls{
     Call{"default_config", default_config}, Call{"make_hook", make_hook},
-    Call{"set_error_factory", set_error_factory},
+    Call{"set_error_factory", set_error_factory}, Call{"server_take_events", take_events},
     AMBIT_OWN_CALL(server_write), AMBIT_OWN_CALL(server_read_column), AMBIT_OWN_CALL(server_tick),
     AMBIT_OWN_CALL(read_output), AMBIT_OWN_CALL(settings_listen),
     AMBIT_OWN_CALL(server_export_entity), AMBIT_OWN_CALL(server_import_entity),
     AMBIT_OWN_CALL(server_set_veto_hook), AMBIT_OWN_CALL(server_set_leave_hook),
     AMBIT_OWN_CALL(server_next_step), AMBIT_OWN_CALL(server_step_read),
-    AMBIT_OWN_CALL(server_step_write),
+    AMBIT_OWN_CALL(server_step_write), AMBIT_OWN_CALL(server_item_count),
 
     AMBIT_CALL(schema_load), AMBIT_CALL(schema_destroy), AMBIT_CALL(schema_classes),
     AMBIT_CALL(schema_descriptor),
@@ -270,7 +317,7 @@ constexpr std::array calls{
     AMBIT_CALL(server_entities_in_range), AMBIT_CALL(server_closest_entities),
     AMBIT_CALL(server_entities_in_dimension), AMBIT_CALL(server_create_colshape),
     AMBIT_CALL(server_destroy_colshape), AMBIT_CALL(server_is_point_in),
-    AMBIT_CALL(server_is_entity_in), AMBIT_CALL(server_take_events), AMBIT_CALL(server_accept),
+    AMBIT_CALL(server_is_entity_in), AMBIT_CALL(server_accept),
     AMBIT_CALL(server_decline), AMBIT_CALL(server_kick), AMBIT_CALL(server_set_budget),
     AMBIT_CALL(server_traffic), AMBIT_CALL(server_last_tick), AMBIT_CALL(server_meta),
     AMBIT_CALL(server_meta_keys), AMBIT_CALL(server_set_meta), AMBIT_CALL(server_set_meta_map),

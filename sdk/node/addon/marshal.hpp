@@ -5,6 +5,7 @@
 #include <napi.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <concepts>
 #include <limits>
@@ -93,9 +94,7 @@ public:
         } else if constexpr (std::is_pointer_v<T>) {
             value = items<std::remove_cvref_t<decltype(*value)>>(given, name).data();
         } else if constexpr (std::same_as<T, ambit_text>) {
-            expect(given.IsString(), given, name, "a string");
-            const std::string& text = keep(given.As<Napi::String>().Utf8Value());
-            value = {text.data(), text.size()};
+            value = text(given, name);
         } else if constexpr (List<T>) {
             const auto list = items<std::remove_cvref_t<decltype(*value.data)>>(given, name);
             value = {list.data(), list.size()};
@@ -112,8 +111,9 @@ private:
 
     template <class T>
     static T number(Napi::Value given, const char* name) {
-        expect(given.IsNumber(), given, name, "a number");
-        const double real = given.As<Napi::Number>();
+        double real = 0;
+        expect(napi_get_value_double(given.Env(), given, &real) == napi_ok, given, name,
+               "a number");
         if constexpr (std::integral<T>) {
             constexpr double exact_max = 0x1p53 - 1;
             constexpr double min = std::max<double>(std::numeric_limits<T>::min(), -exact_max);
@@ -128,6 +128,22 @@ private:
             }
         }
         return static_cast<T>(real);
+    }
+
+    ambit_text text(Napi::Value given, const char* name) {
+        const std::span room = std::span(short_texts_).subspan(short_texts_used_);
+        std::size_t size = 0;
+        expect(napi_get_value_string_utf8(given.Env(), given, room.data(), room.size(), &size) ==
+                   napi_ok,
+               given, name, "a string");
+        // It stops short of a character that would not fit, and of its closing zero.
+        constexpr std::size_t character_bytes_max = 4;
+        if (size + character_bytes_max < room.size()) {
+            short_texts_used_ += size;
+            return {room.data(), size};
+        }
+        const std::string& whole = keep(given.As<Napi::String>().Utf8Value());
+        return {whole.data(), whole.size()};
     }
 
     static std::span<std::byte> memory_of(Napi::Value given, const char* name) {
@@ -177,6 +193,8 @@ private:
     }
 
     std::vector<std::shared_ptr<void>> kept_;
+    std::array<char, 128> short_texts_{};
+    std::size_t short_texts_used_ = 0;
 };
 
 template <class... Parameters>

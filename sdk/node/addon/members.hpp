@@ -161,36 +161,6 @@ void members(ambit_traffic& value, auto visit) {
     visit("roundTrip", value.round_trip);
 }
 
-/// Each kind sets only a few members, so those that are zero or empty are left out.
-void members(ambit_server_event& value, auto visit) {
-    const auto unless_zero = [&](const char* name, auto number) {
-        if (number != 0) visit(name, number);
-    };
-    const auto unless_empty = [&](const char* name, auto list) {
-        if (list.size != 0) visit(name, list);
-    };
-    visit("kind", value.kind);
-    unless_zero("classId", value.class_id);
-    unless_zero("player", value.player);
-    unless_zero("entity", value.entity);
-    unless_zero("oldOwner", value.old_owner);
-    unless_zero("match", value.match);
-    unless_zero("connection", value.connection);
-    unless_zero("colshape", value.colshape);
-    unless_zero("call", value.call);
-    unless_zero("dimension", value.dimension);
-    unless_zero("oldDimension", value.old_dimension);
-    unless_zero("seat", value.seat);
-    unless_zero("oldSeat", value.old_seat);
-    unless_zero("meta", value.meta);
-    unless_zero("status", value.reason.status);
-    unless_empty("message", value.reason.message);
-    unless_empty("name", value.name);
-    unless_empty("args", value.args);
-    unless_empty("value", value.value);
-    unless_empty("oldValue", value.old_value);
-}
-
 // ---- Hosts and transports ----
 
 void members(ambit_host_info& value, auto visit) {

@@ -89,7 +89,7 @@ function messaging(client: Client, scope: Scope) {
     scope.checkRunning();
     checkText("the name of an event or a call", name);
     client.session.stepSoon();
-    return world.codec.encode(args);
+    return world.codec.lend(args);
   }
   const emitter =
     (delivery: number) =>

@@ -11,6 +11,8 @@ const keyOfField = (field: FieldInfo) => `field ${field.id}`;
 
 export class Changes {
   readonly #emitter = new Emitter(() => this.tellReplica());
+  /** The fields that have a callback, with their names in the emitter. */
+  readonly #heard = new Map<FieldInfo, { ofField: string; ofClass: string }>();
 
   constructor(private readonly world: World) {}
 
@@ -26,19 +28,21 @@ export class Changes {
 
   tellReplica(): void {
     for (const { id, fields } of this.world.classes) {
-      for (const field of fields) this.world.replica.reportChanges(field, this.#wants(id, field));
+      for (const field of fields) {
+        const keys = { ofField: keyOfField(field), ofClass: keyOfClass(id) };
+        const isHeard = this.#emitter.has(keys.ofField) || this.#emitter.has(keys.ofClass);
+        if (isHeard) this.#heard.set(field, keys);
+        else this.#heard.delete(field);
+        this.world.replica.reportChanges(field, isHeard);
+      }
     }
   }
 
   raise(entity: Entity, field: FieldInfo): void {
-    const state = stateOf(entity);
-    if (!this.#wants(state.info.id, field)) return;
-    const value = state.read(field);
-    this.#emitter.emit(keyOfField(field), entity, value);
-    this.#emitter.emit(keyOfClass(state.info.id), entity, field.name, value);
-  }
-
-  #wants(classId: number, field: FieldInfo): boolean {
-    return this.#emitter.has(keyOfField(field)) || this.#emitter.has(keyOfClass(classId));
+    const keys = this.#heard.get(field);
+    if (!keys) return;
+    const value = stateOf(entity).read(field);
+    this.#emitter.emit(keys.ofField, entity, value);
+    this.#emitter.emit(keys.ofClass, entity, field.name, value);
   }
 }

@@ -21,6 +21,7 @@ export class Connection {
   readonly incoming: DelayLine;
   readonly outgoing: DelayLine;
   readonly #closing = new AbortController();
+  #closed = false;
 
   constructor(
     link: Link,
@@ -54,12 +55,9 @@ export class Connection {
   }
 
   close(reason: AmbitError): void {
+    this.#closed = true;
     this.#closing.abort(reason);
     if (!this.loss) this.transport?.close(reason);
-  }
-
-  get #closed(): boolean {
-    return this.#closing.signal.aborted;
   }
 
   #send(channel: Channel, bytes: Uint8Array): void {

@@ -11,9 +11,11 @@ import type { World } from "./world.js";
 
 interface LastValues {
   standing: Standing;
-  fields: Map<FieldInfo, RawValue[]>;
-  items: Map<FieldInfo, Map<number, RawValue[] | undefined>>;
-  streamSynced: Map<string, Uint8Array>;
+  /** These two are by a field's place in its class. */
+  fields: RawValue[][];
+  items: Map<number, RawValue[] | undefined>[];
+  /** Null if it had no keys. */
+  streamSynced: Map<string, Uint8Array> | null;
 }
 
 export class EntityState {
@@ -25,14 +27,13 @@ export class EntityState {
   known = true;
   last: LastValues | null = null;
   virtual: VirtualInfo | null = null;
-  /** Kept from the change events, since the keys of a destroyed entity go before it does. */
-  readonly synced = new Map<string, Uint8Array>();
+  #synced: Map<string, Uint8Array> | null = null;
 
   // As scripts have been told.
   streamedIn = false;
   valid = true;
   handle: number | null = null;
-  readonly plain = new Map<string, unknown>();
+  #plain: Map<string, unknown> | null = null;
 
   constructor(
     readonly world: World,
@@ -41,6 +42,15 @@ export class EntityState {
     readonly type: EntityType,
   ) {
     this.key = BigInt(id);
+  }
+
+  /** Kept from the change events, since the keys of a destroyed entity go before it does. */
+  get synced(): Map<string, Uint8Array> {
+    return (this.#synced ??= new Map());
+  }
+
+  get plain(): Map<string, unknown> {
+    return (this.#plain ??= new Map());
   }
 
   /** "pos" and "rot" are the class's position and rotation, unless it has fields of those names. */
@@ -63,8 +73,8 @@ export class EntityState {
     if (field.type === "collection") return this.#collection(field);
     const raw = this.live
       ? this.world.replica.get(this.key, field, reading)
-      : this.#last().fields.get(field);
-    return toScript(field, raw as RawValue[], this.world);
+      : this.#last().fields[this.info.fields.indexOf(field)];
+    return toScript(field, raw, this.world);
   }
 
   write(field: FieldInfo, value: unknown): void {
@@ -92,20 +102,23 @@ export class EntityState {
     const { key } = this;
     const last: LastValues = {
       standing: replica.standing(key),
-      fields: new Map(),
-      items: new Map(),
-      streamSynced: new Map(),
+      fields: [],
+      items: [],
+      streamSynced: null,
     };
-    for (const field of this.info.fields) {
+    for (const [place, field] of this.info.fields.entries()) {
       if (field.type === "collection") {
         const ids = replica.items(key, field);
-        last.items.set(field, new Map(ids.map((id) => [id, replica.item(key, field, id)])));
+        last.items[place] = new Map(ids.map((id) => [id, replica.item(key, field, id)]));
       } else {
-        last.fields.set(field, replica.get(key, field, C.AMBIT_NEWEST));
+        last.fields[place] = replica.get(key, field, C.AMBIT_NEWEST);
       }
     }
     for (const name of replica.metaKeys(key, C.AMBIT_META_STREAM_SYNCED)) {
-      last.streamSynced.set(name, replica.meta(key, C.AMBIT_META_STREAM_SYNCED, name).slice());
+      (last.streamSynced ??= new Map()).set(
+        name,
+        replica.meta(key, C.AMBIT_META_STREAM_SYNCED, name).slice(),
+      );
     }
     this.last = last;
     this.live = false;
@@ -119,9 +132,10 @@ export class EntityState {
   #collection(field: FieldInfo): Collection<unknown> {
     const { world } = this;
     const [item] = field.members;
-    const kept = () => this.#last().items.get(field) as Map<number, RawValue[]>;
+    const kept = () => this.#last().items[this.info.fields.indexOf(field)];
     return new Collection({
       ids: () => (this.live ? world.replica.items(this.key, field) : [...kept().keys()]),
+      size: () => (this.live ? world.replica.itemCount(this.key, field) : kept().size),
       get: (id) => {
         const raw = this.live ? world.replica.item(this.key, field, id) : kept().get(id);
         return raw && toScript(item, raw, world);

@@ -246,7 +246,7 @@ export class Intake {
     const call = i64At(at + member.call);
     const reply = {
       answer(value: unknown) {
-        replica.answer(call, codec.encode(value));
+        replica.answer(call, codec.lend(value));
         client.session.stepSoon();
       },
       reject(message: string) {

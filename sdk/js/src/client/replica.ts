@@ -11,6 +11,7 @@ import {
   ambit_client_info,
   ambit_entity_info,
   ambit_group_info,
+  ambit_ids,
   ambit_outgoing,
   ambit_outgoings,
   ambit_text,
@@ -244,6 +245,11 @@ export class Replica {
   items(entity: bigint, field: FieldInfo): number[] {
     check(core.ambit_client_items(this.handle, entity, field.id, out));
     return idsAt(out);
+  }
+
+  itemCount(entity: bigint, field: FieldInfo): number {
+    check(core.ambit_client_items(this.handle, entity, field.id, out));
+    return u32At(out + ambit_ids.size);
   }
 
   item(entity: bigint, field: FieldInfo, id: number): RawValue[] | undefined {

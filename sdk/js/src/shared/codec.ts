@@ -27,6 +27,13 @@ function travels(value: unknown): boolean {
 const protoKey = Symbol("__proto__");
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** The decoder gives a byte string as a view of its input, which must then be a copy. */
+function mayHoldBytes(packed: Uint8Array): boolean {
+  const [bin8, bin32] = [0xc4, 0xc6];
+  for (let i = 0; i < packed.length; i++) if (packed[i] >= bin8 && packed[i] <= bin32) return true;
+  return false;
+}
+
 /** Makes each stand-in an own property, as `JSON.parse` would. */
 function restoreProtoKeys(decoded: unknown): void {
   if (Array.isArray(decoded)) return decoded.forEach(restoreProtoKeys);
@@ -80,8 +87,13 @@ export class Codec<E> {
 
   /** Arguments are encoded as one list. Throws `wrong_type` for a value that cannot travel. */
   encode(value: unknown): Uint8Array {
+    return this.lend(value).slice();
+  }
+
+  /** The same, as a view that lasts until the next value is encoded. */
+  lend(value: unknown): Uint8Array {
     try {
-      return this.#encoder.encode(value);
+      return this.#encoder.encodeSharedRef(value);
     } catch (cause) {
       throw new AmbitError("wrong_type", `the value cannot travel: ${messageOf(cause)}`, { cause });
     }
@@ -91,7 +103,7 @@ export class Codec<E> {
   decode(bytes: Uint8Array): unknown {
     if (bytes.length === 0) return undefined;
     this.#hasStandIns = false;
-    const value = this.#decoder.decode(new Uint8Array(bytes));
+    const value = this.#decoder.decode(mayHoldBytes(bytes) ? new Uint8Array(bytes) : bytes);
     if (this.#hasStandIns) restoreProtoKeys(value);
     return value;
   }

@@ -1,6 +1,7 @@
 /** One collection field of one entity. Values are as scripts see them, and failures throw. */
 export interface ItemStore<T> {
   ids(): number[];
+  size(): number;
   /** Undefined if there is no such item. */
   get(id: number): T | undefined;
   add(value: T): number;
@@ -21,7 +22,7 @@ export class Collection<T> implements Iterable<[id: number, value: T]> {
   }
 
   get size(): number {
-    return this.keys().length;
+    return this.#store.size();
   }
 
   has(id: number): boolean {

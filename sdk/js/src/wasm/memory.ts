@@ -51,8 +51,17 @@ export function bytesAt(address: number): Uint8Array {
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();
 
+/** Up to this length, a loop over ASCII is quicker than a call of those two. */
+const shortTextMax = 12;
+const asciiMax = 0x7f;
+
 export function textAt(address: number): string {
-  return decoder.decode(bytesAt(address));
+  const start = u32At(address + ambit_bytes.data);
+  const size = u32At(address + ambit_bytes.size);
+  let text = "";
+  for (let at = start; size <= shortTextMax && at < start + size && bytes[at] <= asciiMax; at++)
+    text += String.fromCharCode(bytes[at]);
+  return text.length === size ? text : decoder.decode(bytesAt(address));
 }
 
 /** Any `{data, size}` list, whose elements of `stride` bytes `read` takes by their addresses. */
@@ -115,7 +124,16 @@ export function stageBytes(source: Uint8Array, address = stage(ambit_bytes.sizeo
 }
 
 /** The same for an `ambit_text`. */
-export function stageText(text: string, address?: number): number {
+export function stageText(text: string, address = stage(ambit_bytes.sizeof)): number {
+  const { length } = text;
+  if (length <= shortTextMax) {
+    const data = stage(length);
+    const memory = heapBytes();
+    let size = 0;
+    for (; size < length && text.charCodeAt(size) <= asciiMax; size++)
+      memory[data + size] = text.charCodeAt(size);
+    if (size === length) return putList(address, data, size);
+  }
   return stageBytes(encoder.encode(text), address);
 }
 

@@ -1,7 +1,8 @@
 import { checkFunction } from "@ambit/client/shared";
 import type { EntityOfType } from "./api.js";
 import type { Entity } from "./entity.js";
-import { native, unless, type Hook, type NativeEvent } from "./native.js";
+import type { NativeEvent } from "./native-events.js";
+import { native, unless, type Hook } from "./native.js";
 import { giveFullHealth } from "./player.js";
 import { remainsOf } from "./remains.js";
 import type { EntityState } from "./state.js";
@@ -76,7 +77,7 @@ export class Connections {
     return this.#clients.get(player) as ClientInfo;
   }
 
-  queue({ connection = 0, value }: NativeEvent): void {
+  queue({ connection, value }: NativeEvent): void {
     const world = this.#world;
     const peer = this.#gate.peerOf(world, connection);
     const packed = unless("unknown_id", () => world.core.request_claims(connection));
@@ -118,7 +119,7 @@ export class Connections {
   }
 
   deny(event: NativeEvent): void {
-    const { connection = 0 } = event;
+    const { connection } = event;
     const request = this.#stopWaiting(connection);
     const { message, code } = reasonOf(event);
     this.#world.events.local.emit("playerConnectDenied", message, code, request ?? null);
@@ -172,7 +173,7 @@ export class Connections {
   }
 
   end(event: NativeEvent): void {
-    const player = this.#world.stateOf(event.player ?? 0);
+    const player = this.#world.stateOf(event.player);
     if (!player) return;
     const { message, code } = reasonOf(event);
     player.phase = "removing";

@@ -1,4 +1,5 @@
 import { Emitter } from "@ambit/client/shared";
+import { readEvents } from "./native-events.js";
 import { translations } from "./translations.js";
 import type { World } from "./world.js";
 
@@ -65,7 +66,9 @@ export class Events {
       (kinds, { wanted }, kind) => (wanted(world) ? kinds | (1 << kind) : kinds),
       0,
     );
-    for (const event of world.core.take_events(this.#wanted)) {
+    const batch = world.core.take_events(this.#wanted);
+    if (!batch) return;
+    for (const event of readEvents(batch)) {
       const { arrive, deliver } = translations[event.kind];
       arrive?.(world, event);
       this.later(() => deliver(world, event));

@@ -12,15 +12,16 @@ import {
   toScript,
   Vector3,
   type FieldType,
+  type ItemStore,
   type QuaternionLike,
   type RawValue,
   type ValueInfo,
 } from "@ambit/client/shared";
-import { Kind, unless, type NativeField, type Value } from "./native.js";
+import { Kind, unless, type NativeField, type Values } from "./native.js";
 import type { EntityState } from "./state.js";
 import type { Table } from "./table.js";
 import type { World } from "./world.js";
-import type { StagedWrites } from "./writes.js";
+import { lendWhole, type StagedWrites } from "./writes.js";
 
 export const kinds: Partial<Record<FieldType, number>> = {
   bool: Kind.boolean,
@@ -66,30 +67,58 @@ export class Field {
     this.world.core.set_values(entity.id, this.id, this.valuesOf(this.info, value));
   }
 
-  protected valuesOf(info: ValueInfo, value: unknown): Value[] {
+  valuesOf(info: ValueInfo, value: unknown): Values {
     const leaves = leavesOf(info);
-    return fromScript(info, value, this.world).map((as, i) => ({
-      kind: kinds[leaves[i].type] ?? 0,
-      as,
-    }));
+    const raw = fromScript(info, value, this.world);
+    const kind = kinds[info.type];
+    if (kind === Kind.integer || kind === Kind.entity) return lendWhole(kind, raw[0] as number);
+    return raw.map((as, i) => ({ kind: kinds[leaves[i].type] ?? 0, as }));
+  }
+}
+
+class Items implements ItemStore<unknown> {
+  constructor(
+    private readonly entity: EntityState,
+    private readonly field: CollectionField,
+  ) {}
+
+  ids(): number[] {
+    return this.entity.reads.items(this.entity.id, this.field.id);
+  }
+
+  size(): number {
+    return this.entity.reads.item_count(this.entity.id, this.field.id);
+  }
+
+  get(key: number): unknown {
+    const { reads, id, world } = this.entity;
+    const { field } = this;
+    return unless("unknown_item", () => toScript(field.item, reads.item(id, field.id, key), world));
+  }
+
+  add(value: unknown): number {
+    const { entity, field } = this;
+    return entity.world.core.add_item(entity.id, field.id, field.valuesOf(field.item, value));
+  }
+
+  set(key: number, value: unknown): void {
+    const { entity, field } = this;
+    entity.world.core.set_item(entity.id, field.id, key, field.valuesOf(field.item, value));
+  }
+
+  delete(key: number): boolean {
+    const { id, world } = this.entity;
+    const remove = () => (world.core.remove_item(id, this.field.id, key), true);
+    return unless("unknown_item", remove) ?? false;
   }
 }
 
 export class CollectionField extends Field {
+  /** It goes by the field's name in errors. */
+  readonly item: ValueInfo = { ...this.info.members[0], name: this.info.name };
+
   override read(entity: EntityState): Collection<unknown> {
-    const { world, id: field } = this;
-    const { core } = world;
-    const { id } = entity;
-    const item = { ...this.info.members[0], name: this.info.name };
-    return new Collection({
-      ids: () => entity.reads.items(id, field),
-      get: (key) =>
-        unless("unknown_item", () => toScript(item, entity.reads.item(id, field, key), world)),
-      add: (value) => core.add_item(id, field, this.valuesOf(item, value)),
-      set: (key, value) => core.set_item(id, field, key, this.valuesOf(item, value)),
-      delete: (key) =>
-        unless("unknown_item", () => (core.remove_item(id, field, key), true)) ?? false,
-    });
+    return new Collection(new Items(entity, this));
   }
 
   override write(): void {

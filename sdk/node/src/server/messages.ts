@@ -7,7 +7,8 @@ import {
   Scope,
 } from "@ambit/client/shared";
 import type { Entity } from "./entity.js";
-import { unless, type NativeEvent } from "./native.js";
+import type { NativeEvent } from "./native-events.js";
+import { unless } from "./native.js";
 import { reasonOf } from "./translations.js";
 import type { World } from "./world.js";
 
@@ -61,29 +62,29 @@ export class Messages {
 
   call(player: number, name: string, args: unknown[]): Promise<unknown> {
     const { core, codec } = this.#world;
-    return this.#pending.start(this.#scope, () => core.call(player, name, codec.encode(args), 0));
+    return this.#pending.start(this.#scope, () => core.call(player, name, codec.lend(args), 0));
   }
 
   receiveEvent(event: NativeEvent): void {
-    const { name = "" } = event;
+    const { name } = event;
     if (!this.fromClients.has(name)) return;
     const args = this.#argumentsOf(event);
     if (args) this.fromClients.emit(name, ...args);
   }
 
   receiveCall(event: NativeEvent): void {
-    const { call = 0, name = "" } = event;
+    const { call, name } = event;
     const { core, codec } = this.#world;
     // The caller may have left, or given up, while the handler was at work.
     const reject = (message: string) => unless("unknown_id", () => core.reject(call, message));
     const answer = (value: unknown) =>
-      unless("unknown_id", () => core.answer(call, codec.encode(value ?? null)));
+      unless("unknown_id", () => core.answer(call, codec.lend(value ?? null)));
     const args = this.#argumentsOf(event);
     if (args) this.handlers.dispatch(name, args, { answer, reject });
   }
 
   receiveResult(event: NativeEvent): void {
-    const { call = 0, status, value = none } = event;
+    const { call, status, value = none } = event;
     if (status) this.#pending.reject(call, reasonOf(event));
     else this.#pending.resolve(call, this.#world.codec.decode(value));
   }
@@ -102,7 +103,7 @@ export class Messages {
   }
 
   /** The sender and what it sent, or null if the sender is unknown. */
-  #argumentsOf({ player = 0, args = none }: NativeEvent): unknown[] | null {
+  #argumentsOf({ player, args = none }: NativeEvent): unknown[] | null {
     const sender = this.#world.entityOf(player);
     return sender && [sender, ...this.#world.codec.decodeArgs(args)];
   }
@@ -111,7 +112,7 @@ export class Messages {
   #send(name: string, args: unknown[], send: (bytes: Uint8Array) => void): void {
     const { codec, config, log } = this.#world;
     checkText("an event's name", name);
-    const bytes = codec.encode(args);
+    const bytes = codec.lend(args);
     try {
       send(bytes);
     } catch (error) {

@@ -24,11 +24,11 @@ export function coreMetadata<Target>(holderOf: (target: Target) => Holder): Meta
       const { world, id } = holderOf(target);
       const { codec } = world;
       if (values.length > 1) {
-        const map = codec.encode(Object.fromEntries(values));
+        const map = codec.lend(Object.fromEntries(values));
         return world.change((core) => core.set_meta_map(id, kind, map));
       }
       const [[key, value]] = values;
-      const bytes = codec.encode(value);
+      const bytes = codec.lend(value);
       world.change((core) => core.set_meta(id, kind, key, bytes));
     },
     delete(target, kind, key) {

@@ -23,6 +23,9 @@ export interface Value {
   as: RawValue;
 }
 
+/** A list of them, or `ambit_value`s as C lays them out. */
+export type Values = Value[] | Uint32Array;
+
 export interface NativeField {
   name: string;
   type: number;
@@ -75,17 +78,6 @@ export interface Traffic {
   inputsMissing: number;
 }
 
-/** A member that is zero or empty is absent. */
-export type NativeEvent = { kind: number } & Partial<
-  Record<"player" | "entity" | "oldOwner" | "match" | "connection" | "colshape" | "call", number> &
-    Record<"classId" | "dimension" | "oldDimension" | "seat" | "oldSeat" | "meta", number> &
-    Record<"args" | "value" | "oldValue", Uint8Array> & {
-      name: string;
-      status: number;
-      message: string;
-    }
->;
-
 export interface Area {
   match: number;
   dimension: number;
@@ -135,6 +127,7 @@ export interface Reads {
   get(entity: number, field: number): RawValue;
   get_values(entity: number, field: number): RawValue[];
   items(entity: number, field: number): number[];
+  item_count(entity: number, field: number): number;
   item(entity: number, field: number, item: number): RawValue[];
   children(parent: number): number[];
   meta(entity: number, kind: number, key: string): Uint8Array;
@@ -150,7 +143,8 @@ export interface Calls extends Reads {
   get_config(): NativeConfig;
   reconfigure(config: [NativeConfig]): void;
   last_tick(): number;
-  take_events(kinds: number): NativeEvent[];
+  /** For `readEvents`; nothing if there are none. */
+  take_events(kinds: number): ArrayBuffer | undefined;
   set_veto_hook(hook: Hook, enabled: boolean): void;
   set_leave_hook(hook: Hook): void;
 
@@ -161,14 +155,14 @@ export interface Calls extends Reads {
   import_entity(entity: number, data: Uint8Array, skipUnknownFields: boolean): void;
 
   set(entity: number, field: number, value: [Value]): void;
-  set_values(entity: number, field: number, values: Value[]): void;
+  set_values(entity: number, field: number, values: Values): void;
   read_column(
     entities: Uint32Array,
     field: number,
     column: { type: number; data: Float64Array; stride: number },
   ): void;
-  add_item(entity: number, field: number, values: Value[]): number;
-  set_item(entity: number, field: number, item: number, values: Value[]): void;
+  add_item(entity: number, field: number, values: Values): number;
+  set_item(entity: number, field: number, item: number, values: Values): void;
   remove_item(entity: number, field: number, item: number): void;
   set_autonomous(entity: number, autonomous: boolean): void;
   set_visible(entity: number, field: number, visible: boolean): void;

@@ -38,6 +38,7 @@ export function remainsOf(entity: EntityState): Reads {
     get: (_, field) => (values.get(field) ?? core.get_values(id, field))[0],
     get_values: (_, field) => values.get(field) ?? core.get_values(id, field),
     items: (_, field) => [...(collections.get(field)?.keys() ?? [])],
+    item_count: (_, field) => collections.get(field)?.size ?? 0,
     item(_, field, item) {
       const found = collections.get(field)?.get(item);
       if (found) return found;

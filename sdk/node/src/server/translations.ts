@@ -1,6 +1,6 @@
 // What each of the core's events becomes for scripts.
 import { AmbitError, EntityType, metaEventName, metaFamilies } from "@ambit/client/shared";
-import type { NativeEvent } from "./native.js";
+import type { NativeEvent } from "./native-events.js";
 import type { World } from "./world.js";
 
 interface Translation {
@@ -27,14 +27,14 @@ function named(
 }
 
 function stream(name: string): Translation {
-  return named([name], ({ tables, players }, { player, entity, classId = 0 }) => {
+  return named([name], ({ tables, players }, { player, entity, classId }) => {
     const type = classId === players.classId ? EntityType.Player : tables[classId].info.type;
     return [player, entity, type];
   });
 }
 
 function seats(names: string[], changes = false): Translation {
-  return named(names, (world, { player = 0, entity = 0, seat, oldSeat }) => {
+  return named(names, (world, { player, entity, seat, oldSeat }) => {
     const [occupant, vehicle] = [world.entityOf(player), world.entityOf(entity)];
     if (occupant?.type !== EntityType.Player || !vehicle) return null;
     return changes ? [occupant, vehicle, oldSeat, seat] : [occupant, vehicle, seat];
@@ -42,7 +42,7 @@ function seats(names: string[], changes = false): Translation {
 }
 
 function crossing(name: string): Translation {
-  return named([name], (world, { colshape = 0, entity = 0 }) => {
+  return named([name], (world, { colshape, entity }) => {
     const args = [world.colshapes.get(colshape), world.entityOf(entity)];
     return args.every(Boolean) && args;
   });
@@ -55,7 +55,7 @@ const metaEventNames = metaFamilies.flatMap((_, kind) => [
 
 const metaChange: Translation = {
   wanted: ({ events }) => metaEventNames.some((name) => events.local.has(name)),
-  deliver(world, { entity = 0, meta = 0, name: key = "", value, oldValue }) {
+  deliver(world, { entity, meta, name: key, value, oldValue }) {
     const name = metaEventName(meta, entity === 0);
     const holder = entity === 0 ? [] : [world.entityOf(entity)];
     if (holder[0] === null || !world.events.local.has(name)) return;
@@ -64,7 +64,7 @@ const metaChange: Translation = {
   },
 };
 
-export function reasonOf({ status = 0, message = "" }: NativeEvent): AmbitError {
+export function reasonOf({ status, message }: NativeEvent): AmbitError {
   return AmbitError.fromStatus(status, message);
 }
 
@@ -73,22 +73,22 @@ export const translations: readonly Translation[] = [
   { wanted: always, deliver: (world, event) => world.connections.queue(event) },
   {
     wanted: always,
-    arrive: (world, { player = 0, connection = 0 }) => world.connections.admit(player, connection),
-    deliver: (world, { player = 0 }) => world.connections.announce(player),
+    arrive: (world, { player, connection }) => world.connections.admit(player, connection),
+    deliver: (world, { player }) => world.connections.announce(player),
   },
   { wanted: always, deliver: (world, event) => world.connections.end(event) },
   { wanted: always, deliver: (world, event) => world.connections.deny(event) },
-  named(["playerMatchChange"], (world, { player = 0, match = 0 }) => {
+  named(["playerMatchChange"], (world, { player, match }) => {
     const args = [world.entityOf(player), world.matches.get(match)];
     return args.every(Boolean) && args;
   }),
-  named(["playerDimensionChange"], (world, { player = 0, dimension = 0, oldDimension = 0 }) => {
+  named(["playerDimensionChange"], (world, { player, dimension, oldDimension }) => {
     const mover = world.entityOf(player);
     return mover && [mover, oldDimension, dimension];
   }),
   stream("entityStreamIn"),
   stream("entityStreamOut"),
-  named(["netOwnerChange"], (world, { entity = 0, player = 0, oldOwner = 0 }) => {
+  named(["netOwnerChange"], (world, { entity, player, oldOwner }) => {
     const owned = world.entityOf(entity);
     return owned && [owned, world.entityOf(player), world.entityOf(oldOwner)];
   }),
@@ -102,28 +102,27 @@ export const translations: readonly Translation[] = [
   { wanted: always, deliver: (world, event) => world.messages.receiveCall(event) },
   { wanted: always, deliver: (world, event) => world.messages.receiveResult(event) },
   named(["updateRefused"], (world, event) => {
-    const sender = world.entityOf(event.player ?? 0);
-    return sender && [sender, world.entityOf(event.entity ?? 0), reasonOf(event)];
+    const sender = world.entityOf(event.player);
+    return sender && [sender, world.entityOf(event.entity), reasonOf(event)];
   }),
   {
     wanted: always,
-    deliver: (world, event) =>
-      world.messages.refuse(event.player ?? 0, event.name ?? "", reasonOf(event)),
+    deliver: (world, event) => world.messages.refuse(event.player, event.name, reasonOf(event)),
   },
   named(["playerAway"], (world, event) => {
-    const player = world.entityOf(event.player ?? 0);
+    const player = world.entityOf(event.player);
     const { message, code } = reasonOf(event);
     return player && [player, message, code];
   }),
   {
-    ...named(["playerResume"], (world, { player = 0 }) => {
+    ...named(["playerResume"], (world, { player }) => {
       const back = world.entityOf(player);
       return back && [back];
     }),
     wanted: always,
-    arrive: (world, { player = 0, connection = 0 }) => world.connections.resume(player, connection),
+    arrive: (world, { player, connection }) => world.connections.resume(player, connection),
   },
-  named(["undelivered"], (world, { player = 0, name = "", args, value }) => {
+  named(["undelivered"], (world, { player, name, args, value }) => {
     const leaver = world.entityOf(player);
     if (!leaver) return null;
     const { codec } = world;

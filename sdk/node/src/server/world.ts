@@ -134,7 +134,7 @@ export class World implements EntityTable<Entity> {
   }
 
   entitiesOf(ids: number[]): Entity[] {
-    return ids.flatMap((id) => this.entityOf(id) ?? []);
+    return ids.map((id) => this.entityOf(id)).filter((entity) => entity !== null);
   }
 
   // ---- Lives ----

@@ -15,6 +15,15 @@ export function putWide(words: Uint32Array, at: number, value: number): void {
   words[at + 1] = Math.floor(value / 2 ** 32);
 }
 
+const wholeValue = new Uint32Array(wordsPerWrite - kindWord);
+
+/** A list of one `ambit_value` that is an integer or an entity. It lasts until the next. */
+export function lendWhole(kind: number, value: number): Uint32Array {
+  wholeValue[0] = kind;
+  putWide(wholeValue, valueWord - kindWord, value);
+  return wholeValue;
+}
+
 /**
  * Writes that are known to be legal, in order. A native call costs many times what a store does, so
  * they wait here and cross together, before any other call on their server.
