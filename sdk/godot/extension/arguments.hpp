@@ -119,7 +119,12 @@ private:
             // A Dictionary may hold itself.
             if (++depth_ > depth_max) refuse(given, name, " so deep down");
             std::vector<T>& list = keep(std::vector<T>(given.size()));
-            for (std::size_t i = 0; i < list.size(); ++i) read(keep(given.at(i)), list[i], name);
+            for (std::size_t i = 0; i < list.size(); ++i) {
+                Variant item = given.at(i);
+                // Only bytes are used in place.
+                const bool is_bytes = item.type() == GDEXTENSION_VARIANT_TYPE_PACKED_BYTE_ARRAY;
+                read(is_bytes ? keep(std::move(item)) : item, list[i], name);
+            }
             --depth_;
             return list;
         }

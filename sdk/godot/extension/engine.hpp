@@ -51,6 +51,17 @@ private:
 using String = Text<GDEXTENSION_VARIANT_TYPE_STRING>;
 using Name = Text<GDEXTENSION_VARIANT_TYPE_STRING_NAME>;
 
+/// A `StringName` that lasts as long as the engine does, since making one costs more than a call.
+class LastingName {
+public:
+    explicit LastingName(const char* text) {
+        ENGINE(StringNameNewWithLatin1Chars, string_name_new_with_latin1_chars)(this, text, 1);
+    }
+
+private:
+    [[maybe_unused]] void* opaque_ = nullptr;
+};
+
 /// Laid out as the engine's own, in a single-precision build. All zeros is null.
 class Variant {
 public:
@@ -69,7 +80,9 @@ public:
         std::swap(opaque_, other.opaque_);
         return *this;
     }
-    ~Variant() { ENGINE(VariantDestroy, variant_destroy)(this); }
+    ~Variant() {
+        if (opaque_[0] != 0) ENGINE(VariantDestroy, variant_destroy)(this);
+    }
 
     static Variant empty(Type type) {
         Variant made;
@@ -80,8 +93,10 @@ public:
 
     /// An array of any type.
     static Variant array(Type type, std::size_t size) {
+        static const LastingName resize("resize");
         Variant made = empty(type);
-        made.call("resize", std::array{Variant(GDEXTENSION_VARIANT_TYPE_INT, &size)});
+        if (size > 0)
+            made.call_named(&resize, std::array{Variant(GDEXTENSION_VARIANT_TYPE_INT, &size)});
         return made;
     }
 
@@ -106,19 +121,16 @@ public:
     /// Gives null if the call cannot be made.
     template <std::size_t Count = 0>
     Variant call(std::string_view method, const std::array<Variant, Count>& given = {}) const {
-        std::array<GDExtensionConstVariantPtr, Count + 1> pointers{};
-        for (std::size_t i = 0; i != Count; ++i) pointers[i] = &given[i];
         const Name name(method);
-        Variant result;
-        GDExtensionCallError error{};
-        ENGINE(VariantCall, variant_call)
-        (const_cast<Variant*>(this), &name, pointers.data(), Count, &result, &error);
-        return result;
+        return call_named(&name, given);
     }
 
     // ---- Arrays and dictionaries ----
 
-    std::size_t size() const { return call("size").as<std::int64_t>(); }
+    std::size_t size() const {
+        static const LastingName size("size");
+        return call_named<0>(&size, {}).as<std::int64_t>();
+    }
 
     Variant at(std::size_t index) const {
         Variant item;
@@ -132,8 +144,8 @@ public:
         ENGINE(VariantSetIndexed, variant_set_indexed)(this, index, &item, &valid, &outside);
     }
 
-    void put(std::string_view name, const Variant& item) {
-        const Variant key(name);
+    void put(std::string_view name, const Variant& item) { put(Variant(name), item); }
+    void put(const Variant& key, const Variant& item) {
         GDExtensionBool valid = 0;
         ENGINE(VariantSetKeyed, variant_set_keyed)(this, &key, &item, &valid);
     }
@@ -154,6 +166,18 @@ public:
     }
 
 private:
+    template <std::size_t Count>
+    Variant call_named(GDExtensionConstStringNamePtr name,
+                       const std::array<Variant, Count>& given) const {
+        std::array<GDExtensionConstVariantPtr, Count + 1> pointers{};
+        for (std::size_t i = 0; i != Count; ++i) pointers[i] = &given[i];
+        Variant result;
+        GDExtensionCallError error{};
+        ENGINE(VariantCall, variant_call)
+        (const_cast<Variant*>(this), name, pointers.data(), Count, &result, &error);
+        return result;
+    }
+
     template <class T, class Self>
     std::span<T> memory(T* (*item)(Self, GDExtensionInt)) const {
         const std::size_t count = size();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <concepts>
 #include <ranges>
+#include <vector>
 
 #include "ambit/ambit.h"
 #include "engine.hpp"
@@ -37,6 +38,35 @@ template <class T>
 concept Words = std::same_as<T, ambit_text> || std::same_as<T, const char*>;
 template <class T>
 concept Hash = std::ranges::range<T> && std::same_as<std::ranges::range_value_t<T>, std::uint8_t>;
+
+/// Each kind sets only a few members, so those that are zero or empty are left out.
+template <class T>
+concept Event = std::same_as<T, ambit_client_event> || std::same_as<T, ambit_server_event>;
+
+template <class T>
+bool is_unset(const T& value) {
+    if constexpr (List<T>) {
+        return value.size == 0;
+    } else if constexpr (std::same_as<T, ambit_reason>) {
+        return value.status == AMBIT_OK;
+    } else if constexpr (std::same_as<T, ambit_vec3>) {
+        return value.x == 0 && value.y == 0 && value.z == 0;
+    } else {
+        return value == 0;
+    }
+}
+
+/// The names of a struct's members, in order. They are never freed, since the engine may go first.
+template <class T>
+const std::vector<Variant>& keys_of() {
+    static const auto* const keys = [] {
+        auto* names = new std::vector<Variant>();
+        T value{};
+        members(value, [&](const char* name, const auto& /*part*/) { names->emplace_back(name); });
+        return names;
+    }();
+    return *keys;
+}
 
 /// Null stands for any type.
 template <class T>
@@ -100,7 +130,13 @@ Variant to_godot(const T& value) {
     } else if constexpr (type == GDEXTENSION_VARIANT_TYPE_DICTIONARY) {
         Variant parts = Variant::empty(type);
         T copy = value;
-        members(copy, [&](const char* name, const auto& part) { parts.put(name, to_godot(part)); });
+        const Variant* key = keys_of<T>().data();
+        members(copy, [&](const char* /*name*/, const auto& part) {
+            bool is_given = true;
+            if constexpr (Event<T>) is_given = !is_unset(part);
+            if (is_given) parts.put(*key, to_godot(part));
+            ++key;
+        });
         return parts;
     } else {
         return {type, &value};

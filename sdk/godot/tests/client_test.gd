@@ -68,7 +68,10 @@ func test_reads_transforms_in_bulk() -> void:
 	# The server's x goes to its y, y to z, and z to x.
 	await ask(client, "set", [walker, "rot", [0.5, 0.5, 0.5, 0.5]])
 	await ask(client, "set", [crate, "yaw", PI / 2])
-	await until(func() -> bool: return crate.get_field("yaw", Ambit.INTERPOLATED) > 1.57)
+	# A late frame carries the turn on past its end for a moment.
+	await until(
+		func() -> bool: return absf(crate.get_field("yaw", Ambit.INTERPOLATED) - PI / 2) < 1e-5
+	)
 	var rows := [0, 1, 0, 1, 0, 0, -1, 3, -1, 0, 0, -2]
 	var walkers := client.get_transforms("walker")
 	equal(walkers.ids, PackedInt64Array([walker.id]))

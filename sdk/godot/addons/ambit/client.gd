@@ -55,6 +55,7 @@ const _SIGNALS := {
 	["metadata_changed", "entity", "meta", "name", "value", "old_value"],
 }
 const _COSTLY := [
+	Ambit.CLIENT_EVENT_BASE_OBJECT_CREATE,
 	Ambit.CLIENT_EVENT_FIELD_CHANGE,
 	Ambit.CLIENT_EVENT_VIRTUAL_POSITION_CHANGE,
 	Ambit.CLIENT_EVENT_WORLD_OBJECT_POSITION_CHANGE,
@@ -184,8 +185,8 @@ func call_server(function: String, args := [], timeout := 0.0) -> AmbitResult:
 	return await _call([], function, args, timeout)
 
 
-func _handle(event: Dictionary, entity: AmbitEntity) -> void:
-	match event.kind:
+func _handle(kind: int, event: Dictionary, entity: AmbitEntity) -> void:
+	match kind:
 		Ambit.CLIENT_EVENT_CONNECTED:
 			session.retire_entities()
 			session.space.z_up = get_info().up_axis == Ambit.UP_Z
@@ -200,13 +201,13 @@ func _handle(event: Dictionary, entity: AmbitEntity) -> void:
 		Ambit.CLIENT_EVENT_STREAM_IN:
 			_add_entity(_of_class(entity, event))
 		Ambit.CLIENT_EVENT_STREAM_OUT:
-			_remove_entity(entity, event.reason)
+			_remove_entity(entity, event.get("reason", 0))
 		Ambit.CLIENT_EVENT_CALL:
 			_receive_call(event)
 		Ambit.CLIENT_EVENT_CALL_RESULT:
-			_finish_call(event, event.error)
+			_finish_call(event, _member(event, "error"))
 
 
 func _of_class(entity: AmbitEntity, event: Dictionary) -> AmbitEntity:
-	entity.schema_class = session.classes[event.class_id]
+	entity.schema_class = session.classes[event.get("class_id", 0)]
 	return entity

@@ -84,20 +84,23 @@ func read(field: AmbitField, reading: int = Ambit.NEWEST) -> Variant:
 	if field.type == Ambit.FIELD_COLLECTION:
 		return AmbitCollection.new(self, field)
 	var handle := session.handle
+	if field.type == Ambit.FIELD_RECORD:
+		var given := [id, field.id] if session.is_server else [id, field.id, reading]
+		return field.from_parts(session.invoke("get_values", given), session)
 	if session.is_server:
-		return field.from_parts(Ambit.server_get_values(handle, id, field.id), session)
-	if field.type != Ambit.FIELD_RECORD:
-		return field.to_godot(Ambit.client_get(handle, id, field.id, reading), session)
-	return field.from_parts(Ambit.client_get_values(handle, id, field.id, reading), session)
+		return field.to_godot(Ambit.server_get(handle, id, field.id), session)
+	return field.to_godot(Ambit.client_get(handle, id, field.id, reading), session)
 
 
 func write(field: AmbitField, value: Variant) -> int:
-	var parts := field.to_parts(value, session) if field else []
-	if parts.is_empty():
+	if field == null:
 		return Ambit.last_status()
+	if field.type == Ambit.FIELD_RECORD:
+		var parts := field.to_parts(value, session)
+		return session.invoke("set_values", [id, field.id, parts]) if parts else Ambit.last_status()
 	if session.is_server:
-		return Ambit.server_set_values(session.handle, id, field.id, parts)
-	return Ambit.client_set_values(session.handle, id, field.id, parts)
+		return Ambit.server_set(session.handle, id, field.id, field.to_ambit(value, session))
+	return Ambit.client_set(session.handle, id, field.id, field.to_ambit(value, session))
 
 
 ## Where to draw it. What its class lacks is as in the identity.
@@ -166,7 +169,8 @@ func _find_class() -> AmbitClass:
 	return session.classes[index] if index >= 0 else null
 
 
-func _field_for(role: String) -> AmbitField:
-	if schema_class != null and schema_class[role] == null:
-		Ambit.fail(Ambit.UNKNOWN_FIELD, "class %s has no %s" % [schema_class.name, role])
-	return schema_class[role] if schema_class else null
+func _field_for(role: StringName) -> AmbitField:
+	var of_class := schema_class
+	if of_class != null and of_class[role] == null:
+		Ambit.fail(Ambit.UNKNOWN_FIELD, "class %s has no %s" % [of_class.name, role])
+	return of_class[role] if of_class else null

@@ -20,6 +20,14 @@ signal stepped(step: AmbitStep)
 ## The time for [AmbitSync]: on each frame of a client, and before each tick of a server.
 signal syncing
 
+## What an event's members read when they are left out, unless that is 0.
+const _UNSET := {
+	"name": "",
+	"old_position": Vector3.ZERO,
+	"error": {"status": OK, "message": ""},
+	"reason": {"status": OK, "message": ""},
+}
+
 ## What [code]ambit schema gen --lang gdscript[/code] wrote.
 @export var schema_script: Script
 ## Or else a schema.toml, which must be a file on disk and not in an exported pack.
@@ -134,48 +142,60 @@ func _dispatch(signals: Dictionary, costly: Array) -> void:
 	_events = taken + _events
 	while _events:
 		var event: Dictionary = _events.pop_back()
+		var kind: int = event.get("kind", 0)
 		# Held here, so that every handler has the same object.
-		var entity := session.entity(event.entity)
-		_handle(event, entity)
-		var row: Array = signals.get(event.kind, [])
+		var entity := session.entity(event.get("entity", 0))
+		_handle(kind, event, entity)
+		var row: Array = signals.get(kind, [])
 		if row and has_connections(row[0]):
-			var arguments := [row[0]]
-			for key: String in row.slice(1):
-				arguments.append_array(_arguments_for(event, key))
-			callv("emit_signal", arguments)
+			callv(&"emit_signal", _arguments_for(row, event, entity))
 
 
 ## What an event means to the node itself.
-func _handle(_event: Dictionary, _entity: AmbitEntity) -> void:
+func _handle(_kind: int, _event: Dictionary, _entity: AmbitEntity) -> void:
 	pass
 
 
-func _arguments_for(event: Dictionary, key: String) -> Array:
-	var value: Variant = event.get(key)
-	match key:
-		"entity", "player", "owner", "old_owner":
-			value = session.entity(value)
-		"args", "value", "old_value":
-			value = AmbitData.unpack(value, session)
-			if key == "args" and value == null:
-				value = []
-		"field":
-			value = session.classes[value >> 16].fields.keys()[value & 0xFFFF]
-		"old_position":
-			value = session.space.to_godot(value)
-		"error", "reason":
-			return [value.status, value.message]
-	return [value]
+func _arguments_for(row: Array, event: Dictionary, entity: AmbitEntity) -> Array:
+	var arguments := [row[0]]
+	for i in range(1, row.size()):
+		var key: String = row[i]
+		match key:
+			"entity":
+				arguments.append(entity)
+			"field":
+				arguments.append(session.field(event.get(key, 0)).name)
+			"player", "owner", "old_owner":
+				arguments.append(session.entity(event.get(key, 0)))
+			"args":
+				arguments.append(_unpack(event, key, []))
+			"value", "old_value":
+				arguments.append(_unpack(event, key))
+			"old_position":
+				arguments.append(session.space.to_godot(_member(event, key)))
+			"error", "reason":
+				arguments.append_array([_member(event, key).status, _member(event, key).message])
+			_:
+				arguments.append(_member(event, key))
+	return arguments
+
+
+func _member(event: Dictionary, key: String) -> Variant:
+	return event[key] if event.has(key) else _UNSET.get(key, 0)
+
+
+func _unpack(event: Dictionary, key: String, absent: Variant = null) -> Variant:
+	return AmbitData.unpack(event[key], session) if event.has(key) else absent
 
 
 func _receive_call(event: Dictionary) -> void:
-	called.emit(AmbitRequest.new(session, event, _arguments_for(event, "args")[0]))
+	called.emit(AmbitRequest.new(session, event, _unpack(event, "args", [])))
 
 
 func _finish_call(event: Dictionary, reason: Dictionary) -> void:
 	var result: AmbitResult = _calls.get(event.call)
 	if _calls.erase(event.call):
-		result.finish(reason, AmbitData.unpack(event.value, session))
+		result.finish(reason, _unpack(event, "value"))
 
 
 ## [param to] is what the C call takes before the name.

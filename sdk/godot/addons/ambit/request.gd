@@ -15,7 +15,7 @@ var _id: int
 func _init(session: AmbitSession, event: Dictionary, arguments: Array) -> void:
 	_session = session
 	_id = event.call
-	name = event.name
+	name = event.get("name", "")
 	args = arguments
 	player = session.entity(event.get("player", 0))
 

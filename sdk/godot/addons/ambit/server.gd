@@ -163,7 +163,12 @@ func reconfigure(changes: Dictionary) -> int:
 ## Fails with null.
 func spawn(of_class: String, match_id := 0) -> AmbitServerEntity:
 	var found := session.find_class(of_class)
-	return _add_id(Ambit.server_spawn(session.handle, found.id, match_id)) if found else null
+	var entity := (
+		session.entity(Ambit.server_spawn(session.handle, found.id, match_id)) if found else null
+	)
+	if entity != null:
+		entity.schema_class = found
+	return _add_entity(entity)
 
 
 ## From what [method AmbitServerEntity.save] gave. Fails with null.
@@ -185,7 +190,8 @@ func create_match() -> int:
 
 
 func destroy_match(match_id: int) -> int:
-	return _remove_destroyed(Ambit.server_destroy_match(session.handle, match_id))
+	var inside: PackedInt64Array = session.invoke_quietly("match_entities", [match_id])
+	return _remove_destroyed(Ambit.server_destroy_match(session.handle, match_id), inside)
 
 
 ## A group of virtual entities. Fails with 0.
@@ -198,7 +204,7 @@ func create_group(max_entities_in_stream: int, max_streaming_distance: float) ->
 
 
 func destroy_group(group: int) -> int:
-	return _remove_destroyed(Ambit.server_destroy_group(session.handle, group))
+	return _remove_destroyed(Ambit.server_destroy_group(session.handle, group), _entities.keys())
 
 
 ## [param options] may have "class", "streaming_distance", "dimension", "match", and "data" for its
@@ -288,18 +294,19 @@ func _listen(schema: int, base: Dictionary) -> int:
 	return Ambit.server_listen(schema, settings, listen)
 
 
-func _handle(event: Dictionary, _entity: AmbitEntity) -> void:
-	match event.kind:
+func _handle(kind: int, event: Dictionary, _entity: AmbitEntity) -> void:
+	match kind:
 		Ambit.SERVER_EVENT_PLAYER_CONNECT:
 			_add_id(event.player)
 		Ambit.SERVER_EVENT_PLAYER_DISCONNECT:
 			var player := session.entity(event.player)
 			_remove_entity(player, Ambit.LEFT_DISCONNECTED)
-			player_disconnected.emit(player, event.reason.status, event.reason.message)
+			var reason: Dictionary = _member(event, "reason")
+			player_disconnected.emit(player, reason.status, reason.message)
 		Ambit.SERVER_EVENT_CALL:
 			_receive_call(event)
 		Ambit.SERVER_EVENT_CALL_RESULT:
-			_finish_call(event, event.reason)
+			_finish_call(event, _member(event, "reason"))
 
 
 func _add_id(id: int) -> AmbitServerEntity:
@@ -310,9 +317,10 @@ func _add_id(id: int) -> AmbitServerEntity:
 	return entity
 
 
-func _remove_destroyed(status: int) -> int:
-	for entity in get_entities():
-		if not entity.exists():
+func _remove_destroyed(status: int, ids: PackedInt64Array) -> int:
+	for id in ids:
+		var entity := get_entity(id)
+		if entity != null and not entity.exists():
 			_remove_entity(entity, Ambit.LEFT_DESTROYED)
 	return status
 
@@ -322,7 +330,7 @@ func _query(function: String, arguments: Array) -> Array[AmbitEntity]:
 
 
 func _veto_hook(player: int, entity: int, field_id: int, parts: Array) -> bool:
-	var field: AmbitField = session.classes[field_id >> 16].fields.values()[field_id & 0xFFFF]
+	var field := session.field(field_id)
 	var value: Variant = field.from_parts(parts, session)
 	var arguments := [session.entity(player), session.entity(entity), field.name, value]
 	return is_same(veto_hook.callv(arguments), true)

@@ -12,6 +12,9 @@ var classes: Array[AmbitClass] = []
 
 ## The instance id of each entity that something still refers to.
 var _entities: Dictionary[int, int] = {}
+## The whole name of each call that has been invoked, since making it costs more than the call.
+var _names: Dictionary[String, StringName] = {}
+var _native: Object = Ambit
 
 
 func _init(of_server: bool) -> void:
@@ -42,8 +45,11 @@ func close() -> void:
 
 ## Makes a call that both ends have, as "items" for [code]Ambit.server_items[/code].
 func invoke(function: String, arguments := []) -> Variant:
-	var native: Object = Ambit
-	return native.callv(("server_" if is_server else "client_") + function, [handle] + arguments)
+	var name: StringName = _names.get(function, &"")
+	if not name:
+		name = ("server_" if is_server else "client_") + function
+		_names[function] = name
+	return _native.callv(name, [handle] + arguments)
 
 
 ## The same, for a call that may fail through no fault of the game's.
@@ -63,12 +69,18 @@ func find_class(name: String) -> AmbitClass:
 	return null
 
 
+## By its [code]ambit_field[/code].
+func field(id: int) -> AmbitField:
+	return classes[id >> 16].field_list[id & 0xFFFF]
+
+
 ## The one object for an id, or null for 0.
 func entity(id: int) -> AmbitEntity:
 	if id == 0:
 		return null
-	if _entities.has(id):
-		return instance_from_id(_entities[id])
+	var instance: int = _entities.get(id, 0)
+	if instance != 0:
+		return instance_from_id(instance)
 	var made := AmbitServerEntity.new(self, id) if is_server else AmbitEntity.new(self, id)
 	_entities[id] = made.get_instance_id()
 	return made
