@@ -16,6 +16,7 @@ Result<std::optional<protocol::FrameHeader>> FrameReader::read(Bytes datagram, R
     protocol::get_presence(in, present_, header.range, ledger_, header.tick);
     const std::size_t first_word = header.range.first / word_bits;
     ledger_.cover(first_word + present_.size());
+    sparse_ = header.sparse;
     notices_.clear();
     slots_.clear();
     each_record(present_, first_word, ledger_, [&](Slot slot) { slots_.push_back(slot); });
@@ -64,7 +65,7 @@ void FrameReader::read_record(wire::BitReader& in, Slot slot, Tick tick, Replica
     // Most records are of this kind, which needs no copy of the rest of the row.
     if (kind == RecordKind::delta && entity != nullptr) {
         if (row_.size() < layout->tracked_words) row_.resize(layout->tracked_words);
-        read_delta(in, kind, *entity, ledger_.confirmed(slot), tick);
+        read_delta(in, kind, *entity, ledger_.candidates(slot, sparse_), tick);
         if (in.ok()) replica.move(slot, tick, row_.data());
         return;
     }
@@ -81,7 +82,7 @@ void FrameReader::read_record(wire::BitReader& in, Slot slot, Tick tick, Replica
     if (kind == RecordKind::absolute) {
         protocol::get_absolute(in, *layout, row_.data());
     } else if (entity != nullptr) {
-        read_delta(in, kind, *entity, ledger_.confirmed(slot), tick);
+        read_delta(in, kind, *entity, ledger_.candidates(slot, sparse_), tick);
     }
     // With no entity, the keyframe was lost and a fresh one will come.
     if (in.ok() && entity != nullptr) replica.update(slot, tick, row_.data());

@@ -33,6 +33,8 @@ private:
     Tick newest_tick_ = 0;
     /// No datagram of the newest frame has been missed.
     bool whole_so_far_ = false;
+    /// As the header of the datagram being read has it.
+    bool sparse_ = false;
 
     /// Neighbouring slots mostly have the same baselines.
     struct Basis {

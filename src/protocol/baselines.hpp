@@ -33,6 +33,18 @@ public:
         bits_ = tick << earlier_bits | (shifted & low_bits(earlier_bits));
     }
 
+    /// Only the ticks that are multiples of three, unless that leaves too few or too old ones.
+    /// Clients with different delays and losses then have the same baselines more often.
+    Confirmed on_grid() const {
+        constexpr std::uint64_t every_third = 0b1'001'001'001'001'001;
+        const std::uint64_t ticks = (std::uint64_t{earlier()} << 1U | 1U) & every_third << newest() % 3;
+        if (count_bits(ticks) < 3 || (ticks & low_bits(6)) == 0) return *this;
+        const auto skipped = static_cast<unsigned>(std::countr_zero(ticks));
+        Confirmed thinned(newest() - skipped);
+        thinned.bits_ |= ticks >> skipped >> 1U;
+        return thinned;
+    }
+
 private:
     static constexpr unsigned earlier_bits = 16;
     std::uint64_t bits_ = 0;

@@ -35,6 +35,7 @@ void put_frame_header(BitWriter& out, const FrameHeader& header, Tick horizon_ti
     }
     out.put_bit(header.complete);
     if (header.complete) out.put_bit(header.recaps);
+    out.put_bit(header.sparse);
     out.put_bit(header.receipt.has_value());
     if (header.receipt) {
         out.put(header.receipt->sequence, sequence_bits);
@@ -83,6 +84,7 @@ FrameHeader get_own_frame_header(BitReader& in, Sequence sequence, const Ledger&
     }
     header.complete = in.get_bit();
     header.recaps = header.complete && in.get_bit();
+    header.sparse = in.get_bit();
     if (in.get_bit()) {
         Receipt& receipt = header.receipt.emplace();
         receipt.sequence = static_cast<std::uint16_t>(in.get(sequence_bits));

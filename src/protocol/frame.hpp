@@ -6,6 +6,7 @@
 //   tick      as a difference from one tick for each datagram since the horizon
 //   range     a bit: all slots; if not, the first slot and the number of slots
 //   complete  a bit; if set, another: recaps
+//   sparse    a bit
 //   receipt   a bit; if set, the receipt
 //   presence  the slots that have a record; see `presence.hpp`
 //   records   one for each of those
@@ -47,6 +48,8 @@ struct FrameHeader {
     std::optional<Receipt> receipt;
     /// The frame is complete, and also says all that the `recapped_ticks` before it did.
     bool recaps = false;
+    /// Steady slots' baselines are `Confirmed::on_grid`.
+    bool sparse = false;
 };
 
 /// An upper bound on the bits that a range, a presence list's own header and padding add.

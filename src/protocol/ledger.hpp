@@ -82,6 +82,14 @@ public:
         const Block& block = blocks_[slot / word_bits];
         return (block.steady & bit_of(slot)) != 0 ? block.common : confirmed_[slot];
     }
+    /// The same for one that is not steady.
+    Confirmed own_ticks(Slot slot) const { return confirmed_[slot]; }
+    /// The ticks among which its baselines are chosen, in a frame that is `sparse` or not.
+    Confirmed candidates(Slot slot, bool sparse) const {
+        const Block& block = blocks_[slot / word_bits];
+        if ((block.steady & bit_of(slot)) == 0) return confirmed_[slot];
+        return sparse ? block.common.on_grid() : block.common;
+    }
     /// Which of a block's slots in `range` may have a record at `tick`: none; those that had one on
     /// the last two ticks; on the last four, which leaves out a change that was only repeated; and
     /// eight ticks before, for those that take turns.

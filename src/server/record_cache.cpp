@@ -59,6 +59,7 @@ void RecordCache::begin_deltas(std::size_t count) {
     // Each is written as a miss before it is known to be one.
     grow_to(misses_, count + 1);
     grow_to(materials_, count);
+    grow_to(head_starts_, count);
 }
 
 // Encoding mostly waits for memory, so each step of the way is asked for first.
@@ -68,7 +69,7 @@ inline void RecordCache::gather_materials() {
         faces_->store_of(miss.source()).prefetch(interest::Faces::index_of(miss.source()));
     protocol::Confirmed confirmed;
     std::array<Tick, 3> ticks{};
-    Material* material = materials_.data();
+    protocol::Material* material = materials_.data();
     for (const Miss& miss : misses) {
         if (miss.confirmed != confirmed) {
             confirmed = miss.confirmed;
@@ -84,32 +85,49 @@ inline void RecordCache::gather_materials() {
     }
 }
 
-std::size_t RecordCache::finish_deltas() {
-    if (miss_count_ == 0) return 0;
-    gather_materials();
-    const auto misses = std::span(misses_).first(std::exchange(miss_count_, 0));
-    const Material* material = materials_.data();
-    std::size_t bits = 0;
-    for (auto miss = misses.begin(); miss != misses.end();) {
-        const protocol::Confirmed confirmed = miss->confirmed;
-        const protocol::Baselines baselines(confirmed, tick_);
-        const protocol::Predictor predictor(baselines);
-        const Tick since = confirmed.newest();
-        for (; miss != misses.end() && miss->confirmed == confirmed; ++miss, ++material) {
-            const Encoded record = encode([&](wire::BitWriter& out) {
-                if (material->rows[2] != nullptr) [[likely]]
-                    protocol::put_delta(out, material->now, material->rows, predictor, since);
-                if (out.bits() > 0 && out.bits() <= protocol::record_bits_max) [[likely]]
-                    return;
-                out = next_writer();
-                protocol::put_absolute(out, snapshot(miss->source()), since, true, class_count());
-            });
-            *miss->out = record;
-            bits += record.bits();
-            if (baselines.age <= keyed_age_max)
-                entries_[place_of(miss->key) & index_mask_] = {miss->key, record};
+Encoded RecordCache::encode_delta(std::size_t miss, const protocol::Predictor& predictor) {
+    const auto& [now, rows] = materials_[miss];
+    const Tick since = misses_[miss].confirmed.newest();
+    return encode([&](wire::BitWriter& out) {
+        if (rows[2] != nullptr) [[likely]] {
+            put_delta(out, now, rows, predictor, since, head_starts_[miss]);
+            if (out.bits() <= protocol::record_bits_max) return;
         }
+        out = next_writer();
+        protocol::put_absolute(out, snapshot(misses_[miss].source()), since, true, class_count());
+    });
+}
+
+// For those that have the same baselines.
+inline std::size_t RecordCache::encode_misses(std::size_t first, std::size_t end) {
+    const protocol::Confirmed confirmed = misses_[first].confirmed;
+    const protocol::Baselines baselines(confirmed, tick_);
+    const protocol::Predictor predictor(baselines);
+    make_head_starts(std::span(materials_).subspan(first, end - first), predictor,
+                     &head_starts_[first]);
+    std::size_t bits = 0;
+    for (std::size_t i = first; i < end; ++i) {
+        const protocol::HeadStart start = head_starts_[i];
+        const Encoded record = is_whole_delta(start, materials_[i].now, confirmed.newest())
+                                   ? Encoded(start.bits, start.length)
+                                   : encode_delta(i, predictor);
+        const Miss& miss = misses_[i];
+        *miss.out = record;
+        bits += record.bits();
+        if (baselines.age <= keyed_age_max)
+            entries_[place_of(miss.key) & index_mask_] = {miss.key, record};
     }
+    return bits;
+}
+
+std::size_t RecordCache::finish_deltas() {
+    gather_materials();
+    std::size_t bits = 0;
+    for (std::size_t first = 0, end = 0; first < miss_count_; first = end) {
+        while (end < miss_count_ && misses_[end].confirmed == misses_[first].confirmed) ++end;
+        bits += encode_misses(first, end);
+    }
+    miss_count_ = 0;
     return bits;
 }
 

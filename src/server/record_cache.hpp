@@ -86,12 +86,6 @@ private:
         Source source() const { return static_cast<Source>(key & low_bits(interest::source_bits)); }
     };
 
-    /// What a miss is encoded from.
-    struct Material {
-        store::Snapshot now{};
-        protocol::BaselineRows rows{};
-    };
-
     // A key holds, from the top: 8 bits that tell ticks apart, 20 of age, two gaps of 4, and 28 of
     // source. No real gap is 15, which leaves room for the other kinds of record.
     static constexpr Tick keyed_age_max = low_bits(20);
@@ -117,6 +111,8 @@ private:
         return wire::BitWriter({&long_records_[long_bytes_], protocol::record_buffer_bytes});
     }
     void gather_materials();
+    std::size_t encode_misses(std::size_t first, std::size_t end);
+    Encoded encode_delta(std::size_t miss, const protocol::Predictor& predictor);
     template <class Write>
     Encoded encode(Write write);
     template <class Write>
@@ -124,7 +120,8 @@ private:
 
     std::vector<Entry> entries_;
     std::vector<Miss> misses_;
-    std::vector<Material> materials_;
+    std::vector<protocol::Material> materials_;
+    std::vector<protocol::HeadStart> head_starts_;
     std::size_t miss_count_ = 0;
     std::size_t index_mask_ = 0;
     std::uint64_t stamp_ = 0;

@@ -23,6 +23,21 @@ constexpr unsigned octave_bits = 23;
 
 std::uint32_t scatter(EntityIndex entity) { return entity * 0x9e37'79b9U; }
 
+std::uint64_t movers_in(const StreamState& stream, std::size_t word) {
+    return stream.due(word) & stream.view().blocks()[word].live;
+}
+
+std::int32_t grade_of(const world::World& world, const interest::View& view, Slot slot) {
+    // A little noise lets the bar part those of equal weight.
+    return std::bit_cast<std::int32_t>(weight_of(world, view, slot)) +
+           static_cast<std::int32_t>(scatter(view.entity(slot)) >> (32 - octave_bits + 3));
+}
+
+// An entity has one phase for all clients, so that they share its records.
+std::uint32_t phase_of(EntityIndex entity, std::uint32_t period) {
+    return scatter(entity) >> 12U & (period - 1);
+}
+
 }  // namespace
 
 float weight_of(const world::World& world, const interest::View& view, Slot slot) {
@@ -57,6 +72,7 @@ inline bool Rota::is_due_for_review(EntityIndex player) const {
 }
 
 void Rota::review(const StreamState& stream, const world::World& world, Scratch& scratch) {
+    if (is_in_force()) add_newcomers(stream, world);
     if (!is_due_for_review(stream.view().player())) return;
     const Usage usage = std::exchange(usage_, {});
     // After an overflow there is no saving left to even out the next frames.
@@ -65,7 +81,7 @@ void Rota::review(const StreamState& stream, const world::World& world, Scratch&
                               static_cast<double>(usage.frames * (usage.bytes + 1));
     std::size_t wanted = 0;
     for (std::size_t word = 0; word < stream.words(); ++word)
-        wanted += count_bits(stream.due(word) & stream.in_motion(word));
+        wanted += count_bits(movers_in(stream, word));
     const double share = affordable / static_cast<double>(wanted + 1);
     if (affordable < affordable_min || share < share_min || share >= 1) return blocks_.clear();
     draw_up(stream, world, affordable, scratch);
@@ -90,34 +106,40 @@ std::int32_t Rota::find_bar(std::span<const std::int32_t> grades, double afforda
     return high;
 }
 
+void Rota::add_newcomers(const StreamState& stream, const world::World& world) {
+    const interest::View& view = stream.view();
+    blocks_.resize(stream.words());
+    view.each(&interest::View::Block::entered, [&](Slot slot, EntityIndex entity) {
+        const std::uint32_t period = 1U << halvings(grade_of(world, view, slot), bar_);
+        auto& resting = blocks_[slot / word_bits].resting;
+        for (std::uint32_t tick = 0; tick < period_max; ++tick) {
+            resting[tick] &= ~bit_of(slot);
+            resting[tick] |= (tick & (period - 1)) != phase_of(entity, period) ? bit_of(slot) : 0;
+        }
+    });
+}
+
 void Rota::draw_up(const StreamState& stream, const world::World& world, double affordable,
                    Scratch& scratch) {
     const interest::View& view = stream.view();
-    const auto movers = [&](std::size_t word) {
-        return SetBits(stream.due(word) & stream.in_motion(word), word);
-    };
+    const auto movers = [&](std::size_t word) { return SetBits(movers_in(stream, word), word); };
     scratch.grades.clear();
     for (std::size_t word = 0; word < stream.words(); ++word) {
-        for (const Slot slot : movers(word)) {
-            // A little noise lets the bar part those of equal weight.
-            const std::uint32_t noise = scatter(view.entity(slot)) >> (32 - octave_bits + 3);
-            scratch.grades.push_back(std::bit_cast<std::int32_t>(weight_of(world, view, slot)) +
-                                     static_cast<std::int32_t>(noise));
-        }
+        for (const Slot slot : movers(word)) scratch.grades.push_back(grade_of(world, view, slot));
     }
-    const std::int32_t bar = find_bar(scratch.grades, affordable);
+    bar_ = find_bar(scratch.grades, affordable);
 
     blocks_.resize(stream.words());
     const std::int32_t* grade = scratch.grades.data();
     for (std::size_t word = 0; word < stream.words(); ++word) {
-        // By period plus phase. An entity has one phase for all clients, so they share its records.
+        // By period plus phase.
         std::array<std::uint64_t, 2 * std::size_t{period_max}> shifts{};
         for (const Slot slot : movers(word)) {
-            const std::uint32_t period = 1U << halvings(*grade++, bar);
-            shifts[period + (scatter(view.entity(slot)) >> 12U & (period - 1))] |= bit_of(slot);
+            const std::uint32_t period = 1U << halvings(*grade++, bar_);
+            shifts[period + phase_of(view.entity(slot), period)] |= bit_of(slot);
         }
         for (std::uint32_t tick = 0; tick < period_max; ++tick) {
-            std::uint64_t resting = stream.due(word) & stream.in_motion(word);
+            std::uint64_t resting = movers_in(stream, word);
             for (std::uint32_t period = 1; period <= period_max; period *= 2)
                 resting &= ~shifts[period + tick % period];
             blocks_[word].resting[tick] = resting;

@@ -33,8 +33,11 @@ public:
     /// The slots of one block whose turn it is not.
     std::uint64_t resting(const StreamState& stream, std::size_t word, Tick tick) const {
         if (word >= blocks_.size()) return 0;
-        return blocks_[word].resting[tick % period_max] & ~blocks_[word].late &
-               stream.in_motion(word);
+        // Until its keyframe is confirmed, an entity's records would be whole values.
+        const interest::View::Block& seen = stream.view().blocks()[word];
+        const std::uint64_t moving = stream.in_motion(word);
+        return (blocks_[word].resting[tick % period_max] & ~blocks_[word].late & moving) |
+               (seen.live & seen.held & ~moving);
     }
     /// For those whose turn it was, and which did not fit: it stays their turn.
     void note_late(std::size_t word, std::uint64_t slots) {
@@ -55,10 +58,12 @@ private:
     bool is_due_for_review(EntityIndex player) const;
     static unsigned halvings(std::int32_t grade, std::int32_t bar);
     static std::int32_t find_bar(std::span<const std::int32_t> grades, double affordable);
+    void add_newcomers(const StreamState& stream, const world::World& world);
     void draw_up(const StreamState& stream, const world::World& world, double affordable,
                  Scratch& scratch);
 
     std::vector<Block> blocks_;
+    std::int32_t bar_ = 0;
     /// Since it was last drawn up, or since anything was first held back.
     Usage usage_;
 };

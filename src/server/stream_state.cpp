@@ -49,6 +49,7 @@ void StreamState::note_lost(const protocol::Ledger::Datagram& datagram) {
 }
 
 void StreamState::note_changes(Tick now) {
+    sparse_ = is_lossy(now);
     const auto seen = view_->blocks();
     if (blocks_.size() < seen.size()) {
         grow_to(blocks_, seen.size());
@@ -110,7 +111,7 @@ void StreamState::add_unusual(Slot slot, RecordBatch& batch) const {
     } else if ((seen.held & bit) == 0) {
         batch.add(steady, cache.keyframe(source, view_->entity(slot), visits_[slot].count));
     } else if (established(slot) && ledger_.confirmed(slot).oldest() >= switched_at) {
-        batch.add_delta(steady, source, ledger_.confirmed(slot));
+        batch.add_delta(steady, source, ledger_.candidates(slot, sparse_));
     } else {
         const Tick since = known_tick(slot);
         batch.add(steady,
@@ -119,32 +120,42 @@ void StreamState::add_unusual(Slot slot, RecordBatch& batch) const {
     }
 }
 
+inline std::uint64_t StreamState::plain_deltas(std::size_t word) const {
+    return in_motion(word) & ~sight_->switched(word);
+}
+
 std::size_t StreamState::encode(std::span<const std::uint64_t> slots, std::size_t first_word,
                                 RecordBatch& batch, RecordBatch::Joining joining,
                                 std::size_t bits_max) const {
     batch.begin(words(), joining);
-    RecordCache::Basis basis({}, batch.cache());
     std::size_t count = 0;
-    for (std::size_t i = 0; i < slots.size() && batch.bits() <= bits_max; ++i) {
-        const std::size_t word = first_word + i;
+    protocol::Confirmed common;
+    RecordCache::Basis basis(common, batch.cache());
+    for (std::size_t i = 0, word = first_word; i < slots.size(); ++i, ++word) {
         const protocol::Ledger::Block& known = ledger_.blocks()[word];
-        const auto& sources = sight_->sources(word);
-        const std::uint64_t deltas = in_motion(word) & ~sight_->switched(word);
         const std::uint64_t steady = slots[i] & known.steady;
-        if ((steady & ~deltas) != 0) [[unlikely]] {
+        if ((steady & ~plain_deltas(word)) != 0) [[unlikely]] {
             for (const Slot slot : SetBits(steady, word)) add_unusual(slot, batch);
         } else if (steady != 0) {
-            if (known.common != basis.confirmed()) basis = {known.common, batch.cache()};
-            batch.add_steady(word, steady, sources, basis);
+            if (std::exchange(common, known.common) != known.common)
+                basis = {sparse_ ? common.on_grid() : common, batch.cache()};
+            batch.add_steady(word, steady, sight_->sources(word), basis);
         }
-        for (const Slot slot : SetBits(slots[i] & ~steady, word)) {
+        count += count_bits(steady);
+    }
+    for (std::size_t i = 0, word = first_word; i < slots.size() && batch.bits() <= bits_max;
+         ++i, ++word) {
+        const std::uint64_t others = slots[i] & ~ledger_.blocks()[word].steady;
+        const std::uint64_t deltas = plain_deltas(word);
+        const auto& sources = sight_->sources(word);
+        for (const Slot slot : SetBits(others, word)) {
             if ((deltas & bit_of(slot)) != 0) [[likely]] {
-                batch.add_delta(false, sources[slot % word_bits], ledger_.confirmed(slot));
+                batch.add_delta(false, sources[slot % word_bits], ledger_.own_ticks(slot));
             } else {
                 add_unusual(slot, batch);
             }
         }
-        count += count_bits(slots[i]);
+        count += count_bits(others);
     }
     batch.finish();
     return count;

@@ -70,7 +70,9 @@ public:
 
     /// Whether the link has lost anything lately.
     bool is_lossy(Tick now) const { return now < repeat_until_; }
-    /// Whether those make up for the last ticks' frames. Leaves are not repeated.
+    /// Whether this tick's frame is `FrameHeader::sparse`.
+    bool is_sparse() const { return sparse_; }
+    /// Whether the repeats make up for the last ticks' frames. Leaves are not repeated.
     bool recaps(Tick now) const {
         return is_lossy(now) && now - last_leave_ > protocol::recapped_ticks;
     }
@@ -101,6 +103,7 @@ private:
         std::uint32_t count = 0;
     };
 
+    std::uint64_t plain_deltas(std::size_t word) const;
     void add_unusual(Slot slot, RecordBatch& batch) const;
     Tick known_tick(Slot slot) const;
     void note_lost(const protocol::Ledger::Datagram& datagram);
@@ -113,6 +116,7 @@ private:
     std::vector<Block> blocks_;
     std::vector<Visit> visits_;
     Tick repeat_until_ = 0, last_leave_ = 0;
+    bool sparse_ = false;
 };
 
 }  // namespace ambit::server
