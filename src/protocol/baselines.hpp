@@ -10,6 +10,9 @@
 
 namespace ambit::protocol {
 
+/// Baselines that are closer together magnify rounding noise, and more distant ones miss turns.
+inline constexpr std::uint32_t usual_gap = 3;
+
 /// The ticks at which the client is known to have decoded a record for one slot.
 class Confirmed {
 public:
@@ -36,8 +39,9 @@ public:
     /// Only the ticks that are multiples of three, unless that leaves too few or too old ones.
     /// Clients with different delays and losses then have the same baselines more often.
     Confirmed on_grid() const {
+        static_assert(usual_gap == 3);
         constexpr std::uint64_t every_third = 0b1'001'001'001'001'001;
-        const std::uint64_t ticks = (std::uint64_t{earlier()} << 1U | 1U) & every_third << newest() % 3;
+        const std::uint64_t ticks = (std::uint64_t{earlier()} << 1U | 1U) & every_third << newest() % usual_gap;
         if (count_bits(ticks) < 3 || (ticks & low_bits(6)) == 0) return *this;
         const auto skipped = static_cast<unsigned>(std::countr_zero(ticks));
         Confirmed thinned(newest() - skipped);
@@ -68,14 +72,11 @@ struct Baselines {
     }
 
 private:
-    // Baselines that are close together magnify rounding noise, and distant ones miss turns.
-    static constexpr std::uint32_t best_gap = 3;
-
     static constexpr std::uint32_t gap_max = 12;
 
     static std::uint32_t next_gap(std::uint32_t earlier) {
         const auto ticks = static_cast<std::uint32_t>(earlier & low_bits(gap_max));
-        const std::uint32_t far_enough = ticks >> (best_gap - 1) << (best_gap - 1);
+        const std::uint32_t far_enough = ticks >> (usual_gap - 1) << (usual_gap - 1);
         // The nearest that is far enough, or else the farthest, with no branch to mispredict.
         const std::uint32_t nearest = far_enough & (0 - far_enough);
         return wire::width(nearest | (ticks & (nearest - 1)));

@@ -2,8 +2,8 @@ find_package(absl REQUIRED)
 
 ambit_library(server_config CORE SOURCES server_config.cpp USES ambit::base)
 ambit_library(server CORE
-  SOURCES allowance.cpp bulletin.cpp conduct.cpp courier.cpp frame_writer.cpp input_buffer.cpp
-          large_sender.cpp metadata.cpp
+  SOURCES allowance.cpp bulletin.cpp conduct.cpp courier.cpp delta_sheets.cpp frame_writer.cpp
+          input_buffer.cpp large_sender.cpp metadata.cpp
           post.cpp realm.cpp record_batch.cpp record_cache.cpp remembered.cpp rota.cpp
           server_fields.cpp server_loop.cpp
           server_messages.cpp server_owners.cpp server_play.cpp server_players.cpp

@@ -9,7 +9,9 @@ constexpr unsigned run_place_bits = 14;
 
 }  // namespace
 
-void RecordBatch::begin_tick(const interest::Faces& faces, Tick tick) {
+void RecordBatch::begin_tick(const interest::Faces& faces, const DeltaSheets& sheets, Tick tick) {
+    sheets_ = &sheets;
+    demand_ = {};
     cache_.begin_tick(faces, tick);
     runs_.clear();
 }
@@ -42,6 +44,28 @@ inline std::size_t RecordBatch::run_for(std::uint64_t key) {
     return place;
 }
 
+inline void RecordBatch::add_deltas(std::uint64_t slots, const Sources& sources,
+                                    const RecordCache::Basis& basis) {
+    Encoded* const first = sections_[0].take(count_bits(slots));
+    const bool is_face = interest::Faces::index_of(sources[*SetBits(slots)]) != sources[*SetBits(slots)];
+    const std::size_t age = basis.usual_age() < DeltaSheets::ages && !is_face ? basis.usual_age() : 0;
+    demand_[age] += count_bits(slots);
+    const std::span<const Encoded> sheet = sheets_->sheet(age);
+    if (sheet.empty()) {
+        bits_ += cache_.deltas(sources.data(), slots, basis, first);
+        return;
+    }
+    std::size_t bits = 0;
+    Encoded* out = first;
+    for (const std::uint32_t index : SetBits(slots)) {
+        *out = sheet[std::min<std::size_t>(sources[index], sheet.size() - 1)];
+        const std::uint32_t length = out->bits();
+        bits += length != 0 ? length : cache_.deltas(&sources[index], 1, basis, out);
+        ++out;
+    }
+    bits_ += bits;
+}
+
 void RecordBatch::add_steady(std::size_t word, std::uint64_t slots, const Sources& sources,
                              const RecordCache::Basis& basis) {
     Section& steady = sections_[0];
@@ -57,7 +81,7 @@ void RecordBatch::add_steady(std::size_t word, std::uint64_t slots, const Source
             return add(true, run.joined);
         }
     }
-    bits_ += cache_.deltas(sources.data(), slots, basis, steady.take(records.size()));
+    add_deltas(slots, sources, basis);
 }
 
 void RecordBatch::finish() {

@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "server/delta_sheets.hpp"
 #include "server/record_cache.hpp"
 
 namespace ambit::server {
@@ -20,7 +21,8 @@ public:
     /// Whether a run may stand for several records.
     enum class Joining : std::uint8_t { allowed, never };
 
-    void begin_tick(const interest::Faces& faces, Tick tick);
+    void begin_tick(const interest::Faces& faces, const DeltaSheets& sheets, Tick tick);
+    const DeltaSheets::Demand& demand() const { return demand_; }
     RecordCache& cache() { return cache_; }
     const RecordCache& cache() const { return cache_; }
 
@@ -66,9 +68,12 @@ private:
     };
 
     bool looks_like_last(std::size_t word, std::uint64_t slots, const Sources& sources);
+    void add_deltas(std::uint64_t slots, const Sources& sources, const RecordCache::Basis& basis);
     std::size_t run_for(std::uint64_t key);
 
     RecordCache cache_;
+    const DeltaSheets* sheets_ = nullptr;
+    DeltaSheets::Demand demand_{};
     std::array<Section, 2> sections_;
     std::size_t bits_ = 0;
     Joining joining_ = Joining::never;

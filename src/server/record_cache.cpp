@@ -62,6 +62,18 @@ void RecordCache::begin_deltas(std::size_t count) {
     grow_to(head_starts_, count);
 }
 
+inline protocol::Material RecordCache::material_for(Source source,
+                                                    const std::array<Tick, 3>& ticks) const {
+    const store::Store& store = faces_->store_of(source);
+    const EntityIndex entity = interest::Faces::index_of(source);
+    const store::Snapshot now = store.snapshot_since(entity, ticks[0]);
+    if (now.plain_changed > ticks[0]) {
+        prefetch_line(now.changed);
+        prefetch_line(now.row + now.layout->tracked_words);
+    }
+    return {now, store.past(entity, ticks, now)};
+}
+
 // Encoding mostly waits for memory, so each step of the way is asked for first.
 inline void RecordCache::gather_materials() {
     const auto misses = std::span(misses_).first(miss_count_);
@@ -75,27 +87,52 @@ inline void RecordCache::gather_materials() {
             confirmed = miss.confirmed;
             ticks = protocol::Baselines(confirmed, tick_).ticks(tick_);
         }
-        const store::Store& store = faces_->store_of(miss.source());
-        const EntityIndex entity = interest::Faces::index_of(miss.source());
-        const store::Snapshot now = store.snapshot_since(entity, ticks[0]);
-        const protocol::BaselineRows rows = store.past(entity, ticks, now);
+        const auto& [now, rows] = *material++ = material_for(miss.source(), ticks);
         for (const store::Word* row : {now.row, rows[0], rows[1], rows[2]}) prefetch_line(row);
-        if (now.plain_changed > ticks[0]) prefetch_line(now.changed);
-        *material++ = {now, rows};
     }
 }
 
-Encoded RecordCache::encode_delta(std::size_t miss, const protocol::Predictor& predictor) {
-    const auto& [now, rows] = materials_[miss];
-    const Tick since = misses_[miss].confirmed.newest();
+Encoded RecordCache::encode_delta(std::size_t index, Source source,
+                                  const protocol::Predictor& predictor, Tick since) {
+    const protocol::Material& material = materials_[index];
     return encode([&](wire::BitWriter& out) {
-        if (rows[2] != nullptr) [[likely]] {
-            put_delta(out, now, rows, predictor, since, head_starts_[miss]);
+        if (material.rows[2] != nullptr) [[likely]] {
+            put_delta(out, material.now, material.rows, predictor, since, head_starts_[index]);
             if (out.bits() <= protocol::record_bits_max) return;
         }
         out = next_writer();
-        protocol::put_absolute(out, snapshot(misses_[miss].source()), since, true, class_count());
+        protocol::put_absolute(out, snapshot(source), since, true, class_count());
     });
+}
+
+// From the material and the head start at `index`.
+inline Encoded RecordCache::finish_delta(std::size_t index, Source source,
+                                         const protocol::Predictor& predictor, Tick since) {
+    const protocol::HeadStart start = head_starts_[index];
+    return is_whole_delta(start, materials_[index].now, since)
+               ? Encoded(start.bits, start.length)
+               : encode_delta(index, source, predictor, since);
+}
+
+void RecordCache::encode_ahead(std::span<const EntityIndex> entities, protocol::Confirmed confirmed,
+                               Encoded* by_entity) {
+    begin_deltas(entities.size());
+    const protocol::Baselines baselines(confirmed, tick_);
+    const protocol::Predictor predictor(baselines);
+    const std::array<Tick, 3> ticks = baselines.ticks(tick_);
+    std::size_t count = 0;
+    for (const EntityIndex entity : entities) {
+        // What is at rest is in few clients' steady slots.
+        if (!faces_->entities().moved_at(entity, tick_)) continue;
+        misses_[count].key = entity;
+        materials_[count++] = material_for(entity, ticks);
+    }
+    make_head_starts(std::span(materials_).first(count), predictor, head_starts_.data());
+    for (std::size_t i = 0; i < count; ++i) {
+        const Source entity = misses_[i].source();
+        const Encoded record = finish_delta(i, entity, predictor, ticks[0]);
+        by_entity[entity] = record.bits() <= Encoded::inline_bits_max ? record : Encoded();
+    }
 }
 
 // For those that have the same baselines.
@@ -107,11 +144,8 @@ inline std::size_t RecordCache::encode_misses(std::size_t first, std::size_t end
                      &head_starts_[first]);
     std::size_t bits = 0;
     for (std::size_t i = first; i < end; ++i) {
-        const protocol::HeadStart start = head_starts_[i];
-        const Encoded record = is_whole_delta(start, materials_[i].now, confirmed.newest())
-                                   ? Encoded(start.bits, start.length)
-                                   : encode_delta(i, predictor);
         const Miss& miss = misses_[i];
+        const Encoded record = finish_delta(i, miss.source(), predictor, confirmed.newest());
         *miss.out = record;
         bits += record.bits();
         if (baselines.age <= keyed_age_max)

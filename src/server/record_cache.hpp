@@ -44,6 +44,11 @@ public:
         /// Equal only for the same baselines in the same tick. The low `source_bits` are 0.
         std::uint64_t key() const { return key_; }
         bool is_keyed() const { return keyed_; }
+        /// 0 unless the baselines are the usual gap apart.
+        Tick usual_age() const {
+            constexpr std::uint32_t usual_gaps = protocol::usual_gap << 4U | protocol::usual_gap;
+            return (key_ >> 28U & 0xffU) == usual_gaps ? key_ >> 36U & keyed_age_max : 0;
+        }
 
     private:
         friend class RecordCache;
@@ -62,6 +67,10 @@ public:
                        Encoded* out);
     /// Encodes those that were not in the cache, and returns their bits.
     std::size_t finish_deltas();
+
+    /// Writes the entities' deltas by their indices, but for those that any other cache could not read.
+    void encode_ahead(std::span<const EntityIndex> entities, protocol::Confirmed confirmed,
+                      Encoded* by_entity);
 
     Encoded keyframe(Source source, EntityIndex entity, std::uint32_t visit);
     /// With the plain fields that changed after `since`, or with all of them.
@@ -110,9 +119,13 @@ private:
     wire::BitWriter next_writer() {
         return wire::BitWriter({&long_records_[long_bytes_], protocol::record_buffer_bytes});
     }
+    protocol::Material material_for(Source source, const std::array<Tick, 3>& ticks) const;
     void gather_materials();
     std::size_t encode_misses(std::size_t first, std::size_t end);
-    Encoded encode_delta(std::size_t miss, const protocol::Predictor& predictor);
+    Encoded encode_delta(std::size_t index, Source source, const protocol::Predictor& predictor,
+                         Tick since);
+    Encoded finish_delta(std::size_t index, Source source, const protocol::Predictor& predictor,
+                         Tick since);
     template <class Write>
     Encoded encode(Write write);
     template <class Write>

@@ -57,6 +57,9 @@ struct Server::Impl {
     void end_stage(server::TickStage stage) const {
         if (probe != nullptr) probe->end_stage(stage);
     }
+    template <class Work>
+    void on_all_workers(const Work& work);
+    void commit();
     void take_turn(const Turn& turn, const server::TickContext& context, std::uint32_t worker);
     void take_turns(const server::TickContext& context, std::uint32_t worker);
 
@@ -77,6 +80,7 @@ struct Server::Impl {
     Executor executor;
     /// One for each of the executor's workers.
     std::vector<server::Workspace> workspaces;
+    server::DeltaSheets sheets;
     std::vector<Outgoing> messages;
     server::TickTimes times;
     /// Null unless an `Inspection` is measuring.

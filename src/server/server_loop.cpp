@@ -1,6 +1,7 @@
 // The part of `Server` that a host calls: creation, connections and the tick.
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <utility>
 
 #include "server/server_impl.hpp"
@@ -76,6 +77,31 @@ void Server::Impl::order_turns() {
     }
 }
 
+template <class Work>
+void Server::Impl::on_all_workers(const Work& work) {
+    if (executor.workers == 1) return work(0);
+    executor.run(std::cref(work));
+}
+
+void Server::Impl::commit() {
+    realm.world.begin_commit(realm.last_tick);
+    const std::span<const store::EntityIndex> changed = realm.world.store().changed();
+    sheets.begin_tick(realm.last_tick, changed);
+    workspaces.resize(executor.workers);
+    on_all_workers([&](std::uint32_t worker) {
+        server::RecordBatch& records = workspaces[worker].records;
+        records.begin_tick(realm.faces, sheets, realm.last_tick);
+        // A few at a time, so that they are encoded while they are at hand.
+        constexpr std::size_t step = 128;
+        const std::size_t end = changed.size() * (worker + 1) / workspaces.size();
+        for (std::size_t i = changed.size() * worker / workspaces.size(); i < end; i += step) {
+            const auto some = changed.subspan(i, std::min(step, end - i));
+            realm.world.finish_commit(some);
+            sheets.fill(some, records.cache());
+        }
+    });
+}
+
 void Server::Impl::take_turn(const Turn& turn, const server::TickContext& context,
                              std::uint32_t worker) {
     server::Workspace& workspace = workspaces[worker];
@@ -91,7 +117,6 @@ void Server::Impl::take_turn(const Turn& turn, const server::TickContext& contex
 void Server::Impl::take_turns(const server::TickContext& context, std::uint32_t worker) {
     server::Workspace& workspace = workspaces[worker];
     workspace.dispatch.clear();
-    workspace.records.begin_tick(realm.faces, context.tick);
     const std::size_t end = turns.size() * (worker + 1) / workspaces.size();
     for (std::size_t i = turns.size() * worker / workspaces.size(); i < end; ++i) {
         if (i + 3 < end) {
@@ -177,7 +202,7 @@ Server::Output Server::tick(Time now) {
     self.run_passes(++realm.last_tick);
     self.times.note(realm.last_tick, realm.now);
     realm.faces.update(realm.last_tick);
-    realm.world.commit(realm.last_tick);
+    self.commit();
     realm.world.flag_news(realm.metadata.changed().members());
     realm.world.flag_news(self.sessions.post().stream_letters().entities.members());
     self.end_stage(server::TickStage::commit);
@@ -192,14 +217,8 @@ Server::Output Server::tick(Time now) {
                                       self.search_interval,
                                       self.times,
                                       self.probe};
-    self.workspaces.resize(self.executor.workers);
     if (self.probe != nullptr) self.probe->begin_turns(self.executor.workers);
-    const auto work = [&](std::uint32_t worker) { self.take_turns(context, worker); };
-    if (self.executor.workers == 1) {
-        work(0);
-    } else {
-        self.executor.run(work);
-    }
+    self.on_all_workers([&](std::uint32_t worker) { self.take_turns(context, worker); });
     for (const Impl::Turn& turn : self.lone_turns)
         self.take_turn(turn, context, self.executor.workers - 1);
     self.end_stage(server::TickStage::turns);
@@ -207,11 +226,13 @@ Server::Output Server::tick(Time now) {
     const auto closings = self.sessions.take_closings(self.workspaces.back().dispatch);
     self.sessions.post().end_tick();
     realm.metadata.end_tick(realm.last_tick);
+    self.sheets.end_tick(realm.world.store().changed());
     realm.faces.end_tick();
     realm.world.end_tick();
 
     self.messages.clear();
     for (server::Workspace& workspace : self.workspaces) {
+        self.sheets.add_demand(workspace.records.demand());
         workspace.dispatch.list(self.messages);
         for (const auto& [player, change] : workspace.transitions)
             realm.events.push(player, change);

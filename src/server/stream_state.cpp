@@ -7,6 +7,8 @@ namespace {
 
 // After a loss, changes are repeated for this many ticks.
 constexpr Tick wary_ticks = 256;
+// Sparse baselines cost a tenth more bytes. Among this many players, records are shared without.
+constexpr std::uint32_t crowd_min = 200;
 
 }  // namespace
 
@@ -49,7 +51,10 @@ void StreamState::note_lost(const protocol::Ledger::Datagram& datagram) {
 }
 
 void StreamState::note_changes(Tick now) {
-    sparse_ = is_lossy(now);
+    for (const interest::Transition& change : view_->transitions()) {
+        if (change.class_id == player_class_) change.entered ? ++players_seen_ : --players_seen_;
+    }
+    sparse_ = is_lossy(now) && players_seen_ < crowd_min;
     const auto seen = view_->blocks();
     if (blocks_.size() < seen.size()) {
         grow_to(blocks_, seen.size());

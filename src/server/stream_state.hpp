@@ -23,8 +23,8 @@ class StreamState {
 public:
     /// The sight must outlive this. A slot that its view `held` has a keyframe on its way or
     /// confirmed.
-    StreamState(interest::Sight& sight, Tick start)
-        : sight_(&sight), view_(&sight.view()), ledger_(start) {}
+    StreamState(interest::Sight& sight, ClassId player_class, Tick start)
+        : sight_(&sight), view_(&sight.view()), ledger_(start), player_class_(player_class) {}
 
     const interest::Sight& sight() const { return *sight_; }
     const interest::View& view() const { return *view_; }
@@ -116,6 +116,8 @@ private:
     std::vector<Block> blocks_;
     std::vector<Visit> visits_;
     Tick repeat_until_ = 0, last_leave_ = 0;
+    std::uint32_t players_seen_ = 0;
+    ClassId player_class_;
     bool sparse_ = false;
 };
 

@@ -225,11 +225,10 @@ void Store::begin_commit(Tick tick) {
     });
 }
 
-void Store::commit_share(std::size_t share, std::size_t shares) {
+void Store::finish_commit(std::span<const EntityIndex> entities) {
     const Tick tick = next_tick_ - 1;
-    const std::size_t end = changed_.size() * (share + 1) / shares;
-    for (std::size_t i = changed_.size() * share / shares; i < end; ++i) {
-        const Entity entity = entities_[changed_[i]];
+    for (const EntityIndex index : entities) {
+        const Entity entity = entities_[index];
         Table& table = tables_[entity.table];
         std::uint64_t tracked = 0;
         for (std::size_t word = 0; word < table.mask_words; ++word) {

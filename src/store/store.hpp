@@ -96,12 +96,11 @@ public:
     /// Stamps everything written since the last commit with `tick`, and clears the dirty masks.
     void commit(Tick tick) {
         begin_commit(tick);
-        commit_share(0, 1);
+        finish_commit(changed_);
     }
-    /// The same in parts. Each share must be committed, on any thread, before anything is read but
-    /// `changed`.
+    /// The same in two steps. The second is for all of `changed`, in parts and on any threads.
     void begin_commit(Tick tick);
-    void commit_share(std::size_t share, std::size_t shares);
+    void finish_commit(std::span<const EntityIndex> entities);
     /// The entities that were written or touched before the last commit, and were not new.
     std::span<const EntityIndex> changed() const { return changed_; }
 
@@ -138,6 +137,10 @@ public:
         const Activity& activity = activity_of(entity);
         const Tick age = activity.last_jump - tick;
         return age < word_bits && (activity.jumps >> age & 1U) != 0;
+    }
+    /// Whether its tracked words last changed in that tick.
+    bool moved_at(EntityIndex entity, Tick tick) const {
+        return activity_of(entity).trail.newest == tick;
     }
     /// The tick of the last change to the standing or a small field.
     Tick last_change(EntityIndex entity) const {

@@ -140,8 +140,8 @@ std::span<const EntityIndex> World::settle() {
     return settled_;
 }
 
-void World::commit(Tick tick) {
-    store_.commit(tick);
+void World::begin_commit(Tick tick) {
+    store_.begin_commit(tick);
     flag_news(regrouped_.members());
     for (const EntityIndex entity : store_.changed()) {
         places_[entity].reach_and_changed |= Place::changed_bit;

@@ -136,7 +136,8 @@ public:
     /// since the last call, destroyed ones included. Valid until the next call.
     std::span<const EntityIndex> settle();
     /// Seals the tick's changes, and flags the places of the entities that have any.
-    void commit(Tick tick);
+    void begin_commit(Tick tick);
+    void finish_commit(std::span<const EntityIndex> entities) { store_.finish_commit(entities); }
     /// Flags these places too, until the tick ends.
     void flag_news(std::span<const EntityIndex> entities);
     /// Every view has seen the commit, so destroyed entities' indices may be reused.
