@@ -137,7 +137,8 @@ void TrafficMeter::add_record(const server::StreamDialect& dialect, protocol::Sl
     if (kind == RecordKind::absolute) {
         get_absolute(costs, layout, row_.data());
     } else {
-        const protocol::Baselines baselines(stream.ledger().candidates(slot, stream.is_sparse()), tick);
+        const protocol::Baselines baselines(stream.ledger().candidates(slot, stream.is_sparse()),
+                                            tick);
         const interest::Source source = sight.source(slot);
         const protocol::BaselineRows rows = sight.faces().store_of(source).past(
             interest::Faces::index_of(source), baselines.ticks(tick), sight.snapshot(slot));

@@ -5,3 +5,4 @@ ambit_library(protocol CORE
 ambit_keep_inlining(protocol)
 # Vectors that are wider than the processor's pass only between inline functions.
 target_compile_options(ambit_protocol PRIVATE -Wno-psabi)
+ambit_keep_scalar(protocol)

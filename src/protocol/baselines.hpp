@@ -41,7 +41,8 @@ public:
     Confirmed on_grid() const {
         static_assert(usual_gap == 3);
         constexpr std::uint64_t every_third = 0b1'001'001'001'001'001;
-        const std::uint64_t ticks = (std::uint64_t{earlier()} << 1U | 1U) & every_third << newest() % usual_gap;
+        const std::uint64_t ticks =
+            (std::uint64_t{earlier()} << 1U | 1U) & every_third << newest() % usual_gap;
         if (count_bits(ticks) < 3 || (ticks & low_bits(6)) == 0) return *this;
         const auto skipped = static_cast<unsigned>(std::countr_zero(ticks));
         Confirmed thinned(newest() - skipped);

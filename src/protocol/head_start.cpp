@@ -58,8 +58,7 @@ struct GroupColumns {
 
 [[gnu::flatten]] void code_together(std::span<const Material> materials, const Predictor& predictor,
                                     HeadStart* head_starts) {
-    const auto& groups = materials.front().now.layout->groups;
-    const store::LaneGroup& group = groups.front();
+    const store::LaneGroup& group = materials.front().now.layout->groups.front();
     const GroupColumns columns(materials, group);
 
     std::array<std::array<Residuals<Column>, courses>, store::LaneGroup::size_max> lanes;
@@ -92,11 +91,10 @@ struct GroupColumns {
     }
 
     // The second word of each head start is put together here, for all at once.
-    static_assert(offsetof(HeadStart, surprises) == 6 && offsetof(HeadStart, complete) == 7);
+    static_assert(offsetof(HeadStart, surprises) == 6 && offsetof(HeadStart, is_plain) == 7);
     const Column fits = ~unequal(least(shortest / 4, 32U), shortest / 4);
-    const Word complete = groups.size() == 1 ? 1U << 24U : 0;
     const Column rest =
-        (shortest / 4 | (surprises != 0 ? Column{} + (1U << 16U) : Column{} + complete)) & fits;
+        (shortest / 4 | (surprises != 0 ? Column{} + (1U << 16U) : Column{} + (1U << 24U))) & fits;
     for (std::size_t i = 0; i < materials.size(); ++i)
         head_starts[i] = std::bit_cast<HeadStart>(std::array{bits[i], rest[i]});
 }

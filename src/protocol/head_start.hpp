@@ -24,8 +24,8 @@ struct HeadStart {
     std::uint16_t length = 0;
     /// The group has surprises to go before them.
     bool surprises = false;
-    /// There is no more to say of the tracked lanes.
-    bool complete = false;
+    /// They have been worked out, and it has none.
+    bool is_plain = false;
 };
 
 /// Gives one for each material. It gains most where neighbours are of the same class.

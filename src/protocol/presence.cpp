@@ -56,12 +56,10 @@ std::size_t Presence::extent() const {
 void Presence::put(BitWriter& out) const {
     const std::size_t guess = best_guess();
     const std::size_t count = differences_[guess];
-    // A local writer stays in registers, whatever bytes it stores.
-    BitWriter local = out;
-    local.put(guess, guess_bits);
-    local.put_golomb(count, listed_order);
-    if (count > 0) {
-        const unsigned order = rice_order(count, extent());
+    out.put(guess, guess_bits);
+    out.put_golomb(count, listed_order);
+    if (count == 0) return;
+    out.put_locally([&, order = rice_order(count, extent())](BitWriter& local) {
         local.put(order, rice_order_bits);
         Slot next = range_.first;
         for (std::size_t i = 0; i < slots_.size(); ++i) {
@@ -72,8 +70,7 @@ void Presence::put(BitWriter& out) const {
                 next = slot + 1;
             }
         }
-    }
-    out = local;
+    });
 }
 
 void get_presence(BitReader& in, std::vector<std::uint64_t>& slots, SlotRange range,

@@ -42,8 +42,13 @@ enum class RecordKind : std::uint8_t { delta, delta_with_list, absolute, leave, 
 void put_delta(BitWriter& out, const store::Snapshot& now, const BaselineRows& rows,
                const Predictor& predictor, Tick since, HeadStart head_start = {});
 /// Then the head start's bits are all that `put_delta` would write.
-inline bool is_whole_delta(HeadStart head_start, const store::Snapshot& now, Tick since) {
-    return head_start.complete && now.plain_changed <= since;
+inline bool is_whole_delta(HeadStart head_start, const Material& material, Tick since) {
+    const auto& [now, rows] = material;
+    if (!head_start.is_plain || now.plain_changed > since) return false;
+    Word motion = 0;
+    for (std::size_t i = now.layout->groups.front().size; i < now.layout->tracked_words; ++i)
+        motion |= (now.row[i] ^ rows[0][i]) | (rows[0][i] ^ rows[1][i]) | (rows[1][i] ^ rows[2][i]);
+    return motion == 0;
 }
 /// Without `since` every plain field is sent, but for the initial-only ones.
 void put_absolute(BitWriter& out, const store::Snapshot& now, std::optional<Tick> since,

@@ -28,7 +28,8 @@ void DeltaSheets::fill(std::span<const EntityIndex> entities, RecordCache& cache
 }
 
 void DeltaSheets::add_demand(const Demand& demand) {
-    for (std::size_t age = 0; age < ages; ++age) demands_[tick_ % demands_.size()][age] += demand[age];
+    for (std::size_t age = 0; age < ages; ++age)
+        demands_[tick_ % demands_.size()][age] += demand[age];
 }
 
 void DeltaSheets::end_tick(std::span<const EntityIndex> changed) {

@@ -1,8 +1,8 @@
 // Deltas that are encoded before anyone asks.
 //
-// Where many clients have baselines of one age, nearly every changed entity's delta is wanted at that
-// age. Encoding them all in the order of memory is then much faster than as the clients ask. The bytes
-// are the same either way.
+// Where many clients have baselines of one age, nearly every changed entity's delta is wanted at
+// that age. Encoding them all in the order of memory is then much faster than as the clients ask.
+// The bytes are the same either way.
 #pragma once
 
 #include <array>
@@ -24,7 +24,8 @@ public:
     void begin_tick(Tick tick, std::span<const EntityIndex> changed);
     /// Call for all of them once they are committed, in parts and on any threads.
     void fill(std::span<const EntityIndex> entities, RecordCache& cache);
-    /// By entity, with no bits where there is none, as in the last. Empty if the age was not chosen.
+    /// By entity, with no bits where there is none, as in the last. Empty if the age was not
+    /// chosen.
     std::span<const Encoded> sheet(std::size_t age) const {
         return (chosen_ >> age & 1U) != 0 ? std::span(sheets_[age]) : std::span<const Encoded>();
     }

@@ -31,7 +31,7 @@ public:
           order_(order),
           work_(workspace),
           words_(stream.words()),
-          header_{writer.sequence_ + 1, stream.ledger().horizon(), order.tick, {}, true,
+          header_{writer.sequence_ + 1, stream.ledger().horizon(), order.tick,        {}, true,
                   order.receipt,        stream.recaps(order.tick), stream.is_sparse()},
           presence_({}, {}, stream.ledger(), order.tick) {
         work_.chosen.resize(words_);

@@ -47,8 +47,10 @@ inline std::size_t RecordBatch::run_for(std::uint64_t key) {
 inline void RecordBatch::add_deltas(std::uint64_t slots, const Sources& sources,
                                     const RecordCache::Basis& basis) {
     Encoded* const first = sections_[0].take(count_bits(slots));
-    const bool is_face = interest::Faces::index_of(sources[*SetBits(slots)]) != sources[*SetBits(slots)];
-    const std::size_t age = basis.usual_age() < DeltaSheets::ages && !is_face ? basis.usual_age() : 0;
+    const bool is_face =
+        interest::Faces::index_of(sources[*SetBits(slots)]) != sources[*SetBits(slots)];
+    const std::size_t age =
+        basis.usual_age() < DeltaSheets::ages && !is_face ? basis.usual_age() : 0;
     demand_[age] += count_bits(slots);
     const std::span<const Encoded> sheet = sheets_->sheet(age);
     if (sheet.empty()) {

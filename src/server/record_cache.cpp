@@ -71,7 +71,9 @@ inline protocol::Material RecordCache::material_for(Source source,
         prefetch_line(now.changed);
         prefetch_line(now.row + now.layout->tracked_words);
     }
-    return {now, store.past(entity, ticks, now)};
+    const protocol::BaselineRows rows = store.past(entity, ticks, now);
+    for (const store::Word* row : {now.row, rows[0], rows[1], rows[2]}) prefetch_line(row);
+    return {now, rows};
 }
 
 // Encoding mostly waits for memory, so each step of the way is asked for first.
@@ -87,8 +89,7 @@ inline void RecordCache::gather_materials() {
             confirmed = miss.confirmed;
             ticks = protocol::Baselines(confirmed, tick_).ticks(tick_);
         }
-        const auto& [now, rows] = *material++ = material_for(miss.source(), ticks);
-        for (const store::Word* row : {now.row, rows[0], rows[1], rows[2]}) prefetch_line(row);
+        *material++ = material_for(miss.source(), ticks);
     }
 }
 
@@ -109,7 +110,7 @@ Encoded RecordCache::encode_delta(std::size_t index, Source source,
 inline Encoded RecordCache::finish_delta(std::size_t index, Source source,
                                          const protocol::Predictor& predictor, Tick since) {
     const protocol::HeadStart start = head_starts_[index];
-    return is_whole_delta(start, materials_[index].now, since)
+    return is_whole_delta(start, materials_[index], since)
                ? Encoded(start.bits, start.length)
                : encode_delta(index, source, predictor, since);
 }
@@ -194,16 +195,15 @@ Encoded RecordCache::join(std::span<const Encoded> records) {
 }
 
 void RecordCache::put_all(wire::BitWriter& out, std::span<const Encoded> records) const {
-    // A local writer stays in registers, whatever bytes it stores.
-    wire::BitWriter local = out;
-    for (const Encoded record : records) {
-        if (record.bits() <= Encoded::inline_bits_max) [[likely]] {
-            local.put(record.content(), record.bits());
-        } else {
-            local.put_bits(&long_records_[record.content()], record.bits());
+    out.put_locally([&](wire::BitWriter& local) {
+        for (const Encoded record : records) {
+            if (record.bits() <= Encoded::inline_bits_max) [[likely]] {
+                local.put(record.content(), record.bits());
+            } else {
+                local.put_bits(&long_records_[record.content()], record.bits());
+            }
         }
-    }
-    out = local;
+    });
 }
 
 }  // namespace ambit::server

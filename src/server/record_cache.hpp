@@ -68,7 +68,8 @@ public:
     /// Encodes those that were not in the cache, and returns their bits.
     std::size_t finish_deltas();
 
-    /// Writes the entities' deltas by their indices, but for those that any other cache could not read.
+    /// Writes the entities' deltas by their indices, but for those that any other cache could not
+    /// read.
     void encode_ahead(std::span<const EntityIndex> entities, protocol::Confirmed confirmed,
                       Encoded* by_entity);
 

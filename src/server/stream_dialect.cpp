@@ -177,7 +177,7 @@ void StreamDialect::welcome(Realm& realm, Session& session) {
     }
     session.takes_notes = true;
     courier_.emplace(has_large_fields);
-    stream_.emplace(session.sight, realm.player_class, realm.last_tick);
+    stream_.emplace(session.sight, realm.last_tick);
     protocol::put_welcome(outbox_, {realm.config.tick_rate,
                                     realm.last_tick,
                                     session.player(),

@@ -50,21 +50,27 @@ void StreamState::note_lost(const protocol::Ledger::Datagram& datagram) {
     }
 }
 
+void StreamState::note_entry(Slot slot) {
+    ++visits_[slot].count;
+    const EntityIndex entity = view_->entity(slot);
+    const bool is_player = sight_->faces().entities().standing(entity).owner.index == entity;
+    std::uint64_t& players = blocks_[slot / word_bits].players;
+    players = is_player ? players | bit_of(slot) : players & ~bit_of(slot);
+}
+
 void StreamState::note_changes(Tick now) {
-    for (const interest::Transition& change : view_->transitions()) {
-        if (change.class_id == player_class_) change.entered ? ++players_seen_ : --players_seen_;
-    }
-    sparse_ = is_lossy(now) && players_seen_ < crowd_min;
     const auto seen = view_->blocks();
     if (blocks_.size() < seen.size()) {
         grow_to(blocks_, seen.size());
         grow_to(visits_, seen.size() * word_bits);
         ledger_.cover(seen.size());
     }
+    std::uint32_t players = 0;
     for (std::size_t word = 0; word < seen.size(); ++word) {
-        for (const Slot slot : SetBits(seen[word].entered, word)) ++visits_[slot].count;
-
         Block& block = blocks_[word];
+        for (const Slot slot : SetBits(seen[word].entered, word)) note_entry(slot);
+        players += count_bits(block.players & seen[word].live);
+
         const std::uint64_t introduced = seen[word].live & seen[word].held;
         const std::uint64_t changed = sight_->changed(word);
         const std::uint64_t fresh = changed | unconfirmed(word, block.lost & introduced & ~changed);
@@ -76,6 +82,7 @@ void StreamState::note_changes(Tick now) {
         block.fresh = {fresh, block.fresh[0]};
         ledger_.prefetch_slots(word, block.owed | block.repeats);
     }
+    sparse_ = is_lossy(now) && players < crowd_min;
 }
 
 // The tick of the newest record that later ones may build on.
@@ -134,20 +141,7 @@ std::size_t StreamState::encode(std::span<const std::uint64_t> slots, std::size_
                                 std::size_t bits_max) const {
     batch.begin(words(), joining);
     std::size_t count = 0;
-    protocol::Confirmed common;
-    RecordCache::Basis basis(common, batch.cache());
-    for (std::size_t i = 0, word = first_word; i < slots.size(); ++i, ++word) {
-        const protocol::Ledger::Block& known = ledger_.blocks()[word];
-        const std::uint64_t steady = slots[i] & known.steady;
-        if ((steady & ~plain_deltas(word)) != 0) [[unlikely]] {
-            for (const Slot slot : SetBits(steady, word)) add_unusual(slot, batch);
-        } else if (steady != 0) {
-            if (std::exchange(common, known.common) != known.common)
-                basis = {sparse_ ? common.on_grid() : common, batch.cache()};
-            batch.add_steady(word, steady, sight_->sources(word), basis);
-        }
-        count += count_bits(steady);
-    }
+    // The others go first, so that the wait for their memory overlaps with the steady ones.
     for (std::size_t i = 0, word = first_word; i < slots.size() && batch.bits() <= bits_max;
          ++i, ++word) {
         const std::uint64_t others = slots[i] & ~ledger_.blocks()[word].steady;
@@ -161,6 +155,21 @@ std::size_t StreamState::encode(std::span<const std::uint64_t> slots, std::size_
             }
         }
         count += count_bits(others);
+    }
+    protocol::Confirmed common;
+    RecordCache::Basis basis(common, batch.cache());
+    for (std::size_t i = 0, word = first_word; i < slots.size() && batch.bits() <= bits_max;
+         ++i, ++word) {
+        const protocol::Ledger::Block& known = ledger_.blocks()[word];
+        const std::uint64_t steady = slots[i] & known.steady;
+        if ((steady & ~plain_deltas(word)) != 0) [[unlikely]] {
+            for (const Slot slot : SetBits(steady, word)) add_unusual(slot, batch);
+        } else if (steady != 0) {
+            if (std::exchange(common, known.common) != known.common)
+                basis = {sparse_ ? common.on_grid() : common, batch.cache()};
+            batch.add_steady(word, steady, sight_->sources(word), basis);
+        }
+        count += count_bits(steady);
     }
     batch.finish();
     return count;

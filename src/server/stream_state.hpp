@@ -23,8 +23,8 @@ class StreamState {
 public:
     /// The sight must outlive this. A slot that its view `held` has a keyframe on its way or
     /// confirmed.
-    StreamState(interest::Sight& sight, ClassId player_class, Tick start)
-        : sight_(&sight), view_(&sight.view()), ledger_(start), player_class_(player_class) {}
+    StreamState(interest::Sight& sight, Tick start)
+        : sight_(&sight), view_(&sight.view()), ledger_(start) {}
 
     const interest::Sight& sight() const { return *sight_; }
     const interest::View& view() const { return *view_; }
@@ -94,7 +94,7 @@ private:
         std::uint64_t leaving = 0;
         /// Lost, and to be sent again unless a later record has been confirmed.
         std::uint64_t lost = 0;
-        std::uint64_t repeats = 0;
+        std::uint64_t repeats = 0, players = 0;
         /// Newly owed on each of the last ticks, newest first.
         std::array<std::uint64_t, protocol::recapped_ticks> fresh{};
     };
@@ -106,6 +106,7 @@ private:
     std::uint64_t plain_deltas(std::size_t word) const;
     void add_unusual(Slot slot, RecordBatch& batch) const;
     Tick known_tick(Slot slot) const;
+    void note_entry(Slot slot);
     void note_lost(const protocol::Ledger::Datagram& datagram);
     std::uint64_t unconfirmed(std::size_t word, std::uint64_t slots) const;
     std::uint64_t unconfirmed_since(std::size_t word, std::uint64_t slots, Tick since) const;
@@ -116,8 +117,6 @@ private:
     std::vector<Block> blocks_;
     std::vector<Visit> visits_;
     Tick repeat_until_ = 0, last_leave_ = 0;
-    std::uint32_t players_seen_ = 0;
-    ClassId player_class_;
     bool sparse_ = false;
 };
 

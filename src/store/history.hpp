@@ -25,6 +25,7 @@ struct Trail {
     std::uint64_t changes = 0;
     /// The newest change that no longer fits in `changes`.
     Tick forgotten = 0;
+    /// Where its first value is, counted in values.
     std::uint32_t ring = none;
     std::uint32_t head = 0;
 };
@@ -37,10 +38,9 @@ public:
     /// Gives the entity a ring, which starts with the value that it has had until `tick`.
     void start(Trail& trail, Tick tick, const Word* row) {
         if (free_.empty()) {
-            const auto rings =
-                static_cast<std::uint32_t>(values_.size() / (history_depth * words_));
+            const auto first = static_cast<std::uint32_t>(values_.size() / words_);
             values_.resize(values_.size() + std::size_t{rings_per_page} * history_depth * words_);
-            for (std::uint32_t i = rings_per_page; i > 0; --i) free_.push_back(rings + i - 1);
+            for (std::uint32_t i = rings_per_page; i > 0; --i) free_.push_back(first + i - 1);
         }
         trail.head = static_cast<std::uint32_t>(tick);
         trail.ring = free_.back();
@@ -105,9 +105,7 @@ private:
     // one tick's values are written and read as whole cache lines.
     static constexpr std::uint32_t rings_per_page = 16;
     std::size_t offset(const Trail& trail, std::uint32_t changes_ago) const {
-        const std::size_t page = trail.ring / rings_per_page;
-        const std::size_t line = page * history_depth + (trail.head - changes_ago) % history_depth;
-        return (line * rings_per_page + trail.ring % rings_per_page) * words_;
+        return (trail.ring + (trail.head - changes_ago) % history_depth * rings_per_page) * words_;
     }
 
     std::size_t words_;

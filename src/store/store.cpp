@@ -235,8 +235,8 @@ void Store::finish_commit(std::span<const EntityIndex> entities) {
             const std::uint64_t dirty =
                 std::exchange(table.dirty[entity.activity * table.mask_words + word], 0);
             tracked |= dirty & table.tracked[word];
-            for (const std::uint32_t index : SetBits(dirty & ~table.tracked[word], word))
-                table.stamp(entity.activity, index, tick);
+            for (const std::uint32_t field : SetBits(dirty & ~table.tracked[word], word))
+                table.stamp(entity.activity, field, tick);
         }
         if (tracked == 0) continue;
         table.history.record(table.activities[entity.activity].trail, tick,

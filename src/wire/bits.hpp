@@ -54,6 +54,15 @@ public:
 
     explicit BitWriter(std::span<std::uint8_t> buffer) : buffer_(buffer), at_(buffer.data()) {}
 
+    /// Calls `write(writer)` on a copy, which stays in registers whatever bytes it stores.
+    template <class Write>
+    void put_locally(const Write& write) {
+        BitWriter local(buffer_);
+        local.go_to(*this);
+        write(local);
+        go_to(local);
+    }
+
     /// `value` must fit in `count` bits.
     void put(std::uint64_t value, unsigned count) {
         assert(count <= step_bits_max && value >> count == 0);
@@ -108,6 +117,13 @@ public:
     Bytes bytes() const { return buffer_.first(bytes_for(bits())); }
 
 private:
+    // Member by member: a copy of the whole would wait for the stores that have just set them.
+    void go_to(const BitWriter& other) {
+        at_ = other.at_;
+        recent_ = other.recent_;
+        pending_ = other.pending_;
+    }
+
     std::span<std::uint8_t> buffer_;
     std::uint8_t* at_;
     std::uint64_t recent_ = 0;

@@ -135,7 +135,8 @@ public:
     /// Brings children and places up to date, and gives the entities whose place may have changed
     /// since the last call, destroyed ones included. Valid until the next call.
     std::span<const EntityIndex> settle();
-    /// Seals the tick's changes, and flags the places of the entities that have any.
+    /// These seal the tick's changes, as the store's do, and flag the places of the entities that
+    /// have any.
     void begin_commit(Tick tick);
     void finish_commit(std::span<const EntityIndex> entities) { store_.finish_commit(entities); }
     /// Flags these places too, until the tick ends.

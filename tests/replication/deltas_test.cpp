@@ -55,7 +55,7 @@ public:
         Encoding bytes(protocol::record_buffer_bytes);
         wire::BitWriter out(bytes);
         const auto [now, rows] = material(moments);
-        if (protocol::is_whole_delta(head_start, now, 1)) {
+        if (protocol::is_whole_delta(head_start, {now, rows}, 1)) {
             out.put(head_start.bits, head_start.length);
         } else {
             protocol::put_delta(out, now, rows, gaps.predictor(), 1, head_start);
