@@ -24,7 +24,8 @@ constexpr unsigned octave_bits = 23;
 std::uint32_t scatter(EntityIndex entity) { return entity * 0x9e37'79b9U; }
 
 std::uint64_t movers_in(const StreamState& stream, std::size_t word) {
-    return stream.due(word) & stream.view().blocks()[word].live;
+    const interest::View::Block& seen = stream.view().blocks()[word];
+    return stream.due(word) & seen.live & seen.held;
 }
 
 std::int32_t grade_of(const world::World& world, const interest::View& view, Slot slot) {
