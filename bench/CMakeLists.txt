@@ -21,6 +21,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The ruler keeps its own flags, whatever the rest of the build uses.
   add_library(ambit_yardstick STATIC yardstick.cpp)
   target_compile_features(ambit_yardstick PRIVATE cxx_std_20)
+  target_include_directories(ambit_yardstick PRIVATE ${PROJECT_SOURCE_DIR}/include)
   target_compile_options(ambit_yardstick PRIVATE -O2 -march=x86-64-v3)
   target_compile_definitions(ambit_yardstick INTERFACE AMBIT_HAS_YARDSTICK)
   target_link_libraries(ambit-bench PRIVATE ambit_yardstick)

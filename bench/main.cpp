@@ -23,8 +23,6 @@ constexpr int exit_bad_input = 2;
 
 /// The checked pass spreads this many observers over the players.
 constexpr std::uint32_t players_min = 16;
-/// Two workloads that are compared take turns, so that the machine's drift falls on both.
-constexpr int comparison_rounds = 3;
 
 std::string workload_names() {
     std::string names;
@@ -84,36 +82,36 @@ void time_once(const WorkloadFactory& make_workload, const Options& options, Pas
     passes.timed.add(run_timed_pass(*make_workload(), passes.checked.recording, options.threads));
 }
 
-Status time_beside_city(const WorkloadFactory& make_workload, Report& report) {
-    Options options = report.options;
-    options.workload = "city";
-    const WorkloadFactory make_city = find_workload(options).value();
-    auto checked = check(make_city, options);
-    if (!checked) return checked.error();
-    report.plain = Passes{std::move(*checked)};
-    for (int round = 0; round < comparison_rounds; ++round) {
-        time_once(make_city, options, *report.plain);
-        time_once(make_workload, options, report.passes);
-    }
-    return {};
+/// Only for a named scenario, and only on x86-64.
+void time_yardstick([[maybe_unused]] Report& report) {
+#ifdef AMBIT_HAS_YARDSTICK
+    const auto scenario = chosen_scenario(report.options);
+    if (!scenario) return;
+    report.yardstick_ms.push_back(yardstick_tick_ms(
+        scenario->ruler.empty() ? *scenario
+                                : shrunk(*find_scenario(scenario->ruler), report.options.shrink)));
+#endif
 }
 
 Result<Report> run_passes(const WorkloadFactory& make_workload, const Options& options) {
     auto checked = check(make_workload, options);
     if (!checked) return checked.error();
     Report report{options, make_workload()->shape(), {std::move(*checked)}};
-    if (report.shape.variant != Variant::distant) {
+    WorkloadFactory make_city;
+    if (report.shape.variant == Variant::distant) {
+        Options city = options;
+        city.workload = "city";
+        make_city = find_workload(city).value();
+        auto plain = check(make_city, city);
+        if (!plain) return plain.error();
+        report.plain = Passes{std::move(*plain)};
+    }
+    // All that is compared takes turns, so that the machine's drift falls on each.
+    for (std::uint32_t round = 0; round < options.rounds; ++round) {
+        if (report.plain) time_once(make_city, options, *report.plain);
         time_once(make_workload, options, report.passes);
-    } else if (const Status timed = time_beside_city(make_workload, report); !timed) {
-        return timed.error();
+        time_yardstick(report);
     }
-#ifdef AMBIT_HAS_YARDSTICK
-    if (const auto scenario = chosen_scenario(options)) {
-        report.yardstick_ms = yardstick_tick_ms(
-            scenario->ruler.empty() ? *scenario
-                                    : shrunk(*find_scenario(scenario->ruler), options.shrink));
-    }
-#endif
     return report;
 }
 
@@ -193,6 +191,9 @@ int run(int argc, char** argv) {
         ->capture_default_str();
     app.add_option("--shrink", options.shrink, "Divides a scenario's area and all that is in it")
         ->check(CLI::Range(1, 1000))
+        ->capture_default_str();
+    app.add_option("--rounds", options.rounds, "Times the server and the yardstick this often")
+        ->check(CLI::Range(1, 100))
         ->capture_default_str();
     app.add_option("--replay-file", options.replay_file, "Also write the run there, for bench/js");
     app.add_option("--budget", options.budget, "Gives each client this share of the bytes it wants")

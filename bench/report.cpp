@@ -60,6 +60,7 @@ Json figures(const Report& report) {
     const CheckedPass& checked = report.passes.checked;
     const TimedPass& timed = report.passes.timed;
     const double tick_ms = median(timed.tick_ms);
+    const double yardstick_ms = report.yardstick_ms.empty() ? 0 : median(report.yardstick_ms);
     Json json{
         {"workload", report.options.workload},
         {"seed", report.options.seed},
@@ -70,8 +71,8 @@ Json figures(const Report& report) {
         {"tick_ms_median", rounded(tick_ms)},
         {"tick_ms_p99", rounded(percentile_99(timed.tick_ms))},
         {"receive_ms_median", rounded(median(timed.receive_ms))},
-        {"yardstick_ms", report.yardstick_ms ? rounded(*report.yardstick_ms) : Json()},
-        {"yardstick_ratio", ratio(tick_ms, report.yardstick_ms.value_or(0))},
+        {"yardstick_ms", yardstick_ms > 0 ? rounded(yardstick_ms) : Json()},
+        {"yardstick_ratio", ratio(tick_ms, yardstick_ms)},
         {"bytes_per_client_tick", ratio(checked.bytes, checked.client_ticks)},
         {"bytes_per_update", ratio(checked.bytes, checked.updates)},
         {"visible_per_client", ratio(checked.visible, checked.client_ticks)},

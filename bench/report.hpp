@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "checked_pass.hpp"
 #include "timed_pass.hpp"
@@ -18,6 +19,7 @@ struct Options {
     std::string network = "clean";
     std::uint32_t threads = 1;
     std::uint32_t shrink = 1;
+    std::uint32_t rounds = 3;
     bool json = false;
     bool quick = false;
     /// The share of the bytes that it wants which each client gets, and what that comes to.
@@ -40,7 +42,8 @@ struct Report {
     Passes passes;
     /// For the million scenario: the same, without its virtual entities.
     std::optional<Passes> plain{};
-    std::optional<double> yardstick_ms{};  ///< Only for a named scenario, and only on x86-64.
+    std::vector<double> yardstick_ms{};  ///< Of each round, if the workload has one.
+
 };
 
 /// One JSON object, or a table with a line for each of its keys.

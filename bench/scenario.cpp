@@ -14,6 +14,9 @@ using std::numbers::pi;
 /// About twice what the densest scenario shows an observer, so it never binds.
 constexpr std::uint32_t visible_max = 2048;
 
+/// A budget paces the joins, which then take up the first of the measured ticks too.
+constexpr std::uint32_t limited_ticks = 450;
+
 std::int32_t centimetres(double metres) {
     return static_cast<std::int32_t>(std::lround(metres * 100));
 }
@@ -34,7 +37,7 @@ public:
 
     WorkloadShape shape() const override {
         return {.players = scenario_.players,
-                .ticks = warm_up_ticks + measured_ticks_min,
+                .ticks = warm_up_ticks + (scenario_.limits.any() ? limited_ticks : measured_ticks_min),
                 .visible_max = visible_max,
                 .variant = scenario_.variant,
                 .vehicles = scenario_.vehicles,
