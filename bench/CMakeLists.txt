@@ -34,3 +34,4 @@ target_compile_definitions(ambit-bench-transforms
 ambit_program(ambit-bench-unreal SOURCES engines/unreal.cpp USES ambit::unreal)
 
 add_subdirectory(quic)
+add_subdirectory(interfaces)

@@ -11,6 +11,7 @@ namespace Ambit.Tests
         private static int Main(string[] args) => args[0] switch
         {
             "bench" => TransformsBench.Run(),
+            "play" => PlayBench.Run(args[1], args.Skip(2)),
             "meet" => Meeting.Run(args[1], args[2], args.Skip(3)),
             _ => RunTests(args.ElementAtOrDefault(1) ?? ""),
         };
