@@ -43,7 +43,6 @@ struct Report {
     /// For the million scenario: the same, without its virtual entities.
     std::optional<Passes> plain{};
     std::vector<double> yardstick_ms{};  ///< Of each round, if the workload has one.
-
 };
 
 /// One JSON object, or a table with a line for each of its keys.

@@ -26,6 +26,7 @@ public:
         if (items_.capacity() > 0) prefetch_line(items_.data() + (empty() ? 0 : items_.size()));
     }
 
+    void reserve(std::size_t count) { items_.reserve(count); }
     void push(T item) {
         make_room(1);
         items_.push_back(std::move(item));

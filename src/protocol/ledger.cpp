@@ -2,6 +2,17 @@
 
 namespace ambit::protocol {
 
+void Ledger::cover(std::size_t block_count) {
+    if (block_count <= blocks_.size()) return;
+    grow_to(blocks_, block_count);
+    grow_to(confirmed_, block_count);
+    // Room for the datagrams of a slow link, so that a steady tick allocates nothing.
+    constexpr std::size_t pending_usual = 32;
+    entries_.reserve(pending_usual);
+    present_.reserve(pending_usual * blocks_.size());
+    notices_.reserve(2 * pending_usual);
+}
+
 void Ledger::log(const Datagram& datagram) {
     entries_.push({datagram.sequence, datagram.tick, datagram.range,
                    static_cast<std::uint32_t>(datagram.present.size()),
@@ -25,17 +36,21 @@ void Ledger::prefetch_oldest() const {
 
 inline void Ledger::confirm_records(std::size_t word, std::uint64_t slots, Tick tick) {
     Block& block = blocks_[word];
+    auto& ticks = confirmed_[word].ticks;
     // A frame's datagrams may share a block.
     if (block.common.newest() != tick) {
-        for (const Slot slot : SetBits(block.steady & ~slots, word))
-            confirmed_[slot] = block.common;
+        for (const std::uint32_t index : SetBits(block.steady & ~slots))
+            ticks[index] = block.common;
         block.steady &= slots;
         block.common.add(tick);
     }
-    for (const Slot slot : SetBits(slots & ~block.steady, word)) {
-        confirmed_[slot].add(tick);
-        block.steady |= confirmed_[slot] == block.common ? bit_of(slot) : 0;
+    const Confirmed common = block.common;
+    std::uint64_t steady = block.steady;
+    for (const std::uint32_t index : SetBits(slots & ~steady)) {
+        ticks[index].add(tick);
+        steady |= ticks[index] == common ? bit_of(index) : 0;
     }
+    block.steady = steady;
 }
 
 void Ledger::confirm_oldest() {
@@ -61,7 +76,8 @@ void Ledger::confirm_oldest() {
         if (notice.leave) {
             for (std::uint64_t& beat : block.beats) beat &= ~bit;
         }
-        confirmed_[notice.slot] = Confirmed(datagram.tick);
+        confirmed_[notice.slot / word_bits].ticks[notice.slot % word_bits] =
+            Confirmed(datagram.tick);
     }
     horizon_ = datagram.sequence;
     horizon_tick_ = datagram.tick;

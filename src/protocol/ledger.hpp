@@ -73,21 +73,19 @@ public:
     Tick horizon_tick() const { return horizon_tick_; }
 
     std::span<const Block> blocks() const { return blocks_; }
-    void cover(std::size_t block_count) {
-        grow_to(blocks_, block_count);
-        grow_to(confirmed_, block_count * word_bits);
-    }
+    void cover(std::size_t block_count);
     /// For an established slot.
     Confirmed confirmed(Slot slot) const {
         const Block& block = blocks_[slot / word_bits];
-        return (block.steady & bit_of(slot)) != 0 ? block.common : confirmed_[slot];
+        return (block.steady & bit_of(slot)) != 0 ? block.common
+                                                  : own_ticks(slot / word_bits)[slot % word_bits];
     }
-    /// The same for one that is not steady.
-    Confirmed own_ticks(Slot slot) const { return confirmed_[slot]; }
+    /// The same by index in a block, for those that are not steady.
+    const Confirmed* own_ticks(std::size_t word) const { return confirmed_[word].ticks.data(); }
     /// The ticks among which its baselines are chosen, in a frame that is `sparse` or not.
     Confirmed candidates(Slot slot, bool sparse) const {
         const Block& block = blocks_[slot / word_bits];
-        if ((block.steady & bit_of(slot)) == 0) return confirmed_[slot];
+        if ((block.steady & bit_of(slot)) == 0) return confirmed(slot);
         return sparse ? block.common.on_grid() : block.common;
     }
     /// Which of a block's slots in `range` may have a record at `tick`: none; those that had one on
@@ -110,8 +108,11 @@ public:
     }
     /// Asks for what `confirmed` reads for some of a block's slots.
     void prefetch_slots(std::size_t word, std::uint64_t slots) const {
-        for (const Slot slot : SetBits(slots & ~blocks_[word].steady, word))
-            prefetch_line(&confirmed_[slot]);
+        // One slot of each eight, which share a line.
+        std::uint64_t lines = slots & ~blocks_[word].steady;
+        for (const unsigned shift : {4U, 2U, 1U}) lines |= lines >> shift;
+        for (const Slot slot : SetBits(lines & 0x0101'0101'0101'0101, word))
+            prefetch_line(&own_ticks(word)[slot % word_bits]);
     }
     /// And for what `confirm_oldest` does, once `prefetch` has brought the rest.
     void prefetch_oldest() const;
@@ -133,13 +134,18 @@ private:
         std::uint32_t words, notices;
     };
 
+    /// Stale for a steady slot.
+    struct alignas(64) OwnTicks {
+        std::array<Confirmed, word_bits> ticks;
+    };
+
     void confirm_records(std::size_t word, std::uint64_t slots, Tick tick);
 
     Sequence horizon_ = 0;
     Tick horizon_tick_;
     std::vector<Block> blocks_;
-    /// By slot; stale for a steady one.
-    std::vector<Confirmed> confirmed_;
+    /// By block, and kept apart, since few are read in a tick.
+    std::vector<OwnTicks> confirmed_;
     Fifo<Entry> entries_;
     Fifo<std::uint64_t> present_;
     Fifo<Notice> notices_;

@@ -54,7 +54,8 @@ inline void RecordBatch::add_deltas(std::uint64_t slots, const Sources& sources,
     demand_[age] += count_bits(slots);
     const std::span<const Encoded> sheet = sheets_->sheet(age);
     if (sheet.empty()) {
-        bits_ += cache_.deltas(sources.data(), slots, basis, first);
+        bits_ +=
+            cache_.deltas(sources.data(), slots, [basis](std::uint32_t) { return basis; }, first);
         return;
     }
     std::size_t bits = 0;
@@ -62,7 +63,7 @@ inline void RecordBatch::add_deltas(std::uint64_t slots, const Sources& sources,
     for (const std::uint32_t index : SetBits(slots)) {
         *out = sheet[std::min<std::size_t>(sources[index], sheet.size() - 1)];
         const std::uint32_t length = out->bits();
-        bits += length != 0 ? length : cache_.deltas(&sources[index], 1, basis, out);
+        bits += length != 0 ? length : one_delta(sources[index], basis, out);
         ++out;
     }
     bits_ += bits;

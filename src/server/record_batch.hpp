@@ -31,9 +31,17 @@ public:
     /// Adds deltas for steady slots of one block.
     void add_steady(std::size_t word, std::uint64_t slots, const Sources& sources,
                     const RecordCache::Basis& basis);
+    /// The same for slots that are not steady, with each one's confirmed ticks.
+    void add_others(std::uint64_t slots, const Sources& sources, const protocol::Confirmed* ticks) {
+        const auto basis_of = [ticks, tick = cache_.tick()](std::uint32_t index) {
+            return RecordCache::Basis(ticks[index], tick);
+        };
+        bits_ +=
+            cache_.deltas(sources.data(), slots, basis_of, sections_[1].take(count_bits(slots)));
+    }
     /// These two add one record, of a slot that is steady or not.
     void add_delta(bool steady, Source source, protocol::Confirmed confirmed) {
-        bits_ += cache_.deltas(&source, 1, {confirmed, cache_}, sections_[steady ? 0 : 1].take(1));
+        bits_ += one_delta(source, {confirmed, cache_.tick()}, sections_[steady ? 0 : 1].take(1));
     }
     void add(bool steady, Encoded record) {
         *sections_[steady ? 0 : 1].take(1) = record;
@@ -67,6 +75,9 @@ private:
         std::span<const Encoded> records;
     };
 
+    std::size_t one_delta(Source source, const RecordCache::Basis& basis, Encoded* out) {
+        return cache_.deltas(&source, 1, [basis](std::uint32_t) { return basis; }, out);
+    }
     bool looks_like_last(std::size_t word, std::uint64_t slots, const Sources& sources);
     void add_deltas(std::uint64_t slots, const Sources& sources, const RecordCache::Basis& basis);
     std::size_t run_for(std::uint64_t key);

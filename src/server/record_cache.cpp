@@ -20,14 +20,13 @@ constexpr std::size_t entries_per_entity = 256;
 
 void RecordCache::begin_tick(const interest::Faces& faces, Tick tick) {
     faces_ = &faces;
-    tick_ = tick;
+    const bool keys_wrap = (std::exchange(tick_, tick) ^ tick) >> 8U != 0;
     long_bytes_ = 0;
     const std::size_t wanted =
         std::min(table_entries_max, (faces.entities().alive_count() + 1) * entries_per_entity);
-    if (++stamp_ > stamp_max || entries_.size() < wanted) {
+    if (keys_wrap || entries_.size() < wanted) {
         entries_.assign(std::max(entries_.size(), std::bit_ceil(wanted)), {});
         index_mask_ = entries_.size() - 1;
-        stamp_ = 1;
     }
 }
 
@@ -49,7 +48,7 @@ Encoded RecordCache::encode(Write write) {
 template <class Write>
 Encoded RecordCache::shared(Source source, Tick age, std::uint32_t gaps, Write write) {
     if (age > keyed_age_max) return encode(write);
-    const std::uint64_t key = key_for(age, gaps) | source;
+    const std::uint64_t key = key_for(tick_, age, gaps) | source;
     Entry& entry = entries_[place_of(key) & index_mask_];
     if (entry.key != key) entry = {key, encode(write)};
     return entry.record;

@@ -39,7 +39,7 @@ public:
     /// What deltas against the same baselines have in common.
     class Basis {
     public:
-        Basis(protocol::Confirmed confirmed, const RecordCache& cache);
+        Basis(protocol::Confirmed confirmed, Tick tick);
         protocol::Confirmed confirmed() const { return confirmed_; }
         /// Equal only for the same baselines in the same tick. The low `source_bits` are 0.
         std::uint64_t key() const { return key_; }
@@ -59,12 +59,14 @@ public:
 
     void begin_tick(const interest::Faces& faces, Tick tick);
 
+    Tick tick() const { return tick_; }
+
     /// Call before asking for up to `count` deltas.
     void begin_deltas(std::size_t count);
-    /// Writes one for each of a block's established `slots`, or absolute values where the baselines
-    /// are too old, and returns their bits so far: `finish_deltas` completes both.
-    std::size_t deltas(const Source* sources, std::uint64_t slots, const Basis& basis,
-                       Encoded* out);
+    /// Writes one for each of a block's established `slots`, against `basis_of(index)`, or absolute
+    /// values where that is too old. Returns their bits so far: `finish_deltas` completes both.
+    template <class BasisOf>
+    std::size_t deltas(const Source* sources, std::uint64_t slots, BasisOf basis_of, Encoded* out);
     /// Encodes those that were not in the cache, and returns their bits.
     std::size_t finish_deltas();
 
@@ -84,7 +86,7 @@ public:
 
 private:
     struct Entry {
-        std::uint64_t key = 0;
+        std::uint64_t key = ~std::uint64_t{0};
         Encoded record;
     };
 
@@ -99,13 +101,12 @@ private:
     // A key holds, from the top: 8 bits that tell ticks apart, 20 of age, two gaps of 4, and 28 of
     // source. No real gap is 15, which leaves room for the other kinds of record.
     static constexpr Tick keyed_age_max = low_bits(20);
-    static constexpr std::uint64_t stamp_max = low_bits(8);
     static constexpr std::uint32_t keyframe_gaps = 0xff, absolute_gaps = 0xfe,
                                    follow_up_gaps = 0xfd;
     static_assert(interest::source_bits == 28);
 
-    std::uint64_t key_for(Tick age, std::uint32_t gaps) const {
-        return stamp_ << 56U | (age & keyed_age_max) << 36U | std::uint64_t{gaps} << 28U;
+    static std::uint64_t key_for(Tick tick, Tick age, std::uint32_t gaps) {
+        return tick << 56U | (age & keyed_age_max) << 36U | std::uint64_t{gaps} << 28U;
     }
     // Neighbouring entities stay neighbours, and each basis starts somewhere else. Faces are
     // numbered apart from entities, so a source's top bits must count too.
@@ -138,35 +139,34 @@ private:
     std::vector<protocol::HeadStart> head_starts_;
     std::size_t miss_count_ = 0;
     std::size_t index_mask_ = 0;
-    std::uint64_t stamp_ = 0;
     const interest::Faces* faces_ = nullptr;
     Tick tick_ = 0;
     std::vector<std::uint8_t> long_records_;
     std::size_t long_bytes_ = 0;
 };
 
-inline RecordCache::Basis::Basis(protocol::Confirmed confirmed, const RecordCache& cache)
-    : confirmed_(confirmed) {
-    const protocol::Baselines baselines(confirmed, cache.tick_);
+inline RecordCache::Basis::Basis(protocol::Confirmed confirmed, Tick tick) : confirmed_(confirmed) {
+    const protocol::Baselines baselines(confirmed, tick);
     keyed_ = baselines.age <= keyed_age_max;
     // Age 0 is never stored with these gaps, so an age too large for the key always misses.
     key_ =
-        cache.key_for(keyed_ ? baselines.age : 0, baselines.first_gap << 4U | baselines.second_gap);
+        key_for(tick, keyed_ ? baselines.age : 0, baselines.first_gap << 4U | baselines.second_gap);
 }
 
 // Whether a record is there is a coin toss on a lossy network, so nothing branches on it.
-inline std::size_t RecordCache::deltas(const Source* sources, std::uint64_t slots,
-                                       const Basis& basis, Encoded* out) {
+template <class BasisOf>
+std::size_t RecordCache::deltas(const Source* sources, std::uint64_t slots, BasisOf basis_of,
+                                Encoded* out) {
     const Entry* entries = entries_.data();
     const std::size_t index_mask = index_mask_;
-    const Basis local = basis;
     Miss* miss = misses_.data() + miss_count_;
     std::size_t bits = 0;
     for (const std::uint32_t index : SetBits(slots)) {
-        const std::uint64_t key = local.key_ | sources[index];
+        const Basis basis = basis_of(index);
+        const std::uint64_t key = basis.key_ | sources[index];
         const Entry entry = entries[place_of(key) & index_mask];
         const std::uint64_t missed = entry.key != key ? 1 : 0;
-        *miss = {key, local.confirmed_, out};
+        *miss = {key, basis.confirmed_, out};
         miss += missed;
         out->packed_ = entry.record.packed_;
         bits += entry.record.bits() & (missed - 1);

@@ -175,6 +175,9 @@ void StreamDialect::welcome(Realm& realm, Session& session) {
                                         protocol::large_value_bytes_max(layout.fields[index]));
         }
     }
+    // So that the first losses allocate nothing.
+    constexpr std::size_t gaps_usual = 8;
+    ack_.gaps.reserve(gaps_usual);
     session.takes_notes = true;
     courier_.emplace(has_large_fields);
     stream_.emplace(session.sight, realm.last_tick);

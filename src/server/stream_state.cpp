@@ -145,19 +145,19 @@ std::size_t StreamState::encode(std::span<const std::uint64_t> slots, std::size_
     for (std::size_t i = 0, word = first_word; i < slots.size() && batch.bits() <= bits_max;
          ++i, ++word) {
         const std::uint64_t others = slots[i] & ~ledger_.blocks()[word].steady;
-        const std::uint64_t deltas = plain_deltas(word);
-        const auto& sources = sight_->sources(word);
-        for (const Slot slot : SetBits(others, word)) {
-            if ((deltas & bit_of(slot)) != 0) [[likely]] {
-                batch.add_delta(false, sources[slot % word_bits], ledger_.own_ticks(slot));
-            } else {
-                add_unusual(slot, batch);
-            }
+        if (others == 0) continue;
+        std::uint64_t deltas = others & plain_deltas(word);
+        for (const Slot slot : SetBits(others & ~deltas, word)) {
+            const std::uint64_t before = deltas & (bit_of(slot) - 1);
+            batch.add_others(before, sight_->sources(word), ledger_.own_ticks(word));
+            deltas &= ~before;
+            add_unusual(slot, batch);
         }
+        batch.add_others(deltas, sight_->sources(word), ledger_.own_ticks(word));
         count += count_bits(others);
     }
     protocol::Confirmed common;
-    RecordCache::Basis basis(common, batch.cache());
+    RecordCache::Basis basis(common, batch.cache().tick());
     for (std::size_t i = 0, word = first_word; i < slots.size() && batch.bits() <= bits_max;
          ++i, ++word) {
         const protocol::Ledger::Block& known = ledger_.blocks()[word];
@@ -166,7 +166,7 @@ std::size_t StreamState::encode(std::span<const std::uint64_t> slots, std::size_
             for (const Slot slot : SetBits(steady, word)) add_unusual(slot, batch);
         } else if (steady != 0) {
             if (std::exchange(common, known.common) != known.common)
-                basis = {sparse_ ? common.on_grid() : common, batch.cache()};
+                basis = {sparse_ ? common.on_grid() : common, batch.cache().tick()};
             batch.add_steady(word, steady, sight_->sources(word), basis);
         }
         count += count_bits(steady);

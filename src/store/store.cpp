@@ -43,6 +43,13 @@ EntityId Store::create(std::size_t table_index) {
         table.large.resize(rows * table.layout->texts);
         table.collections.resize(rows * table.layout->collections);
         table.free_rows.push_back(static_cast<std::uint32_t>(rows - 1));
+        // Virtual entities mostly never change. Any other's first change should allocate nothing.
+        if (!table.layout->is_virtual && table.activities.capacity() <= rows) {
+            const std::size_t room = rows + rows / 2 + 1;
+            table.activities.reserve(room);
+            table.dirty.reserve(room * table.mask_words);
+            table.changed.reserve(room * table.stamps);
+        }
     }
     if (free_.empty()) {
         free_.push_back(static_cast<EntityIndex>(entities_.size()));
