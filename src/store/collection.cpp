@@ -15,9 +15,8 @@ bool has_long_text(const FieldLayout& field) { return field.item().storage == St
 
 std::optional<Collection::Item> Collection::at_index(const FieldLayout& field,
                                                      std::uint32_t index) const {
-    const auto found = places_.find(index);
-    if (found == places_.end()) return std::nullopt;
-    const std::size_t place = found->second;
+    const std::size_t place = places_.find(index);
+    if (place == ItemPlaces::none) return std::nullopt;
     return Item{ids_[place],
                 states_[place].key,
                 {words_.data() + place * field.item_words(),
@@ -30,8 +29,8 @@ std::optional<Collection::Item> Collection::find(const FieldLayout& field, ItemI
 }
 
 bool Collection::holds(ItemId id) const {
-    const auto found = places_.find(id.index);
-    return found != places_.end() && ids_[found->second] == id;
+    const std::uint32_t place = places_.find(id.index);
+    return place != ItemPlaces::none && ids_[place] == id;
 }
 
 Row Collection::row_at(const FieldLayout& field, std::size_t place) {
@@ -46,13 +45,7 @@ std::size_t Collection::footprint() const {
     return bytes;
 }
 
-ItemId Collection::new_id() {
-    if (free_indices_.empty()) {
-        while (places_.contains(next_index_)) ++next_index_;
-        return {next_index_++, ++last_generation_};
-    }
-    return {free_indices_.extract(free_indices_.begin()).value(), ++last_generation_};
-}
+ItemId Collection::new_id() { return {places_.reserve(), ++last_generation_}; }
 
 void Collection::note_generation(std::uint32_t generation) {
     last_generation_ = std::max(last_generation_, generation);
@@ -60,15 +53,14 @@ void Collection::note_generation(std::uint32_t generation) {
 
 bool Collection::apply(const FieldLayout& field, const ItemEdit& edit, Tick tick) {
     if (edit.kind == EditKind::add) {
-        places_[edit.id.index] = static_cast<std::uint32_t>(ids_.size());
-        free_indices_.erase(edit.id.index);
+        places_.add(edit.id.index, static_cast<std::uint32_t>(ids_.size()));
         note_generation(edit.id.generation);
         ids_.push_back(edit.id);
         states_.emplace_back();
         words_.resize(ids_.size() * field.item_words());
         if (has_long_text(field)) texts_.emplace_back();
     }
-    const std::size_t place = places_.find(edit.id.index)->second;
+    const std::size_t place = places_.find(edit.id.index);
     const Tick logged = states_[place].logged;
     if (edit.kind == EditKind::remove) {
         remove(field, place);
@@ -91,14 +83,13 @@ void Collection::remove(const FieldLayout& field, std::size_t place) {
         copy_field(field.item(), {moved.words, moved.large}, row_at(field, place));
         ids_[place] = ids_[last];
         states_[place] = states_[last];
-        places_[ids_[place].index] = static_cast<std::uint32_t>(place);
+        places_.move(ids_[place].index, static_cast<std::uint32_t>(place));
     }
     ids_.pop_back();
     states_.pop_back();
     words_.resize(last * field.item_words());
     if (has_long_text(field)) texts_.pop_back();
-    places_.erase(index);
-    if (index < next_index_) free_indices_.insert(index);
+    places_.remove(index);
 }
 
 void Collection::log(Tick tick, ItemChange change) {
@@ -111,14 +102,16 @@ bool Collection::changes_since(Tick tick, std::vector<ItemChange>& changes) cons
     changes.clear();
     if (tick < forgotten_) return false;
     const auto entries = log_.items();
-    for (auto entry = std::ranges::upper_bound(entries, tick, {}, &Logged::tick);
-         entry != entries.end(); ++entry) {
+    auto entry = entries.end();
+    while (entry != entries.begin() && std::prev(entry)->tick > tick) --entry;
+    for (; entry != entries.end(); ++entry) {
         changes.push_back(
             {entry->change.id, entry->change.kind, static_cast<std::uint32_t>(changes.size())});
     }
-    std::ranges::sort(changes, [](const ItemChange& a, const ItemChange& b) {
+    const auto before = [](const ItemChange& a, const ItemChange& b) {
         return std::tie(a.id, a.order) < std::tie(b.id, b.order);
-    });
+    };
+    if (!std::ranges::is_sorted(changes, before)) std::ranges::sort(changes, before);
     changes.erase(std::ranges::unique(changes, {}, &ItemChange::id).begin(), changes.end());
     std::size_t kept = 0;
     for (const ItemChange first : changes) {

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "base/fifo.hpp"
+#include "store/item_places.hpp"
 #include "store/row.hpp"
 
 namespace ambit::store {
@@ -90,13 +89,8 @@ private:
     std::vector<State> states_;
     std::vector<Word> words_;
     std::vector<std::string> texts_;
-    /// By index. A client may choose any index, so they can be sparse, or made to collide in a
-    /// hash.
-    std::map<std::uint32_t, std::uint32_t> places_;
-
-    /// The free indices below `next_index_`.
-    std::set<std::uint32_t> free_indices_;
-    std::uint32_t next_index_ = 0, last_generation_ = 0;
+    ItemPlaces places_;
+    std::uint32_t last_generation_ = 0;
 
     Fifo<Logged> log_;
     Tick forgotten_ = 0;

@@ -78,8 +78,10 @@ std::optional<Dictionary::Change> Dictionary::put(std::string_view key, const Da
     if (present) change.old_value = std::move(found->second);
     if (value == nullptr) {
         entries_.erase(found);
+    } else if (present) {
+        found->second = *value;
     } else {
-        entries_.insert_or_assign(found, change.key, *value);
+        entries_.emplace_hint(found, key, *value);
     }
     return change;
 }

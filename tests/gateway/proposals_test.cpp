@@ -248,6 +248,23 @@ TEST_F(Proposals, AreReplayedOnTheLiveItems) {
     EXPECT_TRUE(server.item(sender.player, bag, {0, 2}));
 }
 
+TEST_F(Proposals, MayGiveItemsAnyIndices) {
+    const Buffer gem = slot(1, "gem");
+    const ItemId far{0xffff'fff0, 1}, skipped{20, 1}, first{0, 1}, past_it{21, 1};
+    for (const ItemId id : {skipped, far, first, past_it})
+        propose(sender, {{bag.index, CollectionDelta{.added = {{id, 1, gem}}}}});
+    propose(sender, {{bag.index, CollectionDelta{.changed = {{skipped, 2, slot(2, "gem")}}}}});
+    const auto held = server.item(sender.player, bag, skipped).value();
+    EXPECT_NE(held, server.item(sender.player, bag, far).value());
+
+    propose(sender, {{bag.index, CollectionDelta{.removed = {first, past_it}}}});
+    server.remove_item(sender.player, bag, skipped).check();
+    EXPECT_FALSE(server.item(sender.player, bag, skipped));
+    EXPECT_TRUE(server.item(sender.player, bag, far));
+    EXPECT_EQ(server.add_item(sender.player, bag, held).value().index, 0U);
+    EXPECT_EQ(server.stats().updates_refused, 0U);
+}
+
 TEST_F(Proposals, AreRateLimitedButNotForAnOwnerOf200) {
     std::vector<EntityId> boxes;
     for (int i = 0; i < 200; ++i) {
