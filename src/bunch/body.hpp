@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "ambit/bunch.hpp"
 #include "wire/bits.hpp"
@@ -13,6 +14,9 @@ namespace ambit::bunch {
 class BodyWriter {
 public:
     explicit BodyWriter(Buffer& out) : out_(out), start_(out.size()), window_start_(out.size()) {}
+    /// Writes from the start of a buffer that is used again and again. Take the body up to `end`,
+    /// without a `finish`, and the buffer is never cleared or resized once it is large enough.
+    static BodyWriter overwriting(Buffer& out) { return {out, wire::BitWriter(out)}; }
 
     /// `value` must fit in `count` bits.
     void put(std::uint64_t value, unsigned count) {
@@ -27,8 +31,14 @@ public:
     void put_bit(bool bit) { put(bit ? 1 : 0, 1); }
     void put_zeros(std::size_t count);
     void put_varint(std::uint64_t value) {
-        for (; value >= 0x80; value >>= 7U) put(0x80U | (value & 0x7fU), 8);
-        put(value, 8);
+        std::uint64_t groups = 0;
+        unsigned count = 0;
+        for (; value >= 0x80; value >>= 7U) {
+            groups = groups << 8U | 0x80U | (value & 0x7fU);
+            if ((count += 8) == wire::step_bits_max)
+                put(std::exchange(groups, 0), std::exchange(count, 0));
+        }
+        put(groups << 8U | value, count + 8);
     }
     void put_bytes(Bytes bytes);
     /// The length, then the bytes.
@@ -37,10 +47,14 @@ public:
         put_bytes(bytes);
     }
 
-    void finish() { out_.resize(window_start_ + wire::bytes_for(window_.bits())); }
+    std::size_t end() const { return window_start_ + wire::bytes_for(window_.bits()); }
+    void finish() { out_.resize(end()); }
     void abandon() { out_.resize(start_); }
 
 private:
+    BodyWriter(Buffer& out, wire::BitWriter window)
+        : out_(out), start_(0), window_start_(0), window_(window) {}
+
     void make_room(std::size_t bytes) {
         const std::size_t needed = bytes + 1 + wire::BitWriter::slack_bytes;
         if (window_start_ + window_.bits() / 8 + needed > out_.size()) [[unlikely]] {

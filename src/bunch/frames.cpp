@@ -1,13 +1,12 @@
-// A stream frame:  | length u32 | kind u16 | body |      the length counts the kind and the body
 // An ack body:     | count varint | object_id u32, latest varint, history u32 ... |
 // A schema table:  | count varint | class_id u32, hash 16 x u8, layout_version u32 ... |
 #include "ambit/bunch_frames.hpp"
 #include "bunch/body.hpp"
+#include "bunch/frame_header.hpp"
 
 namespace ambit::bunch {
 namespace {
 
-constexpr std::size_t length_bytes = 4, kind_bytes = 2;
 constexpr unsigned history_bits = 32;
 
 template <class T>
@@ -21,10 +20,10 @@ Verdict finish_list(BodyReader& in, std::vector<T>& list) {
 
 Verdict encode_frame(const Envelope& envelope, Buffer& out) {
     if (envelope.body.size() > frame_length_max - kind_bytes) return Fault::length;
-    BodyWriter writer(out);
-    writer.put(kind_bytes + envelope.body.size(), 8 * length_bytes);
-    writer.finish();
-    encode_datagram(envelope, out);
+    const std::size_t start = out.size();
+    out.resize(start + frame_header_bytes);
+    out.insert(out.end(), envelope.body.begin(), envelope.body.end());
+    put_frame_header(std::span(out).subspan(start), envelope.kind);
     return {};
 }
 

@@ -4,8 +4,7 @@ namespace ambit::bunch {
 
 void write_preamble(const Preamble& preamble, BodyWriter& out) {
     const Header& header = preamble.header;
-    out.put(header.object_id, 32);
-    out.put_bit(header.is_full);
+    out.put(std::uint64_t{header.object_id} << 1U | (header.is_full ? 1U : 0U), 33);
     out.put_varint(header.result_id);
     if (header.is_full) {
         out.put_bytes(preamble.hash);

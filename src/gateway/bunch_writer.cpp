@@ -2,6 +2,7 @@
 
 #include "ambit/bunch_frames.hpp"
 #include "bunch/collection_payload.hpp"
+#include "bunch/frame_header.hpp"
 #include "wire/text.hpp"
 
 namespace ambit::gateway {
@@ -9,25 +10,38 @@ namespace ambit::gateway {
 using bunch::BodyWriter;
 using store::FieldLayout;
 
+namespace {
+
+void write_mask(std::size_t field_count, const Plan& plan, BodyWriter& out) {
+    auto next = plan.fields.begin();
+    for (std::size_t first = 0; first < field_count; first += word_bits) {
+        const std::size_t end = std::min(first + word_bits, field_count);
+        std::uint64_t bits = 0;
+        for (; next != plan.fields.end() && (*next)->index < end; ++next)
+            bits |= std::uint64_t{1} << (end - 1 - (*next)->index);
+        out.put(bits, static_cast<unsigned>(end - first));
+    }
+}
+
+}  // namespace
+
 Bytes BunchWriter::frame(const bunch::Preamble& preamble, const Subject& subject,
                          const Plan& plan) {
-    body_.clear();
-    BodyWriter out(body_);
+    BodyWriter out = BodyWriter::overwriting(frame_);
+    out.put(0, 8 * bunch::frame_header_bytes);
     write_preamble(preamble, out);
-    for (const FieldLayout& field : subject.fields()) out.put_bit(plan.fields[field.index]);
-    for (const FieldLayout& field : subject.fields()) {
-        if (!plan.fields[field.index]) continue;
-        if (field.is_collection()) {
-            write_items(field, subject.items(field), plan.lists[field.place], out);
+    write_mask(subject.fields().size(), plan, out);
+    for (const FieldLayout* field : plan.fields) {
+        if (field->is_collection()) {
+            write_items(*field, subject.items(*field), plan.lists[field->place], out);
         } else {
-            write_value(field, subject.row_for(field), out);
+            write_value(*field, subject.row_for(*field), out);
         }
     }
-    out.finish();
-    frame_.clear();
     // The schema's limits keep the largest object within one frame.
-    bunch::encode_frame({bunch::kind_rep_delta, body_}, frame_).check();
-    return frame_;
+    const std::span frame(frame_.data(), out.end());
+    bunch::put_frame_header(frame, bunch::kind_rep_delta);
+    return frame;
 }
 
 void BunchWriter::write_items(const FieldLayout& field, const store::Collection& items,

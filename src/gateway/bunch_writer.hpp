@@ -22,7 +22,7 @@ private:
     void write_value(const store::FieldLayout& value, store::ConstRow row, bunch::BodyWriter& out);
 
     ObjectIds* ids_;
-    bunch::Buffer frame_, body_, record_;
+    bunch::Buffer frame_, record_;
 };
 
 }  // namespace ambit::gateway

@@ -51,7 +51,8 @@ void HeldItems::compare(const store::FieldLayout& field, const store::Collection
         for (const ItemId id : items.ids()) suspects.push_back({id});
         for (const auto& [id, version] : items_) suspects.push_back({std::bit_cast<ItemId>(id)});
     }
-    std::ranges::sort(suspects, {}, &store::ItemChange::id);
+    if (!std::ranges::is_sorted(suspects, {}, &store::ItemChange::id))
+        std::ranges::sort(suspects, {}, &store::ItemChange::id);
     suspects.erase(std::ranges::unique(suspects, {}, &store::ItemChange::id).begin(),
                    suspects.end());
 

@@ -9,40 +9,39 @@ using store::FieldLayout;
 Mirror::Mirror(const store::ClassLayout& layout, const store::FieldMask& shown)
     : layout_(&layout),
       shown_(shown),
-      words_(layout.coded_words),
+      words_(layout.standing_first),
       texts_(layout.texts),
       collections_(layout.collections) {}
 
 void Mirror::plan(const Subject& subject, Plan& plan) const {
     if (plan.lists.size() < collections_.size()) plan.lists.resize(collections_.size());
-    plan.fields.reset();
-    if (token_ == 0) {
-        plan.form = Plan::Form::baseline;
-        // The client keeps a departed object, so what is now hidden must still be reset.
-        for (const FieldLayout& field : subject.fields()) {
-            plan.fields[field.index] = subject.shows(field) || shown_[field.index];
-        }
-    } else if (has_doubts() && !just_corrected_) {
-        plan.form = Plan::Form::correction;
-        plan.fields = doubted_;
+    if (token_ == 0 || (has_doubts() && !just_corrected_)) {
+        plan_full(subject, plan);
     } else {
         plan_delta(subject, plan);
     }
     if (!plan.is_full()) return;
+    for (const FieldLayout* field : plan.fields) {
+        if (field->is_collection()) plan.lists[field->place].list_all(subject.items(*field));
+    }
+}
+
+void Mirror::plan_full(const Subject& subject, Plan& plan) const {
+    plan.start(token_ == 0 ? Plan::Form::baseline : Plan::Form::correction);
     for (const FieldLayout& field : subject.fields()) {
-        if (field.is_collection() && plan.fields[field.index]) {
-            plan.lists[field.place].list_all(subject.items(field));
-        }
+        // The client keeps a departed object, so what is now hidden must still be reset.
+        if (token_ == 0 ? subject.shows(field) || shown_[field.index] : doubted_[field.index])
+            plan.fields.push_back(&field);
     }
 }
 
 void Mirror::plan_delta(const Subject& subject, Plan& plan) const {
-    plan.form = Plan::Form::delta;
+    plan.start(Plan::Form::delta);
     for (const FieldLayout& field : subject.fields()) {
         if (doubted_[field.index]) continue;
         const bool switched = subject.shows(field) != shown_[field.index];
         if (!field.is_collection()) {
-            plan.fields[field.index] = switched || differs(subject, field);
+            if (switched || differs(subject, field)) plan.fields.push_back(&field);
             continue;
         }
         if (!switched && !subject.changed_after(tick_, field)) continue;
@@ -50,39 +49,45 @@ void Mirror::plan_delta(const Subject& subject, Plan& plan) const {
         collections_[field.place].compare(field, subject.items(field),
                                           switched ? std::nullopt : std::optional(tick_), lists);
         if (!lists.fit(field)) {
-            plan.form = Plan::Form::correction;
-            plan.fields.reset().set(field.index);
-            return;
+            plan.start(Plan::Form::correction);
+            return plan.fields.push_back(&field);
         }
-        plan.fields[field.index] = switched || lists.size() > 0;
+        if (switched || lists.size() > 0) plan.fields.push_back(&field);
     }
 }
 
-bool Mirror::differs(const Subject& subject, const FieldLayout& field) const {
+inline bool Mirror::differs(const Subject& subject, const FieldLayout& field) const {
     if (!subject.shows(field) || field.condition == Condition::initial_only) return false;
+    const store::ConstRow row = subject.row_for(field);
     if (field.storage == store::Storage::large) {
         return subject.changed_after(tick_, field) &&
-               fingerprint_of(field, subject.row_for(field)) != texts_[field.place];
+               fingerprint_of(field, row) != texts_[field.place];
     }
-    return !same_codes(field, subject.row_for(field), field, {words_.data(), nullptr});
+    // A field is a few words, for which a call to `memcmp` would cost more than this.
+    const store::Word* held = words_.data();
+    for (std::size_t i = field.first; i < field.first + field.words; ++i) {
+        if (row.words[i] != held[i]) return true;
+    }
+    return false;
 }
 
 void Mirror::commit(const Subject& subject, const Plan& plan, bunch::Token token, Tick now) {
-    for (const FieldLayout& field : subject.fields()) {
-        if (!plan.fields[field.index]) continue;
-        shown_[field.index] = subject.shows(field);
-        if (field.is_collection()) {
-            HeldItems& held = collections_[field.place];
+    const bool had_doubts = has_doubts();
+    for (const FieldLayout* field : plan.fields) {
+        shown_[field->index] = subject.shows(*field);
+        if (had_doubts) doubted_.reset(field->index);
+        if (field->is_collection()) {
+            HeldItems& held = collections_[field->place];
             if (plan.is_full()) held.clear();
-            held.take(field, subject.items(field), plan.lists[field.place]);
+            held.take(*field, subject.items(*field), plan.lists[field->place]);
         } else {
-            take_value(field, subject.row_for(field));
+            take_value(*field, subject.row_for(*field));
         }
     }
     // A baseline in an older layout leaves the client without the later fields.
     for (std::size_t i = subject.fields().size(); i < layout_->fields.size(); ++i) shown_.reset(i);
     token_ = token;
-    doubted_ &= shown_ & ~plan.fields;
+    if (had_doubts) doubted_ &= shown_;
     just_corrected_ = plan.form == Plan::Form::correction;
     if (just_corrected_) return;
     tick_ = now;

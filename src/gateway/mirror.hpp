@@ -3,6 +3,8 @@
 // Sending only what differs from it is what leaves out echoes, and what undoes an overruled write.
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <vector>
 
 #include "ambit/bunch.hpp"
@@ -21,10 +23,16 @@ struct Plan {
     };
 
     bool is_full() const { return form != Form::delta; }
-    bool is_empty() const { return form == Form::delta && fields.none(); }
+    bool is_empty() const { return form == Form::delta && fields.empty(); }
+
+    void start(Form new_form) {
+        form = new_form;
+        fields.clear();
+    }
 
     Form form = Form::delta;
-    store::FieldMask fields;
+    /// In the class's order.
+    std::vector<const store::FieldLayout*> fields;
     /// By `FieldLayout::place`, for the collections among those.
     std::vector<ItemLists> lists;
 };
@@ -53,6 +61,7 @@ public:
     bool has_doubts() const { return doubted_.any(); }
 
 private:
+    void plan_full(const Subject& subject, Plan& plan) const;
     void plan_delta(const Subject& subject, Plan& plan) const;
     bool differs(const Subject& subject, const store::FieldLayout& field) const;
     void take_value(const store::FieldLayout& field, store::ConstRow row);
@@ -64,7 +73,8 @@ private:
     store::FieldMask shown_, doubted_;
     /// Corrections take turns with deltas, so that endless refusals hold up nothing else.
     bool just_corrected_ = false;
-    std::vector<store::Word> words_;
+    /// Those of most classes fit within.
+    absl::InlinedVector<store::Word, 14> words_;
     std::vector<Fingerprint> texts_;
     std::vector<HeldItems> collections_;
 };

@@ -5,6 +5,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <bitset>
+#include <optional>
 #include <vector>
 
 #include "gateway/commons.hpp"
@@ -27,10 +28,11 @@ public:
     /// then due.
     template <class Amend>
     void amend(ObjectId id, Amend amend) {
-        const auto found = objects_.find(id);
-        if (found == objects_.end()) return;
-        amend(found->second.mirror);
-        if (found->second.mirror.has_doubts()) enqueue(id, found->second);
+        const auto found = slots_.find(id);
+        if (found == slots_.end()) return;
+        Object& object = *objects_[found->second];
+        amend(object.mirror);
+        if (object.mirror.has_doubts()) enqueue(object);
     }
 
     Crossings& crossings() { return crossings_; }
@@ -42,11 +44,15 @@ public:
     bool owes_any() const { return !queue_.empty(); }
 
 private:
+    struct Ticket {
+        ObjectId id;
+        std::uint32_t slot;
+    };
     struct Object {
         EntityId entity;
-        std::uint32_t slot;
-        Mirror mirror;
+        Ticket ticket;
         bool queued = false;
+        Mirror mirror;
     };
     /// The fields with conditions whose values the client kept when an entity left its view.
     struct Departed {
@@ -60,11 +66,12 @@ private:
 
     void note_departures(const interest::View& view);
     void note_new_layouts();
+    void note_change(const interest::Sight& sight, Object& object, Tick now);
     void note_arrival(const interest::Sight& sight, std::uint32_t slot);
     Subject subject_of(const interest::Sight& sight, const Object& object) const;
-    Bytes frame_for(ObjectId id, const Object& object, const Subject& subject);
-    void watch_for_crossing(ObjectId id, const Subject& subject, Tick now);
-    void enqueue(ObjectId id, Object& object);
+    Bytes frame_for(const Object& object, const Subject& subject);
+    void watch_for_crossing(ObjectId id, Tick now);
+    void enqueue(Object& object);
 
     Commons* commons_;
     Crossings crossings_;
@@ -72,14 +79,15 @@ private:
     std::vector<Layout> layouts_;
     /// The classes whose layout has changed since the last tick.
     std::bitset<classes_max> relaid_;
-    absl::flat_hash_map<ObjectId, Object> objects_;
-    /// The slots that hold one of those, as a bit set, and which.
+    /// By slot.
+    std::vector<std::optional<Object>> objects_;
+    /// The slots that hold one of those: as a bit set, and by the object's id.
     std::vector<std::uint64_t> occupied_;
-    std::vector<ObjectId> occupants_;
+    absl::flat_hash_map<ObjectId, std::uint32_t> slots_;
     /// By entity index, so that it cannot outgrow the world.
     absl::flat_hash_map<store::EntityIndex, Departed> departed_;
     /// The longest waiting first, and by ascending id within a tick.
-    std::vector<ObjectId> queue_;
+    std::vector<Ticket> queue_;
     Saving saving_;
     /// A counter shared with other clients would tell this one how much they are sent.
     bunch::Token last_token_ = 0;

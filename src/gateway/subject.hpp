@@ -16,21 +16,23 @@ public:
     Subject(const interest::Sight& sight, std::uint32_t slot, std::size_t field_count)
         : store_(&sight.faces().entities()),
           entity_(sight.view().entity(slot)),
-          snapshot_(store_->snapshot(entity_)),
-          shown_(&sight.visible(slot)),
-          field_count_(field_count) {}
+          layout_(&store_->layout_of(entity_)),
+          row_(store_->row(entity_)),
+          fields_(layout_->fields.data(), field_count),
+          shown_(sight.faces().is_special(layout_->id) ? &sight.visible(slot) : nullptr) {}
 
-    std::span<const store::FieldLayout> fields() const {
-        return std::span(snapshot_.layout->fields).first(field_count_);
+    std::span<const store::FieldLayout> fields() const { return fields_; }
+    EntityId owner() const { return layout_->standing(row_.words).owner; }
+    bool shows(const store::FieldLayout& field) const {
+        return shown_ == nullptr || (*shown_)[field.index];
     }
-    EntityId owner() const { return snapshot_.layout->standing(snapshot_.row).owner; }
-    bool shows(const store::FieldLayout& field) const { return (*shown_)[field.index]; }
 
     /// The row to read the field from: a new entity's, if the field is hidden.
     store::ConstRow row_for(const store::FieldLayout& field) const {
+        if (shows(field)) [[likely]]
+            return row_;
         static const std::array<std::string, fields_max> no_texts;
-        if (shows(field)) return store_->row(entity_);
-        return {snapshot_.layout->initial_row.data(), no_texts.data()};
+        return {layout_->initial_row.data(), no_texts.data()};
     }
     /// Empty if the field is hidden.
     const store::Collection& items(const store::FieldLayout& field) const {
@@ -39,15 +41,17 @@ public:
     }
     /// For a large field.
     bool changed_after(Tick tick, const store::FieldLayout& field) const {
-        return shows(field) && snapshot_.changed[field.index] > tick;
+        return shows(field) && store_->snapshot(entity_).changed[field.index] > tick;
     }
 
 private:
     const store::Store* store_;
     store::EntityIndex entity_;
-    store::Snapshot snapshot_;
+    const store::ClassLayout* layout_;
+    store::ConstRow row_;
+    std::span<const store::FieldLayout> fields_;
+    /// Null if the class hides nothing.
     const store::FieldMask* shown_;
-    std::size_t field_count_;
 };
 
 }  // namespace ambit::gateway
