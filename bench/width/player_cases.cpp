@@ -68,7 +68,24 @@ void resume(Rig& rig) {
     }
 }
 
-/// Each block's players go to an empty block, and back in the next round.
+/// Each user comes back with no ticket, as after a restart, while its player is being kept.
+void rejoin(Rig& rig) {
+    rig.server.set_authenticator(
+        [](std::string_view token) { return Data::object({{"sub", token}}); });
+    rig.open_town();
+    while (rig.next_round()) {
+        rig.hang_up(Errc::network);
+        rig.guests.clear();
+        rig.settle();
+        rig.invite_town();
+        rig.finish(rig.size, [&] {
+            return rig.count(ServerEvent::Kind::player_disconnect) == rig.size &&
+                   rig.all_see(block_entities);
+        });
+    }
+}
+
+/// Each block's players go to a block with only props, and back in the next round.
 void teleport_players(Rig& rig) {
     rig.open_town();
     rig.spawn(rig.fields.prop, rig.size / block_players * block_props, [](std::size_t i) {
@@ -195,6 +212,7 @@ std::vector<Case> player_cases() {
         {"join", join, "player", 1, town_sizes},
         {"leave", leave, "player", 1, town_sizes},
         {"resume", resume, "player", 1, town_sizes},
+        {"rejoin", rejoin, "player", 1, town_sizes},
         {"player-teleport", teleport_players, "player", 1, town_sizes},
         {"dimensions", change_dimensions, "player", 1, town_sizes},
         {"matches", play_matches, "player", 1, town_sizes},

@@ -64,7 +64,8 @@ void Rig::invite(std::size_t count, Placing home) {
         if (gateway_) {
             guest.bunches = std::make_unique<BunchClient>(server.schema());
         } else {
-            guest.client = std::make_unique<Client>(server.schema());
+            guest.client =
+                std::make_unique<Client>(server.schema(), ClientConfig{.token = std::to_string(i)});
         }
     }
     dial();

@@ -32,7 +32,7 @@ void put_values(Outbox& outbox, MessageKind kind, BitWriter& header,
 
 std::vector<LargeValue> get_values(BitReader& in, const store::ClassLayout* layout) {
     std::vector<LargeValue> values(in.get_golomb_up_to(layout->large_fields.size()));
-    std::array<std::uint32_t, fields_max> lengths{};
+    std::array<std::uint32_t, fields_max> lengths;
     for (std::size_t i = 0; i < values.size(); ++i) {
         values[i].field = &layout->fields[in.get_golomb_up_to(layout->fields.size() - 1)];
         if (values[i].field->storage != store::Storage::large) in.fail();

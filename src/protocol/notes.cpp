@@ -154,6 +154,7 @@ Note get_note(BodyReader& in) {
     note.name = in.text();
     const std::uint32_t count = in.number_up_to(event_args_max);
     if (note.kind == Kind::answer && count != 1) in.fail();
+    note.args.reserve(std::min<std::size_t>(count, in.rest().size()));
     for (std::uint32_t i = 0; i < count && in.ok(); ++i) {
         std::optional<Data> arg = in.data();
         if (!arg) in.fail();

@@ -2,11 +2,12 @@
 // change is encoded once, and a slow reader skips versions.
 #pragma once
 
-#include <absl/container/btree_map.h>
-#include <absl/container/node_hash_map.h>
+#include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
+#include <list>
 #include <string>
+#include <string_view>
 
 #include "protocol/message_stream.hpp"
 
@@ -25,6 +26,11 @@ struct Posting {
 
 class Bulletin {
 public:
+    Bulletin() = default;
+    /// A copy would point into the original.
+    Bulletin(Bulletin&&) = default;
+    Bulletin& operator=(Bulletin&&) = default;
+
     bool empty() const { return by_subject_.empty(); }
     std::size_t deletions() const { return deletions_.size(); }
 
@@ -35,12 +41,21 @@ public:
     void prune(PostingNumber passed);
 
 private:
-    using Subjects = absl::node_hash_map<std::string, Posting>;
+    struct Entry {
+        std::string subject;
+        Posting posting;
+    };
+    using Entries = std::list<Entry>;
+    /// It has been overtaken if the entry has another number by now.
+    struct Deletion {
+        PostingNumber number;
+        Entries::iterator entry;
+    };
 
     PostingNumber newest_ = 0;
-    Subjects by_subject_;
-    absl::btree_map<PostingNumber, const Subjects::value_type*> in_order_;
-    Fifo<PostingNumber> deletions_;
+    Entries in_order_;
+    absl::flat_hash_map<std::string_view, Entries::iterator> by_subject_;
+    Fifo<Deletion> deletions_;
 };
 
 }  // namespace ambit::server

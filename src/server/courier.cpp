@@ -9,6 +9,7 @@ namespace ambit::server {
 bool Courier::note_changes(const Round& round) {
     Session& session = round.session;
     const Metadata& metadata = round.context.metadata;
+    round.workspace.slot_finder.forget();
     bool owes = false;
     if (has_large_fields_ || metadata.in_use()) {
         large_.note_changes(session.sight, metadata, round.context.tick);
@@ -45,8 +46,9 @@ void Courier::collect_stream_letters(const Round& round) {
     if (waiting.size() == before) return;
     const auto number = [](const SharedLetter& letter) { return letter->number; };
     const std::uint64_t earliest = number(std::ranges::min(waiting.subspan(before), {}, number));
-    std::ranges::sort(std::ranges::lower_bound(waiting.first(before), earliest, {}, number),
-                      waiting.end(), {}, number);
+    const std::span mixed(std::ranges::lower_bound(waiting.first(before), earliest, {}, number),
+                          waiting.end());
+    if (!std::ranges::is_sorted(mixed, {}, number)) std::ranges::sort(mixed, {}, number);
 }
 
 void Courier::review_awaited(const StreamState& stream) {
@@ -64,25 +66,15 @@ void Courier::address(const Round& round, const Letter& letter) {
     const store::Store& store = round.context.world.store();
     std::vector<protocol::Wait>& waits = round.workspace.waits;
     waits.clear();
-    const auto wait_for = [&](Slot slot) {
+    for (const EntityId entity : letter.entities) {
+        if (!store.contains(entity)) continue;
+        const Slot slot = round.workspace.slot_finder.find(sight.view(), entity.index);
+        if (slot == interest::Candidate::no_slot) continue;
         waits.push_back({slot, round.stream.visit(slot), sight.last_change(slot),
                          large_.current_at(slot, round.context.tick)});
         // An unreliable letter's wait runs out by itself.
         if (letter.delivery == Delivery::reliable && !round.stream.established(slot))
             awaited_.push_back({slot, waits.back().visit});
-    };
-    // A search for one entity is much quicker than a walk through the view.
-    constexpr std::size_t searches_max = 16;
-    if (letter.entities.size() <= searches_max) {
-        for (const EntityId entity : letter.entities) {
-            const Slot slot = store.contains(entity) ? sight.view().slot_of(entity.index)
-                                                     : interest::Candidate::no_slot;
-            if (slot != interest::Candidate::no_slot) wait_for(slot);
-        }
-    } else {
-        sight.view().each([&](Slot slot, EntityIndex entity) {
-            if (std::ranges::binary_search(letter.entities, store.id_of(entity))) wait_for(slot);
-        });
     }
     round.workspace.body.clear();
     put_waits(round.workspace.body, waits);

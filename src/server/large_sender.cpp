@@ -8,26 +8,6 @@
 namespace ambit::server {
 namespace {
 
-// What changed after `since`; or with none, or if that is too long ago, the whole collection.
-void list_items(std::string& list, const store::FieldLayout& field, const store::Collection& items,
-                std::optional<Tick> since, std::vector<store::ItemChange>& changes) {
-    if (!since || !items.changes_since(*since, changes)) {
-        protocol::put_replacement(list, items.last_generation());
-        changes.clear();
-        for (const ItemId id : items.ids()) changes.push_back({id, store::EditKind::add});
-    } else if (field.client_owned) {
-        protocol::put_last_generation(list, items.last_generation());
-    }
-    // Removes go first, since an add may take the same index.
-    for (const bool removing : {true, false}) {
-        for (const store::ItemChange& change : changes) {
-            if ((change.kind == store::EditKind::remove) != removing) continue;
-            protocol::put_item(list, field, change,
-                               removing ? store::ConstRow{} : items.find(field, change.id)->row);
-        }
-    }
-}
-
 // An owner picks new items' ids, so it must not edit before it has its epoch's items.
 std::uint32_t editing_epoch(Slot slot, const interest::Sight& sight) {
     const store::Snapshot entity = sight.snapshot(slot);
@@ -179,13 +159,13 @@ void LargeSender::describe(Slot slot, const interest::Sight& sight, Workspace& w
         std::string_view bytes;
         if (field.is_collection()) {
             std::string& list = workspace.item_lists[field.place];
-            list.clear();
             if (visible[index]) {
-                list_items(list, field, store.collection(entity, field),
-                           sent.visible[index] && !sent.lapsed[index] ? std::optional(sent.tick)
-                                                                      : std::nullopt,
-                           workspace.item_changes);
+                const bool follows = sent.visible[index] && !sent.lapsed[index];
+                workspace.item_cache.list(store, entity, field,
+                                          follows ? std::optional(sent.tick) : std::nullopt,
+                                          message.tick, list);
             } else {
+                list.clear();
                 protocol::put_replacement(list, 0);
             }
             bytes = list;

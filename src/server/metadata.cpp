@@ -84,15 +84,16 @@ void Metadata::record(EntityIndex entity, std::string_view key) {
     note_changed(entity);
     if (world_->store().newborn(entity)) return;
     Journal& journal = journals_[entity];
-    if (!journal.entries.empty() && journal.entries.items().back().key == key) {
-        journal.entries.items().back().tick = tick_;
+    if (journal.newest.tick == 0 || journal.newest.key == key) {
+        journal.newest.tick = tick_;
+        journal.newest.key = key;
         return;
     }
-    journal.entries.push({tick_, std::string(key)});
+    journal.earlier.push(std::exchange(journal.newest, {tick_, std::string(key)}));
     // Beyond about this many changes, all the keys cost no more to send.
-    const std::size_t kept = keys(entity, Meta::stream_synced).entries().size() + 4;
-    for (; journal.entries.size() > kept; journal.entries.pop())
-        journal.start = journal.entries.front().tick;
+    const std::size_t kept = keys(entity, Meta::stream_synced).entries().size() + 3;
+    for (; journal.earlier.size() > kept; journal.earlier.pop())
+        journal.start = journal.earlier.front().tick;
 }
 
 bool Metadata::list_stream_synced(EntityIndex entity, Tick since, std::string& list,
@@ -104,9 +105,9 @@ bool Metadata::list_stream_synced(EntityIndex entity, Tick since, std::string& l
         for (const auto& [key, value] : table.entries()) out.text(key).data(&value);
         return true;
     }
-    if (journal == journals_.end()) return false;
-    scratch.clear();
-    const auto entries = journal->second.entries.items();
+    if (journal == journals_.end() || journal->second.newest.tick <= since) return false;
+    scratch.assign(1, journal->second.newest.key);
+    const auto entries = journal->second.earlier.items();
     for (auto entry = entries.rbegin(); entry != entries.rend() && entry->tick > since; ++entry)
         scratch.emplace_back(entry->key);
     sort_unique(scratch);

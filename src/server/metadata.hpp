@@ -90,10 +90,12 @@ private:
     /// An entity's latest changes to its stream-synced keys.
     struct Journal {
         struct Entry {
-            Tick tick;
+            Tick tick = 0;
             std::string key;
         };
-        Fifo<Entry> entries;
+        /// It is kept apart, since mostly one key changes again and again.
+        Entry newest;
+        Fifo<Entry> earlier;
         /// It has every change after this tick.
         Tick start = 0;
     };

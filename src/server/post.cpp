@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/sort_unique.hpp"
+#include "wire/msgpack.hpp"
 
 namespace ambit::server {
 namespace {
@@ -103,6 +104,7 @@ void Post::keep_to_match(const Session& sender, Args& args) const {
     const store::Store& store = realm_->world.store();
     const MatchId match = store.standing(sender.player().index).match;
     for (Data& arg : args) {
+        if (!wire::may_hold_entity(wire::text_of(arg.msgpack()))) continue;
         arg = arg.with_entities([&](EntityId entity) {
             return store.contains(entity) && store.standing(entity.index).match == match
                        ? Data(entity)

@@ -183,7 +183,15 @@ void Sessions::keep(Session& session, const Error& reason) {
     session.go_away();
     away_[player] = {realm_->now + std::chrono::milliseconds(realm_->config.resume_timeout_ms),
                      reason};
+    if (const Data& subject = session.pass->subject; !subject.is_null())
+        away_by_subject_.emplace(wire::text_of(subject.msgpack()), player);
     ++roster_;
+}
+
+void Sessions::end_absence(const Session& session) {
+    if (away_.erase(session.player()) == 0) return;
+    away_by_subject_.erase(
+        {std::string(wire::text_of(session.pass->subject.msgpack())), session.player()});
 }
 
 void Sessions::end(Session& session, const Error& reason) {
@@ -196,7 +204,7 @@ void Sessions::end(Session& session, const Error& reason) {
     realm_->events.push(
         {.kind = ServerEvent::Kind::player_disconnect, .player = player, .reason = reason});
     add(ended_stats_, session.stats);
-    away_.erase(player);
+    end_absence(session);
     if (const auto shared = players_by_address_.find(session.pass->address);
         shared != players_by_address_.end() && --shared->second == 0)
         players_by_address_.erase(shared);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <absl/container/btree_map.h>
+#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
 
@@ -84,6 +85,7 @@ private:
     Connection hang_up(ConnectionId id, const Error& reason, bool notify);
     void recycle(ConnectionId id);
     void stream_all_out(const Session& session);
+    void end_absence(const Session& session);
     void keep(Session& session, const Error& reason);
     void end(Session& session, const Error& reason);
 
@@ -100,6 +102,8 @@ private:
     absl::flat_hash_map<EntityId, std::size_t> places_;
     /// Ordered, so that they end in the same order on every run.
     absl::btree_map<EntityId, Absence> away_;
+    /// Those of them that have a subject, after its bytes.
+    absl::btree_set<std::pair<std::string, EntityId>> away_by_subject_;
     absl::flat_hash_map<std::string, std::uint32_t> players_by_address_;
     std::uint64_t roster_ = 0;
     TrafficStats ended_stats_;

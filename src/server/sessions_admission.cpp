@@ -63,9 +63,11 @@ Status Sessions::ask_admission(ConnectionId id, const protocol::Request& request
 // loaded.
 void Sessions::dismiss_twin(const Pass& newcomer) {
     const Data subject = newcomer.claims["sub"];
-    if (subject.is_null()) return;
-    dismiss_away_if([&](const Session& session) { return session.pass->subject == subject; },
-                    {Errc::closed, "the same user has joined again"});
+    const std::pair<std::string, EntityId> first(wire::text_of(subject.msgpack()), EntityId());
+    for (auto twin = away_by_subject_.lower_bound(first);
+         twin != away_by_subject_.end() && twin->first == first.first;
+         twin = away_by_subject_.lower_bound(first))
+        end(*find(twin->second), {Errc::closed, "the same user has joined again"});
 }
 
 Status Sessions::check_address(const Pass& pass) const {
@@ -114,7 +116,7 @@ Status Sessions::resume(ConnectionId id, Session& session, std::uint64_t notes_t
         hang_up(session.connection, reason, true);
         keep(session, reason);
     }
-    away_.erase(session.player());
+    end_absence(session);
     session.start_afresh(*realm_);
     session.pass->has_resumed = true;
     connections_[id.index].pass.reset();

@@ -11,8 +11,10 @@
 #include "protocol/large_fields.hpp"
 #include "protocol/ledger.hpp"
 #include "protocol/notes.hpp"
+#include "server/item_lists.hpp"
 #include "server/record_batch.hpp"
 #include "server/rota.hpp"
+#include "server/slot_finder.hpp"
 
 namespace ambit::server {
 
@@ -87,7 +89,8 @@ struct Workspace {
     std::vector<std::uint16_t> bits_by_slot;
     protocol::LargeFields large_fields;
     std::vector<std::string> item_lists;
-    std::vector<store::ItemChange> item_changes;
+    ItemListCache item_cache;
+    SlotFinder slot_finder;
     std::vector<std::string_view> keys;
     std::vector<protocol::Wait> waits;
     std::string body, datagram;

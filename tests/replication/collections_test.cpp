@@ -96,6 +96,21 @@ TEST_F(Collections, AClientThatFellBehindHearsOnlyOfRealDifferences) {
     EXPECT_EQ(peer.count(Event::item_change, dog), 0U);
 }
 
+TEST_F(Collections, ViewersThatLackDifferentChangesInOneTickEachGetTheirOwn) {
+    const Peer& slow = join();
+    settle();
+    server.set_link(slow.connection, {.reliable_bytes = 0});
+    const ItemId first = server.add_item(dog, pet.bag, {1, 1, 0.0F}).value();
+    settle();
+    server.set_link(slow.connection, {});
+    const ItemId second = server.add_item(dog, pet.bag, {2, 1, 0.0F}).value();
+    settle();
+    for (const Peer* viewer : {&std::as_const(peer), &slow}) {
+        EXPECT_THAT(viewer->client.items(dog, pet.bag).value(), ElementsAre(first, second));
+        EXPECT_EQ(viewer->count(Event::item_add, dog), 2U);
+    }
+}
+
 TEST_F(Collections, ABadMemberIsNamedAndChangesNothing) {
     const ItemId id = server.add_item(dog, pet.bag, {1, 1, 0.0F}).value();
     const Status refused = server.set_item(dog, pet.bag, id, {2, 100, 0.0F});

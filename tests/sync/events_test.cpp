@@ -204,6 +204,30 @@ TEST_F(Events, FindEveryEarlierChangeOfTheirEntitiesApplied) {
     }
 }
 
+TEST_F(Events, AmongManyInOneTickEachWaitsOnlyForItsOwnEntity) {
+    Ids near, far;
+    for (int i = 0; i < 40; ++i) {
+        near.push_back(spawn(vehicle, {200, 0, 0}));
+        far.push_back(spawn(vehicle, {far_away.x + 200, 0, 0}));
+    }
+    start_afresh();
+    std::vector<Packet> lost;
+    for (const EntityId car : {near.back(), far.back()}) server.set(car, gear, 3).check();
+    for (auto [peer, seen, unseen] : {std::tuple(&ann, near, far), std::tuple(&bob, far, near)}) {
+        peer->down.tap = divert_datagrams(lost);
+        for (const Ids& cars : {unseen, seen}) {
+            for (const EntityId car : cars) server.emit(peer->player, "look", {car}).check();
+        }
+    }
+    settle();
+    for (Peer* peer : {&ann, &bob}) {
+        EXPECT_EQ(got(*peer).size(), 79U);
+        peer->down.tap = nullptr;
+    }
+    settle();
+    for (const Peer* peer : {&ann, &bob}) EXPECT_EQ(got(*peer).size(), 80U);
+}
+
 TEST_F(Events, WaitingCostsNoTimeOnAGoodLinkEvenForAnEntityThatNeverRests) {
     const EntityId oak = spawn(tree);
     for (std::size_t tick = 1; tick <= 20; ++tick) {
