@@ -11,13 +11,13 @@
 namespace ambit::colshapes {
 namespace {
 
-constexpr double finest_cell = 32;
+constexpr double finest_cell = 8;
 
 double cell_width(std::uint32_t level) {
     return finest_cell * static_cast<double>(std::uint64_t{1} << level);
 }
 
-bool has(const std::vector<Colshapes::Colshape*>& shapes, const Colshapes::Colshape* shape) {
+bool has(std::span<Colshapes::Colshape* const> shapes, const Colshapes::Colshape* shape) {
     return std::ranges::binary_search(shapes, shape->id, {}, &Colshapes::Colshape::id);
 }
 
@@ -79,7 +79,7 @@ void Colshapes::destroy(ColshapeId id) {
     const Colshape& shape = *node.mapped();
     const auto unlist = [&](auto& lists, const auto& key) {
         const auto found = lists.find(key);
-        std::erase(found->second, &shape);
+        found->second.erase(std::ranges::find(found->second, &shape));
         if (found->second.empty()) lists.erase(found);
     };
     for (const EntityIndex entity : shape.inside) {
@@ -114,14 +114,25 @@ void Colshapes::note_moved(std::span<const EntityIndex> entities) {
 }
 
 void Colshapes::check() {
-    for (const ColshapeId id : std::exchange(newborn_, {})) {
-        if (const Colshape* shape = find(id)) note_inside(*shape);
-    }
+    note_inside_newborn();
     for (const EntityIndex entity : unchecked_.members()) {
         if (world_->store().alive(entity) && world_->store().layout_of(entity).info->position)
             check(entity);
     }
     unchecked_.clear();
+}
+
+void Colshapes::note_inside_newborn() {
+    // A search costs as much as checking this many entities, and far more where they are dense.
+    constexpr std::size_t checks_per_search = 8;
+    const auto indices = static_cast<EntityIndex>(world_->places().size());
+    if (newborn_.size() * checks_per_search > indices) {
+        for (EntityIndex entity = 1; entity < indices; ++entity) unchecked_.insert(entity);
+        newborn_.clear();
+    }
+    for (const ColshapeId id : std::exchange(newborn_, {})) {
+        if (const Colshape* shape = find(id)) note_inside(*shape);
+    }
 }
 
 void Colshapes::note_inside(const Colshape& shape) {
@@ -165,8 +176,8 @@ void Colshapes::list_shapes_around(EntityIndex entity) {
 void Colshapes::check(EntityIndex entity) {
     list_shapes_around(entity);
     if (around_.empty()) return forget(entity, true);
-    std::vector<Colshape*>& held = memberships_[entity];
-    if (held == around_) return;
+    Membership& held = memberships_[entity];
+    if (std::ranges::equal(held, around_)) return;
     for (Colshape* shape : held) {
         if (has(around_, shape)) continue;
         shape->inside.erase(entity);
@@ -175,7 +186,7 @@ void Colshapes::check(EntityIndex entity) {
     for (Colshape* shape : around_) {
         if (shape->inside.insert(entity).second) listener_(shape->id, entity, true);
     }
-    held = around_;
+    held.assign(around_.begin(), around_.end());
 }
 
 }  // namespace ambit::colshapes

@@ -3,6 +3,7 @@
 
 #include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 
 #include <array>
 #include <cstdint>
@@ -54,6 +55,8 @@ private:
     /// A shape is listed in the cells that it touches, up to four, on the first level whose cells
     /// are as wide as it is. The key: match, dimension, level, column, row.
     using Cell = std::tuple<std::uint32_t, Dimension, std::uint32_t, std::int32_t, std::int32_t>;
+    /// The shapes that one entity is in, by id.
+    using Membership = absl::InlinedVector<Colshape*, 2>;
     static constexpr std::size_t levels = 32;
 
     static Cell cell_at(MatchId match, Dimension dimension, std::uint32_t level, double x,
@@ -61,6 +64,7 @@ private:
     template <class Visit>
     static void each_cell(const Colshape& shape, const Visit& visit);
     void count_cell(const Cell& cell, int change);
+    void note_inside_newborn();
     void note_inside(const Colshape& shape);
     void list_shapes_around(EntityIndex entity);
     void check(EntityIndex entity);
@@ -77,8 +81,7 @@ private:
     std::array<std::array<std::uint32_t, levels>, 2> listings_{};
     std::array<std::uint32_t, 2> levels_in_use_{};
 
-    /// By entity: the shapes that it is in, by id.
-    absl::flat_hash_map<EntityIndex, std::vector<Colshape*>> memberships_;
+    absl::flat_hash_map<EntityIndex, Membership> memberships_;
     IndexSet unchecked_;
     std::vector<ColshapeId> newborn_;
     std::vector<Colshape*> around_;
