@@ -67,8 +67,11 @@ public:
 
     /// For these two, the bytes of a flat cell must be of its size.
     bool holds(std::uint32_t slot, ShadowCell cell, std::string_view bytes) const {
-        return cell.flat ? same_bytes(bytes.data(), row(slot) + cell.place, bytes.size())
-                         : bytes == texts_[slot * layout_.text_count + cell.place];
+        if (cell.flat) return same_bytes(bytes.data(), row(slot) + cell.place, bytes.size());
+        const std::string& text = texts_[slot * layout_.text_count + cell.place];
+        constexpr std::size_t short_text_max = 32;
+        if (bytes.size() > short_text_max) return bytes == text;
+        return bytes.size() == text.size() && same_bytes(bytes.data(), text.data(), text.size());
     }
     void keep(std::uint32_t slot, ShadowCell cell, std::string_view bytes) {
         if (cell.flat) {

@@ -160,8 +160,11 @@ void Tracker::fail(std::uint32_t slot, Error reason) {
                          .reason = std::move(reason)});
 }
 
-void Tracker::write(Server& server, std::uint32_t slot, FieldId field, Values values) {
-    const Status written = server.set_values(slots_[slot].entity, field, values);
+void Tracker::write(Server& server, std::uint32_t slot, const PlannedMember& member,
+                    Values values) {
+    const EntityId entity = slots_[slot].entity;
+    const Status written = member.is_record ? server.set_values(entity, member.field, values)
+                                            : server.set_value(entity, member.field, values[0]);
     if (!written) fail(slot, written.error());
 }
 
@@ -179,7 +182,7 @@ void Tracker::write_first(Server& server, std::uint32_t slot, const PlannedMembe
     if (member.client_owned &&
         std::ranges::equal(values, server.get_values(entity, member.field).value(), same_value))
         return;
-    write(server, slot, member.field, values);
+    write(server, slot, member, values);
 }
 
 bool Tracker::write_if_changed(Server& server, std::uint32_t slot, const PlannedMember& member) {
@@ -192,7 +195,7 @@ bool Tracker::write_if_changed(Server& server, std::uint32_t slot, const Planned
     }
     if (!values_.differs(slot, member, slots_[slot].object)) return false;
     // The shadow takes a refused value too, so that it is reported only once.
-    write(server, slot, member.field, values_.take(slot, member, slots_[slot].object));
+    write(server, slot, member, values_.take(slot, member, slots_[slot].object));
     return true;
 }
 
@@ -218,11 +221,14 @@ void Tracker::write_compared(Server& server) {
             for (const MemberIndex index : plan_.flat) {
                 const PlannedMember& member = plan_.members[index];
                 if (values_.differs(slot, member, object))
-                    write(server, slot, member.field, values_.take(slot, member, object));
+                    write(server, slot, member, values_.take(slot, member, object));
             }
         }
-        for (const MemberIndex index : plan_.deep)
-            write_if_changed(server, slot, plan_.members[index]);
+        for (const MemberIndex index : plan_.deep) {
+            const PlannedMember& member = plan_.members[index];
+            if (member.container || values_.differs(slot, member, object))
+                write_if_changed(server, slot, member);
+        }
     }
 }
 

@@ -47,7 +47,7 @@ private:
     void write_first(Server& server, std::uint32_t slot, const PlannedMember& member);
     /// Says whether the member had changed.
     bool write_if_changed(Server& server, std::uint32_t slot, const PlannedMember& member);
-    void write(Server& server, std::uint32_t slot, FieldId field, Values values);
+    void write(Server& server, std::uint32_t slot, const PlannedMember& member, Values values);
     void fail(std::uint32_t slot, Error reason);
 
     void report_lost();
