@@ -20,6 +20,7 @@ std::uint64_t packed(ItemId id) { return std::bit_cast<std::uint64_t>(id); }
 Fingerprint fingerprint_of(const store::FieldLayout& value, store::ConstRow row) {
     const std::hash<std::string_view> hash;
     if (value.storage == store::Storage::large) return hash(row.large[value.place]);
+    if (value.words == 1) return row.words[value.first];
     return hash({reinterpret_cast<const char*>(row.words + value.first),
                  value.words * sizeof(store::Word)});
 }

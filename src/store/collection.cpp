@@ -24,8 +24,8 @@ std::optional<Collection::Item> Collection::at_index(const FieldLayout& field,
 }
 
 std::optional<Collection::Item> Collection::find(const FieldLayout& field, ItemId id) const {
-    const std::optional<Item> item = at_index(field, id.index);
-    return item && item->id == id ? item : std::nullopt;
+    if (!holds(id)) return std::nullopt;
+    return at_index(field, id.index);
 }
 
 bool Collection::holds(ItemId id) const {
