@@ -5,7 +5,9 @@ namespace ambit::width {
 namespace {
 
 constexpr std::size_t questions = 100;
-constexpr std::int64_t rewound_ticks = 3;
+constexpr Tick least_lag = 3;
+/// Of a prop's hitbox.
+constexpr float half_height = 0.9F;
 
 /// In each round, `ask` is called with each number below `count`, and says if its answer was right.
 void ask_all(Rig& rig, std::size_t count, absl::FunctionRef<bool(std::size_t)> ask) {
@@ -52,48 +54,52 @@ void query_closest(Rig& rig) {
     });
 }
 
-/// A room whose props have all risen by 2 m a tick, so that only the past gives the right answers.
-struct RisenRoom {
-    explicit RisenRoom(Rig& rig) : props(rig.spawn(rig.fields.prop, rig.size)) {
-        rig.open_room();
-        for (std::int64_t tick = 0; tick <= rewound_ticks; ++tick) {
-            lift(rig, props, 20 * (tick + 1));
-            rig.settle([] { return true; });
-            // Between two ticks, as a client nearly always is.
-            if (tick == 0) viewing = {rig.player(0), rig.now() + Time(1'000'000 / 60)};
-        }
-    }
-    static Vec3 seen_spot(std::size_t index) { return lifted(Rig::room_spot(index), 30); }
-
-    std::vector<EntityId> props;
-    Viewing viewing;
-};
-
-void cast_rays(Rig& rig) {
-    const RisenRoom room(rig);
-    ask_all(rig, questions, [&](std::size_t i) {
+/// In a room whose props rise at 6 m/s, so that only the past gives the right answers.
+/// `ask(viewing, prop, spot)` says whether it finds the prop where the viewing has it.
+void ask_of_the_past(Rig& rig, std::size_t count,
+                     absl::FunctionRef<bool(const Viewing&, EntityId, Vec3)> ask) {
+    const std::vector<EntityId> props = rig.spawn(rig.fields.prop, rig.size);
+    rig.open_room();
+    const auto rise = [&] {
+        lift(rig, props, 2 * static_cast<std::int64_t>(rig.server.last_tick() + 1));
+        rig.settle([] { return true; });
+    };
+    for (std::size_t i = 0; i < least_lag + room_players; ++i) rise();
+    const auto ask_one = [&](std::size_t i) {
+        // Each player lags by its own number of ticks, and is halfway to the next.
+        const auto tick =
+            static_cast<std::int64_t>(rig.server.last_tick() - least_lag - i % room_players);
         const std::size_t target = i * 97 % rig.size;
-        const Vec3 spot = RisenRoom::seen_spot(target);
+        return ask({rig.player(i), Time((2 * tick + 1) * 1'000'000 / 60)}, props[target],
+                   lifted(Rig::room_spot(target), 2 * tick + 1));
+    };
+    for (; rig.next_round(); rise()) {
+        bool right = false;
+        rig.serve([&] { right = every_index(count, ask_one); });
+        rig.finish_now(count, right);
+    }
+}
+
+void cast_rays(Rig& rig, std::size_t per_tick) {
+    ask_of_the_past(rig, per_tick, [&](const Viewing& viewing, EntityId prop, Vec3 spot) {
         const std::vector<Hit> hits =
-            *rig.server.raycast(room.viewing, {spot.x, spot.y, spot.z - 2}, {0, 0, 1}, 2);
-        return hits.size() == 1 && hits.front().entity == room.props[target];
+            *rig.server.raycast(viewing, {spot.x, spot.y, spot.z - 2}, {0, 0, 1}, 2);
+        return hits.size() == 1 && hits.front().entity == prop &&
+               is_at(hits.front().point, {spot.x, spot.y, spot.z - half_height});
     });
 }
 
 void rewind_range(Rig& rig) {
-    const RisenRoom room(rig);
-    ask_all(rig, questions, [&](std::size_t i) {
-        const std::size_t target = i * 97 % rig.size;
-        return *rig.server.seen_in_range(room.viewing, RisenRoom::seen_spot(target), 0.5F,
-                                         {EntityType::object}) == std::vector{room.props[target]};
+    ask_of_the_past(rig, questions, [&](const Viewing& viewing, EntityId prop, Vec3 spot) {
+        const Vec3 below{spot.x, spot.y, spot.z - half_height - 0.45F};
+        return *rig.server.seen_in_range(viewing, below, 0.5F, {EntityType::object}) ==
+               std::vector{prop};
     });
 }
 
 void rewind_field(Rig& rig) {
-    const RisenRoom room(rig);
-    ask_all(rig, rig.size, [&](std::size_t i) {
-        return is_at(rig.server.seen(room.viewing, room.props[i], rig.fields.prop),
-                     RisenRoom::seen_spot(i));
+    ask_of_the_past(rig, rig.size, [&](const Viewing& viewing, EntityId prop, Vec3 spot) {
+        return is_at(rig.server.seen(viewing, prop, rig.fields.prop), spot);
     });
 }
 
@@ -140,7 +146,8 @@ std::vector<Case> spatial_cases() {
     return {
         {"query-range", query_range, "query", 0},
         {"query-closest", query_closest, "query", 0},
-        {"ray", cast_rays, "ray", 0},
+        {"ray", [](Rig& rig) { cast_rays(rig, questions); }, "ray", 0},
+        {"ray-alone", [](Rig& rig) { cast_rays(rig, 1); }, "ray", 0},
         {"rewind-range", rewind_range, "query", 0},
         {"rewind-field", rewind_field, "read", 0},
         {"colshape-create", create_colshapes, "shape", 0},

@@ -1,1 +1,1 @@
-ambit_library(rewind CORE SOURCES hitbox.cpp past.cpp USES ambit::interest)
+ambit_library(rewind CORE SOURCES hitbox.cpp past.cpp sweeps.cpp USES ambit::interest)

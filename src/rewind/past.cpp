@@ -10,8 +10,12 @@ namespace ambit::rewind {
 
 using store::EntityIndex;
 
-Past::Past(const interest::Sight& sight, double ticks)
-    : sight_(&sight), tick_(static_cast<Tick>(ticks)), fraction_(ticks - std::floor(ticks)) {}
+Past::Past(const interest::Sight& sight, Sweeps& sweeps, double ticks, Tick last_tick)
+    : sight_(&sight),
+      sweeps_(&sweeps),
+      last_tick_(last_tick),
+      tick_(static_cast<Tick>(ticks)),
+      fraction_(ticks - std::floor(ticks)) {}
 
 Value Past::value(EntityIndex entity, const store::FieldLayout& field) const {
     if (field.storage != store::Storage::tracked) return read_quantised(field, store().row(entity));
@@ -22,21 +26,28 @@ Value Past::value(EntityIndex entity, const store::FieldLayout& field) const {
     return blend(field, from, to, fraction_);
 }
 
-template <class Visit>
-void Past::each_seen(EntityTypes types, bool needs_hitbox, const Visit& visit) const {
+template <class Near, class Visit>
+void Past::each_near(EntityTypes types, bool needs_hitbox, const Near& is_near,
+                     const Visit& visit) const {
     const interest::View& view = sight_->view();
+    const store::Store& entities = store();
     for (std::size_t word = 0; word < view.blocks().size(); ++word) {
-        for (const std::uint32_t slot :
-             SetBits(view.blocks()[word].live & ~view.blocks()[word].entered, word)) {
+        const interest::View::Block& block = view.blocks()[word];
+        const std::uint64_t unwanted =
+            types.contains(EntityType::virtual_entity) ? 0 : block.virtuals;
+        for (const std::uint32_t slot : SetBits(block.live & ~block.entered & ~unwanted, word)) {
             const EntityIndex entity = view.entity(slot);
-            if (entity == view.player() || !store().alive(entity)) continue;
-            const store::ClassLayout& layout = store().layout_of(entity);
-            const store::FieldLayout* position = layout.position();
-            if (position == nullptr || !types.contains(layout.type) ||
-                (needs_hitbox && !layout.info->hitbox) ||
-                !sight_->faces().showed(entity, sight_->source(slot), position->index))
+            if (entity == view.player() || !entities.alive(entity)) continue;
+            const Ball& ball = sweeps_->ball(entities, entity, tick_, last_tick_);
+            if (ball.radius < 0 || !is_near(Vector::of(ball.centre), double{ball.radius})) continue;
+            const store::ClassLayout& layout = entities.layout_of(entity);
+            const store::FieldLayout& position = *layout.position();
+            const auto& hitbox = layout.info->hitbox;
+            if (!types.contains(layout.type) || (needs_hitbox && !hitbox) ||
+                !sight_->faces().showed(entity, sight_->source(slot), position.index))
                 continue;
-            visit(entity, layout, Vector::of(std::get<Vec3>(value(entity, *position))));
+            const Vector at = Vector::of(std::get<Vec3>(value(entity, position)));
+            if (is_near(at, hitbox ? reach_of(*hitbox) : 0)) visit(entity, layout, at);
         }
     }
 }
@@ -51,11 +62,11 @@ PlacedHitbox Past::place(EntityIndex entity, Vector position) const {
 
 std::vector<EntityId> Past::within(Vector centre, double range, EntityTypes types) const {
     std::vector<EntityId> found;
-    each_seen(types, false, [&](EntityIndex entity, const store::ClassLayout& layout, Vector at) {
-        const auto& hitbox = layout.info->hitbox;
-        const double farthest = range + (hitbox ? reach_of(*hitbox) : 0);
-        if ((at - centre).dot(at - centre) > farthest * farthest) return;
-        if (!hitbox || place(entity, at).distance_to(centre) <= range)
+    const auto is_near = [&](Vector at, double reach) {
+        return (at - centre).dot(at - centre) <= (range + reach) * (range + reach);
+    };
+    each_near(types, false, is_near, [&](EntityIndex entity, const auto& layout, Vector at) {
+        if (!layout.info->hitbox || place(entity, at).distance_to(centre) <= range)
             found.push_back(store().id_of(entity));
     });
     std::ranges::sort(found);
@@ -64,10 +75,11 @@ std::vector<EntityId> Past::within(Vector centre, double range, EntityTypes type
 
 std::vector<Hit> Past::along(const Ray& ray, EntityTypes types) const {
     std::vector<Hit> hits;
-    each_seen(types, true, [&](EntityIndex entity, const store::ClassLayout& layout, Vector at) {
+    const auto is_near = [&](Vector at, double reach) {
         const Vector aside = (at - ray.origin).cross(ray.direction);
-        const double reach = reach_of(*layout.info->hitbox);
-        if (aside.dot(aside) > reach * reach) return;
+        return aside.dot(aside) <= reach * reach;
+    };
+    each_near(types, true, is_near, [&](EntityIndex entity, const auto& /*layout*/, Vector at) {
         const std::optional<double> entry = place(entity, at).entry_of(ray);
         if (!entry) return;
         const auto [x, y, z] = ray.origin + ray.direction * *entry;

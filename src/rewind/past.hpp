@@ -9,6 +9,7 @@
 #include "ambit/spatial.hpp"
 #include "interest/sight.hpp"
 #include "rewind/hitbox.hpp"
+#include "rewind/sweeps.hpp"
 
 namespace ambit::rewind {
 
@@ -17,8 +18,8 @@ inline constexpr Tick rewound_ticks_max = store::history_depth - 1;
 
 class Past {
 public:
-    /// The sight must outlive this. `ticks` is from the last tick back to `rewound_ticks_max`.
-    Past(const interest::Sight& sight, double ticks);
+    /// The first two must outlive this. `ticks` is from `last_tick` back to `rewound_ticks_max`.
+    Past(const interest::Sight& sight, Sweeps& sweeps, double ticks, Tick last_tick);
 
     /// For a tracked field of a live entity. An integer is not blended.
     Value value(store::EntityIndex entity, const store::FieldLayout& field) const;
@@ -29,13 +30,16 @@ public:
 
 private:
     const store::Store& store() const { return sight_->faces().entities(); }
-    /// Calls `visit(entity, layout, position)` for each that the client could see the place of.
-    template <class Visit>
-    void each_seen(EntityTypes types, bool needs_hitbox, const Visit& visit) const;
+    /// Calls `visit(entity, layout, position)` for each that the client could see the place of,
+    /// unless `is_near(centre, radius)` rules out a ball around it.
+    template <class Near, class Visit>
+    void each_near(EntityTypes types, bool needs_hitbox, const Near& is_near,
+                   const Visit& visit) const;
     PlacedHitbox place(store::EntityIndex entity, Vector position) const;
 
     const interest::Sight* sight_;
-    Tick tick_;
+    Sweeps* sweeps_;
+    Tick last_tick_, tick_;
     double fraction_;
 };
 

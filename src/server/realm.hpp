@@ -7,6 +7,7 @@
 #include "colshapes/colshapes.hpp"
 #include "interest/faces.hpp"
 #include "ownership/owners.hpp"
+#include "rewind/sweeps.hpp"
 #include "server/event_queue.hpp"
 #include "server/metadata.hpp"
 #include "world/world.hpp"
@@ -67,6 +68,7 @@ struct Realm {
     ownership::Owners owners;
     colshapes::Colshapes colshapes;
     Metadata metadata;
+    rewind::Sweeps sweeps;
     EventQueue events;
     /// The veto hook, or null.
     std::shared_ptr<std::function<bool(const ProposedChange&)>> allow;

@@ -13,7 +13,7 @@ Time end_of_tick(Tick tick, std::uint32_t tick_rate) {
     return Time(static_cast<std::int64_t>(tick * 1'000'000 / tick_rate));
 }
 
-Result<rewind::Past> past_of(const server::Realm& realm, const Result<server::Session*>& session,
+Result<rewind::Past> past_of(server::Realm& realm, const Result<server::Session*>& session,
                              Time claimed) {
     if (!session) return session.error();
     const Time time = realm.rewindable(claimed);
@@ -21,8 +21,9 @@ Result<rewind::Past> past_of(const server::Realm& realm, const Result<server::Se
     const double ticks = static_cast<double>(time.count()) * rate / 1e6;
     // A tick's end is rounded down to a microsecond, and must not pass for a time before its jumps.
     const double next = std::ceil(ticks);
-    return rewind::Past((*session)->sight,
-                        end_of_tick(static_cast<Tick>(next), rate) == time ? next : ticks);
+    return rewind::Past((*session)->sight, realm.sweeps,
+                        end_of_tick(static_cast<Tick>(next), rate) == time ? next : ticks,
+                        realm.last_tick);
 }
 
 }  // namespace

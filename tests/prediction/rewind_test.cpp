@@ -122,6 +122,23 @@ TEST(LagCompensation, TheLastTickHasItsTeleport) {
     }
 }
 
+TEST(LagCompensation, SearchesOfOneTickEachFindTheirOwnMomentInAnyOrder) {
+    Duel duel;
+    const EntityId ann = duel.join().player, ball = duel.place_target({});
+    duel.run(3);
+    std::vector<std::pair<Time, Vec3>> moments;
+    for (const float x : {10.F, 40.F, 70.F, -50.F, 100.F}) {
+        duel.server.set(ball, duel.target_pos, Vec3{x, 0, 0}).check();
+        duel.run(1);
+        moments.emplace_back(duel.bed.duration_of(duel.server.last_tick()), Vec3{x, 0, 0});
+        for (const std::size_t back : {2U, 0U, 4U, 1U, 3U}) {
+            const auto& [time, at] = moments[moments.size() - 1 - back % moments.size()];
+            EXPECT_THAT(*duel.server.seen_in_range({ann, time}, at, 1), ElementsAre(ball));
+            EXPECT_THAT(*duel.server.seen_in_range({ann, time}, {at.x + 15, 0, 0}, 1), IsEmpty());
+        }
+    }
+}
+
 TEST(LagCompensation, PassesOverAHiddenPositionEvenAtTheOrigin) {
     Duel duel;
     const EntityId ann = duel.join().player, ball = duel.place_target({});
