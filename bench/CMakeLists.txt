@@ -35,3 +35,5 @@ ambit_program(ambit-bench-unreal SOURCES engines/unreal.cpp USES ambit::unreal)
 
 add_subdirectory(quic)
 add_subdirectory(interfaces)
+
+ambit_program(ambit-bench-sockets SOURCES peers/sockets.cpp USES ambit::swarm)

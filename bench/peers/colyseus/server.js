@@ -1,0 +1,66 @@
+// usage: node server.js REPLAY_FILE
+// Times a whole Colyseus server, which sends its unfiltered patch to the clients of clients.js
+// through its default transport. Prints JSON.
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { Room, Server, matchMaker } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import { median, readReplay } from "../../js/replay.js";
+import { cpuMs, scriptOf, tickMs } from "./harness.js";
+import { declareState, write } from "./state.js";
+
+const file = process.argv[2];
+const replay = readReplay(file);
+const script = scriptOf(replay);
+const { world, actors } = declareState(replay).populate();
+
+class Scene extends Room {
+  state = world;
+  /** Each tick sends its own patch, so that two timers cannot drift apart. */
+  patchRate = null;
+  autoDispose = false;
+
+  /**
+   * A tick's time runs until the next one starts, and so has all that the process did for it.
+   * @returns {Promise<number[]>}
+   */
+  play() {
+    /** @type {number[]} */
+    const times = [];
+    let [tick, start] = [0, 0];
+    return new Promise((resolve) => {
+      this.setTimestep(() => {
+        const now = cpuMs();
+        if (script[tick - 1]?.measuring) times.push(now - start);
+        start = now;
+        if (tick === script.length) {
+          this.setTimestep();
+          return resolve(times);
+        }
+        write(actors, script[tick].changes, script[tick].masks);
+        this.broadcastPatch();
+        tick++;
+      }, tickMs);
+    });
+  }
+}
+
+const transport = new WebSocketTransport();
+const server = new Server({ transport, greet: false, gracefullyShutdown: false });
+server.define("scene", Scene);
+await server.listen(0, "127.0.0.1");
+const { port } = /** @type {import("node:net").AddressInfo} */ (transport.server?.address());
+const { roomId } = await matchMaker.createRoom("scene", {});
+const room = /** @type {Scene} */ (matchMaker.getLocalRoomById(roomId));
+// The room has ended a tick before anyone joins.
+room.broadcastPatch();
+
+const clients = fork(new URL("clients.js", import.meta.url), [file, String(port), roomId]);
+clients.on("exit", () => process.exit(1));
+await once(clients, "message");
+const [times, [bytes]] = await Promise.all([room.play(), once(clients, "message")]);
+const figures = {
+  tick_ms_median: median(times),
+  bytes_per_client_tick: bytes / times.length / replay.players,
+};
+process.stdout.write(`${JSON.stringify(figures)}\n`, () => process.exit(0));
