@@ -1,7 +1,9 @@
 find_package(absl REQUIRED)
 find_package(hwy REQUIRED)
 
-ambit_library(interest CORE SOURCES caps.cpp faces.cpp grid.cpp queries.cpp range_tests.cpp sight.cpp view.cpp virtual_search.cpp
+ambit_library(interest CORE
+  SOURCES caps.cpp faces.cpp fringe.cpp grid.cpp queries.cpp range_tests.cpp shared_surveys.cpp
+    sight.cpp view.cpp view_search.cpp virtual_search.cpp
   USES ambit::world absl::flat_hash_map absl::flat_hash_set)
 target_link_libraries(ambit_interest PRIVATE hwy::hwy)
 # Highway otherwise wants two extensions that x86-64-v3 lacks before it will use AVX2.

@@ -18,14 +18,13 @@ void Caps::begin_real(const world::World& world, const Rules& rules, EntityIndex
     begin(world, rules.cap);
     rules_ = &rules;
     player_ = player;
-    total_is_final_ = !rules.has_type_caps;
     has_families_ = !world.families().empty();
 }
 
 void Caps::begin_virtual(const world::World& world) {
     begin(world, virtual_entities_streamed_max);
     player_ = 0;
-    total_is_final_ = has_families_ = false;
+    has_families_ = false;
 }
 
 void Caps::open(world::Bucket bucket) {

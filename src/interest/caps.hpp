@@ -36,7 +36,8 @@ struct Candidate {
     std::uint32_t slot = no_slot;
 };
 
-/// One thread's, reused for every view.
+/// For the caps on types and groups; a total alone has a quicker way. One thread's, reused for
+/// every view.
 class Caps {
 public:
     /// A round is of real entities or of virtual ones. The arguments must last until `losers`.
@@ -60,8 +61,7 @@ public:
         const world::Traits& traits = traits_[entity];
         if (traits.linked) return false;
         Tally& bucket = buckets_[traits.bucket];
-        if (bucket.round != round_ || !bucket.shuts_out(rank))
-            return total_is_final_ && total_.shuts_out(rank);
+        if (bucket.round != round_ || !bucket.shuts_out(rank)) return false;
         note_overfull(traits.bucket);
         return true;
     }
@@ -116,8 +116,6 @@ private:
     std::size_t exceeded_buckets_ = 0;
     std::vector<world::Bucket> overfull_;
     Tally total_;
-    /// No other cap can take anything out of the total.
-    bool total_is_final_ = false;
     bool has_families_ = false;
     std::vector<Entry> entries_;
     std::vector<Candidate> losers_;

@@ -19,6 +19,11 @@ std::int32_t floor_divide(std::int32_t value, std::int32_t divisor) {
     return value / divisor - (value % divisor < 0 ? 1 : 0);
 }
 
+void leave_room(std::vector<Chunk>& chunks) {
+    const std::size_t wanted = chunks.size() + std::min<std::size_t>(chunks.size() - 1, 2);
+    if (chunks.capacity() < wanted) chunks.reserve(wanted + wanted / 4);
+}
+
 }  // namespace
 
 std::size_t Grid::KeyHash::operator()(const Key& key) const {
@@ -73,7 +78,7 @@ void Grid::give_layer(const world::World& world, world::Bucket group) {
     layers_[layer].cap = world.groups().at(group).settings.max_entities_in_stream;
     group_layers_.resize(world.groups().bucket_limit(), shared_layer);
     group_layers_[group] = layer;
-    update(world, world.members_of(group));
+    for (const EntityIndex member : world.members_of(group)) reseat(world, member);
 }
 
 void Grid::take_layer(world::Bucket group) {
@@ -84,25 +89,38 @@ void Grid::take_layer(world::Bucket group) {
 void Grid::update(const world::World& world, std::span<const EntityIndex> moved) {
     const auto places = world.places();
     seats_.resize(places.size());
+    const auto traits = world.traits();
     for (const EntityIndex entity : moved) {
-        const world::Place& place = places[entity];
-        if (place.reach() == 0 && !world.store().alive(entity)) {
-            remove(entity);
+        const world::Point at = places[entity].at;
+        const Seat seat = seats_[entity];
+        if (!traits[entity].only_moved || !cells_[seat.cell].covers(at)) {
+            reseat(world, entity);
             continue;
         }
-        const Seat& seat = seats_[entity];
-        const Key key = key_of(place, layer_of(world.traits()[entity].bucket));
-        if (seat.cell == no_cell || cells_[seat.cell].key != key) {
-            remove(entity);
-            insert(entity, key);
-        }
         Chunk& chunk = cells_[seat.cell].chunks[seat.index / Chunk::size];
-        const std::uint32_t lane = seat.index % Chunk::size;
-        chunk.x[lane] = place.at.x;
-        chunk.y[lane] = place.at.y;
-        const bool unseen = place.reach() == 0 && world.traits()[entity].unseen;
-        chunk.bound[lane] = unseen ? Chunk::unused : Chunk::bound_for(place.reach());
+        chunk.x[seat.index % Chunk::size] = at.x;
+        chunk.y[seat.index % Chunk::size] = at.y;
     }
+}
+
+void Grid::reseat(const world::World& world, EntityIndex entity) {
+    const world::Place& place = world.places()[entity];
+    if (place.reach() == 0 && !world.store().alive(entity)) return remove(entity);
+    const Seat& seat = seats_[entity];
+    const Key key = key_of(place, layer_of(world.traits()[entity].bucket));
+    if (seat.cell == no_cell || cells_[seat.cell].key != key) {
+        remove(entity);
+        insert(entity, key);
+        // Room is left when a cell is populated, so that walking in later does not allocate.
+        if (key.layer == real_layer && !world.traits()[entity].only_moved)
+            leave_room(cells_[seat.cell].chunks);
+    }
+    Chunk& chunk = cells_[seat.cell].chunks[seat.index / Chunk::size];
+    const std::uint32_t lane = seat.index % Chunk::size;
+    chunk.x[lane] = place.at.x;
+    chunk.y[lane] = place.at.y;
+    const bool unseen = place.reach() == 0 && world.traits()[entity].unseen;
+    chunk.bound[lane] = unseen ? Chunk::unused : Chunk::bound_for(place.reach());
 }
 
 void Grid::insert(EntityIndex entity, const Key& key) {
@@ -114,7 +132,11 @@ void Grid::insert(EntityIndex entity, const Key& key) {
         }
         found->second = free_cells_.back();
         free_cells_.pop_back();
-        cells_[found->second].key = key;
+        Cell& made = cells_[found->second];
+        made.key = key;
+        made.width = key.level == top_level ? 0 : cell_size_ << key.level;
+        const auto width = static_cast<std::int32_t>(made.width);
+        made.corner = {key.column * width, key.row * width};
         count(key, +1);
     }
     Cell& cell = cells_[found->second];
@@ -191,12 +213,13 @@ void Grid::list_cells(const std::array<Key, 2>& corners, float cutoff,
 }
 
 void Grid::cells_near(Layer layer, world::Space space, world::Point eye, float cutoff,
-                      std::vector<CellView>& cells) const {
+                      std::uint32_t skin, std::vector<CellView>& cells) const {
     cells.clear();
     const auto farthest = static_cast<std::int64_t>(std::min(std::sqrt(cutoff), 2e9F)) + 1;
     for (std::size_t kind = 0; kind < 2; ++kind) {
         for (const std::uint32_t level : SetBits(layers_[layer].levels_in_use[kind])) {
-            const std::int64_t range = std::min(std::int64_t{cell_size_} << level, farthest);
+            const std::int64_t range =
+                std::min((std::int64_t{cell_size_} << level) + skin, farthest);
             list_cells(
                 corners(eye, range, kind == 0 ? space : matches_->global_of(space), level, layer),
                 level == top_level ? Chunk::no_cutoff : cutoff, cells);

@@ -54,9 +54,10 @@ public:
     void take_layer(world::Bucket group);
 
     /// Replaces `cells` with those that may hold something seen from `eye`. It leaves out what is
-    /// beyond `cutoff`, a bound as in a chunk, unless that is seen from everywhere.
+    /// beyond `cutoff`, a bound as in a chunk, unless that is seen from everywhere. `skin`
+    /// is added to every reach.
     void cells_near(Layer layer, world::Space space, world::Point eye, float cutoff,
-                    std::vector<CellView>& cells) const;
+                    std::uint32_t skin, std::vector<CellView>& cells) const;
     /// Adds those of that very space that may hold something within `range`, seen or not. It takes
     /// the cells that it looks up from `lookups`, and is false if those run out.
     bool cells_around(world::Space space, world::Point centre, std::uint32_t range,
@@ -86,7 +87,15 @@ private:
     struct Cell {
         Key key;
         std::uint32_t size = 0;
+        /// 0 on the top level.
+        std::uint32_t width = 0;
+        world::Point corner;
         std::vector<Chunk> chunks;
+
+        bool covers(world::Point at) const {
+            return static_cast<std::uint32_t>(at.x - corner.x) < width &&
+                   static_cast<std::uint32_t>(at.y - corner.y) < width;
+        }
     };
     struct Seat {
         std::uint32_t cell = no_cell, index = 0;
@@ -109,6 +118,7 @@ private:
                                std::uint32_t level, Layer layer) const;
     void list_cells(const std::array<Key, 2>& corners, float cutoff,
                     std::vector<CellView>& cells) const;
+    void reseat(const world::World& world, EntityIndex entity);
     void insert(EntityIndex entity, const Key& key);
     void remove(EntityIndex entity);
     void count(const Key& key, int change);

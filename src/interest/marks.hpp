@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace ambit::interest {
@@ -19,6 +20,20 @@ public:
     bool has(std::uint32_t entity) const { return marks_[entity] >= mark_; }
     bool starred(std::uint32_t entity) const { return marks_[entity] > mark_; }
     void add(std::uint32_t entity) { marks_[entity] = mark_; }
+    void add(std::span<const std::uint32_t> entities) {
+        const std::uint32_t mark = mark_;
+        for (const std::uint32_t entity : entities) marks_[entity] = mark;
+    }
+    /// Leaves only the unmarked, in order. Which those are is too irregular to branch on.
+    void remove_from(std::vector<std::uint32_t>& entities) const {
+        const std::uint32_t mark = mark_;
+        std::size_t count = 0;
+        for (const std::uint32_t entity : entities) {
+            entities[count] = entity;
+            count += marks_[entity] < mark ? 1 : 0;
+        }
+        entities.resize(count);
+    }
     void star(std::uint32_t entity) { marks_[entity] = mark_ + 1; }
     void remove(std::uint32_t entity) { marks_[entity] = 0; }
 

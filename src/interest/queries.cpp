@@ -8,12 +8,14 @@ namespace {
 
 // Looking up a cell costs about as much as testing this many entities.
 constexpr std::size_t entities_per_lookup = 4;
+constexpr std::size_t usual_cells_max = 16;
 
 std::vector<world::Space> spaces_of(const world::Matches& matches, const Scope& scope) {
     if (scope.dimension == global_dimension) {
         return {matches.spaces(scope.match).begin(), matches.spaces(scope.match).end()};
     }
     std::vector<world::Space> spaces;
+    spaces.reserve(2);
     for (const Dimension dimension : {scope.dimension, global_dimension}) {
         if (const auto space = matches.find_space(scope.match, dimension)) spaces.push_back(*space);
     }
@@ -44,11 +46,12 @@ Found search(const world::World& world, const Grid& grid, world::Point centre, s
     const auto consider = [&](EntityIndex entity) {
         const std::uint64_t distance = distance_squared(world.places()[entity].at, centre);
         if (distance <= range * range && scope.types.contains(world.traits()[entity].type()) &&
-            world.store().layout_of(entity).info->position) {
+            world.plane().has_position(world.store().layout_of(entity))) {
             found.entities.emplace_back(distance, entity);
         }
     };
     std::vector<CellView> cells;
+    cells.reserve(usual_cells_max);
     std::size_t lookups = world.matches().entities(scope.match).size() / entities_per_lookup;
     found.exhaustive =
         !std::ranges::all_of(spaces_of(world.matches(), scope), [&](world::Space space) {
@@ -60,14 +63,10 @@ Found search(const world::World& world, const Grid& grid, world::Point centre, s
         each_in_scope(world, scope, consider);
         return found;
     }
-    for (const CellView& cell : cells) {
-        for (const Chunk& chunk : cell.chunks) {
-            for (std::size_t lane = 0; lane < Chunk::size && chunk.entity[lane] != 0; ++lane) {
-                if (distance_squared({chunk.x[lane], chunk.y[lane]}, centre) <= range * range)
-                    consider(chunk.entity[lane]);
-            }
-        }
-    }
+    std::vector<EntityIndex> near;
+    list_possibly_within(cells, centre, static_cast<std::uint32_t>(range), near);
+    found.entities.reserve(near.size());
+    for (const EntityIndex entity : near) consider(entity);
     return found;
 }
 

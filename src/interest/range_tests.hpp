@@ -1,4 +1,4 @@
-// The two SIMD range tests. Both work in floats and err on a known side, so that the exact integer
+// The SIMD range tests. They work in floats and err on a known side, so that the exact integer
 // rule has to be asked only about the few entities that they cannot vouch for.
 #pragma once
 
@@ -25,6 +25,8 @@ struct alignas(64) Chunk {
     static float bound_for(std::uint32_t reach);
     /// The same for a distance that a `Survey` gave.
     static float bound_around(float squared);
+    /// A little less than such a distance.
+    static float bound_below(float squared);
     static constexpr float no_cutoff = std::numeric_limits<float>::infinity();
 
     std::array<std::int32_t, size> x{}, y{};
@@ -40,9 +42,23 @@ struct CellView {
 
 /// Counts the entities that may be seen from `eye`: all that are, and rarely one just out of range.
 std::size_t count_possibly_in_range(std::span<const CellView> cells, world::Point eye);
-/// Appends the same entities to `found`.
-void list_possibly_in_range(std::span<const CellView> cells, world::Point eye,
+/// Appends the same entities to `found`, as if each reach were longer by `skin`.
+void list_possibly_in_range(std::span<const CellView> cells, world::Point eye, std::uint32_t skin,
                             std::vector<EntityIndex>& found);
+/// Appends those that may be within `range` of `centre`, whether or not they are seen from there.
+void list_possibly_within(std::span<const CellView> cells, world::Point centre, std::uint32_t range,
+                          std::vector<EntityIndex>& found);
+
+/// Where a player stands, and the two spaces that it sees.
+struct Eye {
+    world::Point at;
+    world::Space space = 0, global = 0;
+};
+
+/// A bit for each of the first 64 entities that may be seen, were its reach longer by `skin`. Valid
+/// indices must follow them up to a multiple of 8.
+std::uint64_t possibly_seen(std::span<const EntityIndex> entities, const world::World& world,
+                            const Eye& eye, std::uint32_t skin);
 
 /// Of up to 64 entities.
 struct Survey {
@@ -51,10 +67,18 @@ struct Survey {
     std::uint64_t changed = 0, has_news = 0;
     /// Squared.
     std::array<float, word_bits> distances{};
+
+    /// Those whose distance is.
+    std::uint64_t at_least(float squared) const;
 };
 
 /// Looks at `entities` up to the next multiple of 8 after `count`.
 void survey(const EntityIndex* entities, std::size_t count, const world::Place* places,
-            const world::Place& eye, Survey& result);
+            const Eye& eye, Survey& result);
+
+bool are_equal(const std::array<EntityIndex, word_bits>& a,
+               const std::array<EntityIndex, word_bits>& b);
+/// 64 if it is not there.
+std::uint32_t index_of(const std::array<EntityIndex, word_bits>& entities, EntityIndex entity);
 
 }  // namespace ambit::interest

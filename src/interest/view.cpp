@@ -3,15 +3,12 @@
 #include <algorithm>
 
 #include "base/headroom.hpp"
-#include "base/sort_unique.hpp"
 
 namespace ambit::interest {
 
 std::uint32_t View::slot_of(EntityIndex entity) const {
     for (std::size_t word = 0; word < blocks_.size(); ++word) {
-        const auto& entities = blocks_[word].entities;
-        const auto index =
-            static_cast<std::size_t>(std::ranges::find(entities, entity) - entities.begin());
+        const std::uint32_t index = index_of(blocks_[word].entities, entity);
         if (index < word_bits) return static_cast<std::uint32_t>(word * word_bits + index);
     }
     return Candidate::no_slot;
@@ -33,14 +30,9 @@ void View::end_tick() {
     transitions_taken_ = 0;
 }
 
-inline bool View::within(const world::Place& place, std::uint64_t extra) const {
-    const std::uint64_t limit = place.reach() + extra;
-    return distance_squared_to(place.at) <= limit * limit;
-}
-
 void View::refresh(const Surroundings& around, std::span<const EntityIndex> owned, bool search) {
-    open_eyes(around.world);
-    const std::size_t in_range = drop_unseen(around);
+    const Eye eye = open_eyes(around.world);
+    drop_unseen(around, eye);
     if (const IndexSet& regrouped = around.world.regrouped(); !regrouped.empty()) {
         each(&Block::has_news, [&](std::uint32_t, EntityIndex member) {
             must_compare_ |= regrouped.contains(member);
@@ -48,13 +40,13 @@ void View::refresh(const Surroundings& around, std::span<const EntityIndex> owne
     }
     if (!search && !must_compare_) return;
     around.scratch.newcomers.clear();
-    if (must_compare_ || !has_as_many_as_are_near(around, in_range)) compare(around, owned);
+    if (must_compare_ || !admit_from_fringe(around, eye)) compare(around, eye, owned);
     if (around.grid.virtual_layers() != 0) drop(around.world, virtual_search_.run(*this, around));
     must_compare_ = false;
     if (!around.scratch.newcomers.empty()) add_newcomers(around);
 }
 
-void View::open_eyes(const world::World& world) {
+Eye View::open_eyes(const world::World& world) {
     eye_ = world.places()[player_].at;
     eyes_.clear();
     if (!lookouts_.empty()) eyes_.push_back(eye_);
@@ -65,37 +57,31 @@ void View::open_eyes(const world::World& world) {
             eyes_.push_back(world.places()[followed.index].at);
         }
     }
+    const world::Space space = world.places()[player_].space;
+    return {eye_, space, world.matches().global_of(space)};
 }
 
-// Everything in the view that is in range is in the cells around it too. So if they hold no more
-// than that, nothing has come into range, and on most ticks counting is all there is to do.
-bool View::has_as_many_as_are_near(const Surroundings& around, std::size_t in_range) const {
-    if (eyes().size() > 1) return false;
-    around.grid.cells_near(Grid::real_layer, around.world.places()[player_].space, eye_,
-                           Chunk::no_cutoff, around.scratch.cells);
-    return count_possibly_in_range(around.scratch.cells, eye_) == in_range;
-}
-
-// Gives how many real entities are in range.
-std::size_t View::drop_unseen(const Surroundings& around) {
-    const auto places = around.world.places();
-    grow_to(around.scratch.surveys, blocks_.size());
-    std::size_t in_range = 0;
+void View::drop_unseen(const Surroundings& around, const Eye& eye) {
+    Scratch& scratch = around.scratch;
+    grow_to(scratch.surveys, blocks_.size());
     for (std::size_t word = 0; word < blocks_.size(); ++word) {
         Block& block = blocks_[word];
-        Survey& seen = around.scratch.surveys[word];
-        survey(block.entities.data(), wire::width(block.live), places.data(), places[player_],
-               seen);
+        Survey& seen = scratch.surveys[word];
+        const bool needs_distances = cut_at_ != 0 || block.virtuals != 0;
+        if (needs_distances || !is_numbered_ ||
+            !scratch.shared_surveys.look_up(around.world, eye, word, block.live, block.entities,
+                                            seen)) {
+            survey(block.entities.data(), wire::width(block.live), around.world.places().data(),
+                   eye, seen);
+        }
         for (const std::uint32_t slot : SetBits(block.live & ~seen.in_range, word)) {
             const Claim claim = claim_of(around, entity(slot));
             if (claim == Claim::in_range) seen.in_range |= bit_of(slot);
             if (claim == Claim::none) drop(around.world, slot);
         }
-        in_range += count_bits(block.live & ~block.virtuals & seen.in_range);
         block.changed = block.live & seen.changed;
         block.has_news = block.live & seen.has_news;
     }
-    return in_range;
 }
 
 View::Claim View::claim_of(const Surroundings& around, EntityIndex entity) const {
@@ -121,147 +107,80 @@ bool View::keeps(const world::World& world, EntityIndex entity) const {
     return owns_any;
 }
 
-// Finds the real entities that the view should gain, and drops those that lose to a cap.
-void View::compare(const Surroundings& around, std::span<const EntityIndex> owned) {
-    Scratch& scratch = around.scratch;
-    const auto places = around.world.places();
-    scratch.marks.start(places.size());
-    each_real([&](std::uint32_t, EntityIndex member) { scratch.marks.add(member); });
-    list_kept(around, owned);
-    for (const EntityIndex entity : scratch.kept) {
-        if (!scratch.marks.has(entity)) scratch.newcomers.push_back({Candidate::kept, entity});
-        scratch.marks.star(entity);
-    }
-    if (must_compare_ && !around.world.families().empty()) consider_relatives(around);
-
-    scratch.found.clear();
-    for (const world::Point eye : eyes()) {
-        // Counting has left the cells there.
-        if (must_compare_ || eyes().size() > 1)
-            around.grid.cells_near(Grid::real_layer, places[player_].space, eye, Chunk::no_cutoff,
-                                   scratch.cells);
-        list_possibly_in_range(scratch.cells, eye, scratch.found);
-    }
-    std::erase_if(scratch.found, [&](EntityIndex entity) { return scratch.marks.has(entity); });
-    if (around.rules.has_type_caps ||
-        size_ + scratch.newcomers.size() + scratch.found.size() > around.rules.cap)
-        return consider_within_caps(around);
-    for (const EntityIndex entity : scratch.found) {
-        if (scratch.marks.has(entity) || !within(places[entity], 0)) continue;
-        scratch.marks.add(entity);
-        scratch.newcomers.push_back({.entity = entity});
-    }
-}
-
-void View::list_kept(const Surroundings& around, std::span<const EntityIndex> owned) const {
-    const world::World& world = around.world;
-    Scratch& scratch = around.scratch;
-    scratch.kept.clear();
-    scratch.roots.clear();
-    for (const EntityIndex entity : owned) {
-        if (world.traits()[entity].linked) {
-            scratch.roots.push_back(world.families().root_of(entity));
-        } else {
-            scratch.kept.push_back(entity);
-        }
-    }
-    sort_unique(scratch.roots);
-    for (const EntityIndex root : scratch.roots) {
-        world.families().each_from(root, [&](EntityIndex member) {
-            if (member == player_ || !world.traits()[member].unseen) scratch.kept.push_back(member);
-        });
-    }
-}
-
-// A family in the margin can gain a member, which no search would find.
-void View::consider_relatives(const Surroundings& around) const {
-    const world::World& world = around.world;
-    Scratch& scratch = around.scratch;
-    scratch.roots.clear();
-    each_real([&](std::uint32_t, EntityIndex member) {
-        if (world.traits()[member].linked)
-            scratch.roots.push_back(world.families().root_of(member));
-    });
-    sort_unique(scratch.roots);
-    for (const EntityIndex root : scratch.roots) {
-        world.families().each_from(root, [&](EntityIndex member) {
-            if (world.traits()[member].unseen || scratch.marks.has(member)) return;
-            scratch.marks.add(member);
-            scratch.newcomers.push_back({rank_of(world.places()[member]), member});
-        });
-    }
-}
-
-void View::consider_within_caps(const Surroundings& around) {
-    Scratch& scratch = around.scratch;
-    const auto places = around.world.places();
-    scratch.caps.begin_real(around.world, around.rules, player_);
-    each_real([&](std::uint32_t slot, EntityIndex member) {
-        scratch.caps.enter(
-            {scratch.marks.starred(member) ? Candidate::kept : rank_of(places[member]), member,
-             slot});
-    });
-    for (const Candidate& newcomer : scratch.newcomers) scratch.caps.enter(newcomer);
-    drop(around.world, weigh_found(around));
-    std::erase_if(scratch.newcomers,
-                  [&](const Candidate& one) { return !scratch.marks.has(one.entity); });
-}
-
-std::span<const Candidate> View::weigh_found(const Surroundings& around) const {
-    Scratch& scratch = around.scratch;
-    const auto places = around.world.places();
-    const auto earlier = std::ssize(scratch.newcomers);
-    for (const EntityIndex entity : scratch.found) {
-        if (scratch.marks.has(entity) || !within(places[entity], 0)) continue;
-        const Candidate newcomer{rank_of(places[entity]), entity};
-        if (scratch.caps.is_hopeless(entity, newcomer.rank)) continue;
-        scratch.marks.add(entity);
-        scratch.caps.enter(newcomer);
-        scratch.newcomers.push_back(newcomer);
-    }
-    const std::span<const Candidate> losers = scratch.caps.losers();
-    for (const Candidate& loser : losers) scratch.marks.remove(loser.entity);
-    const auto has_lost = [&](const Candidate& one) { return !scratch.marks.has(one.entity); };
-    scratch.newcomers.erase(
-        std::remove_if(scratch.newcomers.begin() + earlier, scratch.newcomers.end(), has_lost),
-        scratch.newcomers.end());
-    return losers;
-}
-
 void View::drop(const world::World& world, std::span<const Candidate> losers) {
     for (const Candidate& loser : losers) {
         if (loser.slot != Candidate::no_slot) drop(world, loser.slot);
     }
 }
 
+// A view that sees most of its space keeps this many slots for the entities of the same number.
+std::uint32_t View::numbered_slots(const Surroundings& around) const {
+    const world::World& world = around.world;
+    const world::Space space = world.places()[player_].space;
+    const std::size_t population = world.numbering().population(space);
+    const auto is_real = [&](const Candidate& one) {
+        return !world.traits()[one.entity].is_virtual();
+    };
+    const std::size_t size =
+        size_ + static_cast<std::size_t>(std::ranges::count_if(around.scratch.newcomers, is_real));
+    if (4 * size < 3 * population) return 0;
+    const std::size_t wanted =
+        std::min<std::size_t>(world.numbering().limit(space), 2 * population);
+    const std::size_t slots = words_for(wanted) * word_bits;
+    return slots <= around.rules.slots_max / 4 ? static_cast<std::uint32_t>(slots) : 0;
+}
+
+bool View::is_open(std::uint32_t slot) const {
+    if (slot / word_bits >= blocks_.size()) return true;
+    const Block& block = blocks_[slot / word_bits];
+    return ((block.live | block.held) & bit_of(slot)) == 0;
+}
+
+// From the start of the block of `from`.
+std::uint32_t View::first_open_slot(std::uint32_t from) const {
+    std::size_t word = from / word_bits;
+    for (; word < blocks_.size(); ++word) {
+        const std::uint64_t open = ~(blocks_[word].live | blocks_[word].held);
+        if (open != 0) return *SetBits(open, word);
+    }
+    return static_cast<std::uint32_t>(word * word_bits);
+}
+
 void View::add_newcomers(const Surroundings& around) {
-    first_open_block_ = 0;
+    const world::World& world = around.world;
     const std::size_t capacity = blocks_.capacity();
+    const std::uint32_t numbered = numbered_slots(around);
+    is_numbered_ = numbered != 0;
+    const auto own_slot = [&](EntityIndex entity) {
+        const bool has_number = is_numbered_ && !world.traits()[entity].is_virtual() &&
+                                world.places()[entity].space == world.places()[player_].space;
+        return has_number ? world.numbering().number_of(entity) : Candidate::no_slot;
+    };
     // The grid's order follows the order of writes, some of which may be hidden from this player.
     std::ranges::sort(around.scratch.newcomers, {}, &Candidate::entity);
-    for (const Candidate& newcomer : around.scratch.newcomers) add(around, newcomer.entity);
+    std::uint32_t next = numbered;
+    for (const Candidate& newcomer : around.scratch.newcomers) {
+        std::uint32_t slot = own_slot(newcomer.entity);
+        if (slot >= numbered || !is_open(slot)) slot = next = first_open_slot(next);
+        if (slot < around.rules.slots_max) {
+            add(world, newcomer.entity, slot);
+        } else {
+            // Every slot awaits an ack. The entity streams in when one comes free.
+            must_compare_ = true;
+        }
+    }
     if (blocks_.capacity() != capacity) leave_headroom(blocks_);
 }
 
-void View::add(const Surroundings& around, EntityIndex entity) {
-    const auto open = [](const Block& block) { return ~(block.live | block.held); };
-    while (first_open_block_ < blocks_.size() && open(blocks_[first_open_block_]) == 0) {
-        ++first_open_block_;
-    }
-    if (first_open_block_ == blocks_.size()) {
-        // Every slot awaits an ack. The entity streams in when one comes free.
-        must_compare_ = blocks_.size() * word_bits >= around.rules.slots_max;
-        if (must_compare_) return;
-        blocks_.emplace_back();
-    }
-    Block& block = blocks_[first_open_block_];
-    const auto index = static_cast<std::uint32_t>(std::countr_zero(open(block)));
+void View::add(const world::World& world, EntityIndex entity, std::uint32_t slot) {
+    if (slot / word_bits >= blocks_.size()) blocks_.resize(slot / word_bits + 1);
+    Block& block = blocks_[slot / word_bits];
+    const std::uint32_t index = slot % word_bits;
     block.entities[index] = entity;
     block.live |= bit_of(index);
     block.entered |= bit_of(index);
-    const std::uint32_t slot = first_open_block_ * word_bits + index;
-    const world::Traits traits = around.world.traits()[entity];
-    if (around.world.places()[entity].has_news) block.has_news |= bit_of(index);
+    const world::Traits traits = world.traits()[entity];
+    if (world.places()[entity].has_news) block.has_news |= bit_of(index);
     if (traits.migrates) block.migrating |= bit_of(index);
     if (traits.is_virtual()) {
         block.virtuals |= bit_of(index);
@@ -269,7 +188,7 @@ void View::add(const Surroundings& around, EntityIndex entity) {
     } else {
         ++size_;
     }
-    const store::Store& store = around.world.store();
+    const store::Store& store = world.store();
     transitions_.push_back({store.id_of(entity), slot, store.layout_of(entity).id, true});
 }
 
@@ -284,7 +203,10 @@ void View::drop(const world::World& world, std::uint32_t slot) {
         *mask &= ~bit;
     block.destroyed = world.store().alive(entity) ? block.destroyed & ~bit : block.destroyed | bit;
     block.hidden = hidden ? block.hidden | bit : block.hidden & ~bit;
-    if (!layout.is_virtual) --size_;
+    if (!layout.is_virtual) {
+        --size_;
+        if (world.store().alive(entity)) fringe_.add(entity);
+    }
     transitions_.push_back({world.store().id_of(entity), slot, layout.id, false});
 }
 

@@ -7,19 +7,31 @@
 #include <vector>
 
 #include "interest/caps.hpp"
+#include "interest/fringe.hpp"
 #include "interest/grid.hpp"
 #include "interest/marks.hpp"
+#include "interest/shared_surveys.hpp"
 #include "interest/virtual_search.hpp"
 
 namespace ambit::interest {
 
+/// A candidate that could lose to the cap on the total.
+struct Contender : Candidate {
+    /// Of its family. It settles ties.
+    EntityIndex root = 0;
+};
+
 /// Memory that one thread reuses for every view.
 struct Scratch {
-    /// By block of the view at hand.
+    /// By block of the view at hand. Distances are there for a block with virtual entities, and
+    /// for all if a cap had cut the view short.
     std::vector<Survey> surveys;
+    SharedSurveys shared_surveys;
     std::vector<CellView> cells;
     std::vector<EntityIndex> found, kept, roots;
     std::vector<Candidate> newcomers;
+    std::vector<Contender> contenders;
+    std::vector<std::uint32_t> lost_slots;
     Caps caps;
     /// What the view has or is considering; starred if it is kept.
     Marks marks;
@@ -114,6 +126,7 @@ public:
     void prefetch() const {
         ambit::prefetch(blocks());
         prefetch_line(transitions_.data());
+        fringe_.prefetch();
         virtual_search_.prefetch();
     }
 
@@ -124,8 +137,8 @@ public:
     /// `owned` is everything that the player owns, which is kept with its families whatever the
     /// range and the caps.
     void refresh(const Surroundings& around, std::span<const EntityIndex> owned, bool search);
-    /// Call when the player has gained or lost something, or the rules have changed: counting what
-    /// is in range would show neither.
+    /// Call when the player has gained or lost something, or the rules have changed: watching what
+    /// comes into range would show neither.
     void unsettle() { must_compare_ = true; }
 
     /// This tick's, in order.
@@ -148,28 +161,44 @@ private:
                 visit(slot, entity(slot));
         }
     }
-    void open_eyes(const world::World& world);
-    bool within(const world::Place& place, std::uint64_t extra) const;
-    std::size_t drop_unseen(const Surroundings& around);
+    Eye open_eyes(const world::World& world);
+    bool within(const world::Place& place, std::uint64_t extra) const {
+        const std::uint64_t limit = place.reach() + extra;
+        return distance_squared_to(place.at) <= limit * limit;
+    }
+    void drop_unseen(const Surroundings& around, const Eye& eye);
     Claim claim_of(const Surroundings& around, EntityIndex entity) const;
     bool keeps(const world::World& world, EntityIndex entity) const;
-    bool has_as_many_as_are_near(const Surroundings& around, std::size_t in_range) const;
 
-    void compare(const Surroundings& around, std::span<const EntityIndex> owned);
+    bool fits_caps(const Surroundings& around, std::size_t more) const;
+    void mark_members(const Surroundings& around) const;
+    bool admit_from_fringe(const Surroundings& around, const Eye& eye);
+    void compare(const Surroundings& around, const Eye& eye, std::span<const EntityIndex> owned);
+    void find_unmarked(const Surroundings& around, float cutoff, std::uint32_t skin) const;
     void list_kept(const Surroundings& around, std::span<const EntityIndex> owned) const;
     void consider_relatives(const Surroundings& around) const;
+    bool cut_near_last_cut(const Surroundings& around);
+    std::uint64_t list_rivals(const Surroundings& around, std::uint64_t limit) const;
+    bool cut_within(const Surroundings& around, std::uint64_t limit);
+    void cut_off(const Surroundings& around, std::size_t excess);
     void consider_within_caps(const Surroundings& around);
+
     void add_newcomers(const Surroundings& around);
+    std::uint32_t numbered_slots(const Surroundings& around) const;
+    std::uint32_t first_open_slot(std::uint32_t from) const;
+    bool is_open(std::uint32_t slot) const;
     void drop(const world::World& world, std::span<const Candidate> losers);
-    void add(const Surroundings& around, EntityIndex entity);
+    void add(const world::World& world, EntityIndex entity, std::uint32_t slot);
     void drop(const world::World& world, std::uint32_t slot);
 
     EntityIndex player_;
     /// Virtual entities apart.
     std::uint32_t size_ = 0;
-    /// No block before this one has a free slot. It holds for one `add_newcomers`.
-    std::uint32_t first_open_block_ = 0;
     bool must_compare_ = true;
+    /// Its last newcomers got their numbers as slots, so other views may have the same blocks.
+    bool is_numbered_ = false;
+    /// 0 unless a cap has left out a real entity. Under a total alone, the nearest such one's rank.
+    std::uint64_t cut_at_ = 0;
     world::Point eye_;
     std::vector<Block> blocks_;
     std::vector<Transition> transitions_;
@@ -177,6 +206,7 @@ private:
     std::vector<Lookout> lookouts_;
     /// Empty without lookouts.
     std::vector<world::Point> eyes_;
+    Fringe fringe_;
     VirtualSearch virtual_search_;
 };
 

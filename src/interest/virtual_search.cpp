@@ -44,11 +44,11 @@ bool VirtualSearch::list_unsettled(const View& view, const Surroundings& around,
                                  ? Chunk::bound_around(tally.farthest)
                                  : Chunk::no_cutoff;
         for (const world::Point eye : view.eyes()) {
-            around.grid.cells_near(layer, space, eye, cutoff, scratch.cells);
+            around.grid.cells_near(layer, space, eye, cutoff, 0, scratch.cells);
             any_cell = any_cell || !scratch.cells.empty();
             if (view.eyes().size() > 1 ||
                 count_possibly_in_range(scratch.cells, eye) != tally.in_range)
-                list_possibly_in_range(scratch.cells, eye, scratch.found);
+                list_possibly_in_range(scratch.cells, eye, 0, scratch.found);
         }
     }
     return any_cell;

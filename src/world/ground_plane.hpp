@@ -32,6 +32,9 @@ public:
 
     GroundPlane(std::span<const store::ClassLayout> layouts, UpAxis up_axis);
 
+    bool has_position(const store::ClassLayout& layout) const {
+        return mappings_[layout.id.index].field != nullptr;
+    }
     /// The class must have a position.
     Point locate(const store::ClassLayout& layout, const store::Word* row) const {
         const Mapping& mapping = mappings_[layout.id.index];

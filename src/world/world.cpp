@@ -3,11 +3,20 @@
 #include "base/sort_unique.hpp"
 
 namespace ambit::world {
+namespace {
+
+// A longer step than this part of the streaming distance counts as a jump, so that a few fast
+// entities do not run up the odometer for all. At the defaults it is 90 m/s.
+constexpr std::uint32_t steps_per_reach = 100;
+
+}  // namespace
 
 World::World(std::span<const store::ClassLayout> layouts, const ServerConfig& config)
     : store_(layouts),
       plane_(layouts, config.up_axis),
       default_reach_(plane_.length(config.streaming_distance)),
+      travel_(default_reach_ / steps_per_reach),
+      numbering_(config.tick_rate),
       places_(1),
       traits_(1) {}
 
@@ -17,7 +26,7 @@ EntityId World::spawn(ClassId class_id, MatchId match, Bucket bucket) {
         places_.emplace_back();
         traits_.emplace_back();
     }
-    places_[id.index] = {.at = {}, .space = matches_.enter(id.index, match, 0)};
+    places_[id.index] = {};
     store_.write_standing(id.index, {.match = match});
     traits_[id.index] = {
         .bucket = bucket,
@@ -26,12 +35,26 @@ EntityId World::spawn(ClassId class_id, MatchId match, Bucket bucket) {
         ++groups_.at(bucket).member_count;
         groups_.at(bucket).joiners.push_back(id.index);
     }
-    note_move(id.index);
+    enter_space(id.index, match, 0);
     return id;
 }
 
-void World::destroy(EntityIndex entity) {
+void World::enter_space(EntityIndex entity, MatchId match, Dimension dimension) {
+    Place& place = places_[entity];
+    place.space = matches_.enter(entity, match, dimension);
+    // This tells `settle` that it has jumped.
+    place.reach_and_changed = 0;
+    if (!traits_[entity].is_virtual()) numbering_.enter(entity, place.space, last_tick_);
+    note_move(entity);
+}
+
+void World::leave_space(EntityIndex entity) {
+    if (!traits_[entity].is_virtual()) numbering_.leave(entity, places_[entity].space, last_tick_);
     matches_.leave(entity, places_[entity].space);
+}
+
+void World::destroy(EntityIndex entity) {
+    leave_space(entity);
     store_.destroy(entity);
     note_move(entity);
     if (!traits_[entity].is_virtual()) return;
@@ -56,9 +79,8 @@ void World::move_to(EntityIndex entity, MatchId match, Dimension dimension) {
     standing.match = match;
     standing.dimension = dimension;
     store_.write_standing(entity, standing);
-    matches_.leave(entity, places_[entity].space);
-    places_[entity].space = matches_.enter(entity, match, dimension);
-    note_move(entity);
+    leave_space(entity);
+    enter_space(entity, match, dimension);
 }
 
 void World::set_streaming_distance(EntityIndex entity, std::optional<float> distance) {
@@ -111,6 +133,34 @@ inline std::uint32_t World::reach_of(const Traits& traits) const {
     return traits.distance < 0 ? default_reach_ : plane_.length(traits.distance);
 }
 
+inline void World::settle(EntityIndex entity) {
+    Traits traits = traits_[entity];
+    Place& place = places_[entity];
+    const std::uint32_t old_reach = place.reach();
+    traits.moved = traits.only_moved = false;
+    place.reach_and_changed = 0;
+    if (store_.alive(entity)) {
+        const EntityIndex root = traits.linked ? families_.root_of(entity) : entity;
+        const store::ClassLayout& layout = store_.layout_of(root);
+        const bool placed = plane_.has_position(layout);
+        const Point from = place.at;
+        const Point to = placed ? plane_.locate(layout, store_.row(root).words) : from;
+        if (root != entity) {
+            const Point own = plane_.locate(store_.layout_of(entity), store_.row(entity).words);
+            farthest_child_ = std::max(farthest_child_, distance_squared(own, to));
+        }
+        traits.unseen = traits.linked ? is_withheld(entity) : traits.withheld;
+        std::uint32_t reach = placed ? reach_of(traits_[root]) : Place::everywhere;
+        if (traits.unseen) reach = 0;
+        place.at = to;
+        place.reach_and_changed = reach;
+        traits.only_moved = reach == old_reach && reach != 0;
+        if (!traits.is_virtual() && !traits.unseen)
+            traits.only_moved ? travel_.note_step(entity, from, to) : travel_.note_jump(entity);
+    }
+    traits_[entity] = traits;
+}
+
 std::span<const EntityIndex> World::settle() {
     if (!families_.empty()) follow_parents();
     settled_.swap(moved_);
@@ -119,29 +169,16 @@ std::span<const EntityIndex> World::settle() {
     for (std::size_t i = 0; i < settled_.size(); ++i) {
         if (i + lead < settled_.size() && store_.alive(settled_[i + lead]))
             prefetch_line(store_.row(settled_[i + lead]).words);
-        const EntityIndex entity = settled_[i];
-        Traits& traits = traits_[entity];
-        Place& place = places_[entity];
-        traits.moved = false;
-        place.reach_and_changed = 0;
-        if (!store_.alive(entity)) continue;
-        const EntityIndex root = traits.linked ? families_.root_of(entity) : entity;
-        const store::ClassLayout& layout = store_.layout_of(root);
-        const bool placed = layout.info->position.has_value();
-        if (placed) place.at = plane_.locate(layout, store_.row(root).words);
-        if (root != entity) {
-            const Point own = plane_.locate(store_.layout_of(entity), store_.row(entity).words);
-            farthest_child_ = std::max(farthest_child_, distance_squared(own, place.at));
-        }
-        traits.unseen = traits.linked ? is_withheld(entity) : traits.withheld;
-        if (!traits.unseen)
-            place.reach_and_changed = placed ? reach_of(traits_[root]) : Place::everywhere;
+        settle(settled_[i]);
     }
+    ++version_;
     return settled_;
 }
 
 void World::begin_commit(Tick tick) {
     store_.begin_commit(tick);
+    last_tick_ = tick;
+    travel_.commit();
     flag_news(regrouped_.members());
     for (const EntityIndex entity : store_.changed()) {
         places_[entity].reach_and_changed |= Place::changed_bit;
@@ -150,6 +187,7 @@ void World::begin_commit(Tick tick) {
 
 void World::flag_news(std::span<const EntityIndex> entities) {
     for (const EntityIndex entity : entities) places_[entity].has_news = true;
+    ++version_;
     with_news_.insert(with_news_.end(), entities.begin(), entities.end());
 }
 
@@ -161,6 +199,8 @@ void World::end_tick() {
     }
     store_.recycle();
     regrouped_.clear();
+    travel_.end_tick();
+    ++version_;
 }
 
 }  // namespace ambit::world

@@ -13,6 +13,8 @@
 #include "world/ground_plane.hpp"
 #include "world/groups.hpp"
 #include "world/matches.hpp"
+#include "world/numbering.hpp"
+#include "world/travel.hpp"
 
 namespace ambit::world {
 
@@ -51,6 +53,8 @@ struct Traits {
     /// It has had metadata for its streamers, which they need before they can show it.
     bool has_metadata : 1 = false;
     bool moved : 1 = false;
+    /// When it was last settled, nothing of its place changed but the point.
+    bool only_moved : 1 = false;
 
     bool is_virtual() const { return bucket >= first_group_bucket; }
     EntityType type() const {
@@ -72,6 +76,11 @@ public:
     std::span<const Place> places() const { return places_; }
 
     std::span<const Traits> traits() const { return traits_; }
+
+    /// Goes up whenever a place may have changed.
+    std::uint64_t version() const { return version_; }
+    const Travel& travel() const { return travel_; }
+    const Numbering& numbering() const { return numbering_; }
 
     const Families& families() const { return families_; }
     const Groups& groups() const { return groups_; }
@@ -158,6 +167,9 @@ private:
         if (!traits_[entity].moved) moved_.push_back(entity);
         traits_[entity].moved = true;
     }
+    void enter_space(EntityIndex entity, MatchId match, Dimension dimension);
+    void leave_space(EntityIndex entity);
+    void settle(EntityIndex entity);
     void note_regrouping(EntityIndex entity);
     void follow_parents();
     void follow(EntityIndex child, const Link& link);
@@ -167,6 +179,10 @@ private:
     Matches matches_;
     GroundPlane plane_;
     std::uint32_t default_reach_;
+    Travel travel_;
+    Numbering numbering_;
+    Tick last_tick_ = 0;
+    std::uint64_t version_ = 1;
     std::vector<Place> places_;
     std::vector<Traits> traits_;
     std::vector<EntityIndex> moved_, settled_, roots_, with_news_;
