@@ -31,8 +31,9 @@ function(ambit_build_for_speed library)
 endfunction()
 
 function(ambit_add_wasm_module)
-  ambit_build_for_speed(client frame_reader.cpp track.cpp)
-  ambit_build_for_speed(protocol record.cpp)
+  ambit_build_for_speed(client client_drawing.cpp frame_reader.cpp interpolation.cpp replica.cpp)
+  ambit_build_for_speed(protocol ledger.cpp record.cpp spin.cpp)
+  ambit_build_for_speed(store blend.cpp)
 
   ambit_list_wasm_exports(exports)
   list(TRANSFORM exports PREPEND LINKER:--export=)

@@ -11,6 +11,6 @@ set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
 set(CMAKE_CXX_COMPILER_TARGET wasm32-wasi)
 
 # Bulk memory is left off: its instructions are slow for the few words that a record copies.
-set(CMAKE_C_FLAGS_INIT "-flto -mnontrapping-fptoint")
+set(CMAKE_C_FLAGS_INIT "-flto -mnontrapping-fptoint -msimd128")
 # This target's C++ library is built without exceptions.
 set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS_INIT} -fno-exceptions -fno-rtti")

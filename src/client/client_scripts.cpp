@@ -25,6 +25,7 @@ std::vector<EntityId> records_that(const Known& known, Wanted wanted) {
     for (const auto& [entity, record] : known.records()) {
         if (wanted(record)) entities.push_back(entity);
     }
+    std::ranges::sort(entities);
     return entities;
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -26,10 +27,17 @@ public:
         store::Dictionary synced{}, plain{};
     };
 
+    struct Hash {
+        std::size_t operator()(EntityId entity) const noexcept {
+            return entity.index ^ std::size_t{entity.generation} << EntityId::index_bits;
+        }
+    };
+    using Records = std::unordered_map<EntityId, Record, Hash>;
+
     /// The queue must outlive this.
     explicit Known(EventQueue& events) : events_(&events) {}
 
-    const std::map<EntityId, Record>& records() const { return records_; }
+    const Records& records() const { return records_; }
     const std::map<GroupId, Group>& groups() const { return groups_; }
     /// Null if it is not known.
     Record* find(EntityId entity);
@@ -59,14 +67,14 @@ public:
     void forget_server();
 
 private:
-    using Place = std::map<EntityId, Record>::iterator;
+    using Place = Records::iterator;
 
     Place get_to_know(EntityId entity, const store::ClassLayout& layout);
     /// Gives the next record.
     Place erase_if_idle(Place place);
 
     EventQueue* events_;
-    std::map<EntityId, Record> records_;
+    Records records_;
     std::map<GroupId, Group> groups_;
     store::Dictionary plain_, synced_, local_;
     std::set<std::pair<EntityId, std::string>> unconfirmed_;
