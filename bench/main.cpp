@@ -110,6 +110,9 @@ Result<Report> run_passes(const WorkloadFactory& make_workload, const Options& o
     for (std::uint32_t round = 0; round < options.rounds; ++round) {
         if (report.plain) time_once(make_city, options, *report.plain);
         time_once(make_workload, options, report.passes);
+        if (options.threads > 1)
+            report.on_one_thread.add(
+                run_timed_pass(*make_workload(), report.passes.checked.recording, 1));
         time_yardstick(report);
     }
     return report;

@@ -19,9 +19,7 @@ Json ratio(auto total, auto count) {
     return rounded(static_cast<double>(total) / static_cast<double>(count));
 }
 
-Json traffic_figures(const Passes& passes) {
-    const CheckedPass& checked = passes.checked;
-    const std::size_t ticks = passes.timed.tick_ms.size();
+Json traffic_figures(const CheckedPass& checked, std::uint32_t ticks) {
     return {
         {"uploads_per_tick", ratio(checked.uploads_accepted, ticks)},
         {"uploads_stale_per_tick", ratio(checked.uploads_stale, ticks)},
@@ -85,8 +83,10 @@ Json figures(const Report& report) {
     };
     if (report.shape.variant == Variant::traffic) {
         json["updates_per_client_tick"] = nullptr;
-        json.update(traffic_figures(report.passes));
+        json.update(traffic_figures(checked, report.shape.ticks - warm_up_ticks));
     }
+    if (!report.on_one_thread.tick_ms.empty())
+        json["speed_up"] = ratio(median(report.on_one_thread.tick_ms), tick_ms);
     if (checked.client_cpu_ms == 0) json["client_us_per_frame"] = nullptr;
     if (report.shape.limits.bytes_per_second != 0) {
         json["bytes_per_update"] = nullptr;
@@ -94,8 +94,8 @@ Json figures(const Report& report) {
     }
     if (report.plain)
         json.update(distant_figures(timed, report.plain->timed, report.shape.virtuals));
-    json["mismatches"] =
-        report.passes.mismatches() + (report.plain ? report.plain->mismatches() : 0);
+    json["mismatches"] = report.passes.mismatches() + report.on_one_thread.differing_ticks +
+                         (report.plain ? report.plain->mismatches() : 0);
     return json;
 }
 

@@ -42,6 +42,7 @@ struct Report {
     Passes passes;
     /// For the million scenario: the same, without its virtual entities.
     std::optional<Passes> plain{};
+    TimedPass on_one_thread{};           ///< Only beside a run with several.
     std::vector<double> yardstick_ms{};  ///< Of each round, if the workload has one.
 };
 

@@ -1,5 +1,5 @@
 // The results as bars. Each group's bars start at zero and are linear, on a scale of their own.
-import { ambitBeside, formatFigure } from "./table.js";
+import { ambitBeside, caveats, formatFigure } from "./table.js";
 
 /** @typedef {import("./table.js").Result} Result */
 
@@ -15,7 +15,7 @@ const sections = [
 ];
 const notes = [
   "Shorter is better. Bars are linear from zero, and each group has its own scale. × is the multiple of the group's first row.",
-  "One buffer for all cannot filter by distance, and so cannot run city. Acks are 100 ms late, but prompt on loopback, which saves Ambit bytes.",
+  ...caveats,
 ];
 
 // It has its own background, so that it can be read even where the page's theme is not the browser's.

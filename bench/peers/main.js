@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build, withReplayFile } from "../js/replay.js";
 import { drawChart } from "./chart.js";
-import { formatTable } from "./table.js";
+import { caveats, formatTable } from "./table.js";
 
 /** @typedef {import("../js/replay.js").Figures & {period_ms_median?: number}} Figures */
 
@@ -74,9 +74,8 @@ function compare(scenario, shrink) {
         bytes_per_client_tick: bytes,
         period_ms_median: period = 0,
       } = measure();
-      if (period > periodMsMax)
-        console.error(`  Its clients slowed it to ${Math.round(1000 / period)} ticks a second.`);
-      results.push({ scenario, sockets, engine, ms, bytes });
+      const slowed = period > periodMsMax ? ` (at ${Math.round(1000 / period)} Hz)` : "";
+      results.push({ scenario, sockets, engine: engine + slowed, ms, bytes });
     }
     add("Ambit", false, () => ambit);
     if (ambit.yardstick_ms)
@@ -87,7 +86,7 @@ function compare(scenario, shrink) {
       add("Colyseus, one buffer for all", false, () => colyseus("alone.js", "unfiltered"));
       add("Ambit, WebSocket", true, () => host("websocket"));
       add("Ambit, QUIC", true, () => host("quic"));
-      add("Colyseus, one buffer, WebSocket", true, () => colyseus("server.js"));
+      add("Colyseus, one buffer, ws", true, () => colyseus("server.js"));
     }
     return results;
   });
@@ -111,7 +110,7 @@ function describeRun(shrink) {
 const { shrink, scenarios } = readOptions();
 const results = scenarios.flatMap((scenario) => compare(scenario, shrink));
 const setting = describeRun(shrink);
-console.log(`${formatTable(results)}\n\n${setting}`);
+console.log([formatTable(results), "", ...caveats, setting].join("\n"));
 
 // A partial run leaves the README's chart alone.
 const whole = shrink === "1" && scenarios.length === allScenarios.length;

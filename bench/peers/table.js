@@ -10,6 +10,11 @@
  * @property {number} [bytes] For each client and tick. The yardstick has none, since it sends nothing.
  */
 
+export const caveats = [
+  "One buffer for all cannot filter by distance, and so cannot run city. Acks are 100 ms late, but prompt on loopback, which saves Ambit bytes.",
+  "With sockets Colyseus has its default transport, ws. Its docs advise uWebSockets.js for production, which was not measured.",
+];
+
 export const formatFigure = new Intl.NumberFormat("en", {
   maximumSignificantDigits: 3,
   maximumFractionDigits: 0,

@@ -12,7 +12,6 @@
 namespace ambit::bench {
 namespace {
 
-constexpr std::uint32_t tape_ticks_max = 30 * tick_rate;
 /// For the last changes to arrive, and then for the bots to read them.
 constexpr std::uint32_t settling_ticks = 10;
 
@@ -111,16 +110,20 @@ CityRun run_city(const CityOptions& options) {
     host.tick();
 
     CityRun run;
-    run.tape.ticks.resize(std::min(options.ticks, tape_ticks_max));
+    run.tape.ticks.resize(taped_ticks(options.ticks));
     for (Tape::Exchange& exchange : run.tape.ticks) exchange.up.resize(options.bots);
     std::vector<double> tick_ms;
     tick_ms.reserve(options.ticks);
+    std::uint64_t deferred_before = 0;
     Swarm swarm(options.bots, players_of(host, options.transport));
     run.load = run_load(swarm, options.ticks, [&](bool measured) {
-        if (measured && tick_ms.size() < run.tape.ticks.size()) {
+        if (measured && tick_ms.empty()) deferred_before = host.server().stats().records_deferred;
+        if (const std::size_t left = options.ticks - tick_ms.size();
+            measured && left <= run.tape.ticks.size()) {
             // Its memory has been touched, so that recording costs the server no page faults.
-            run.tape.ticks[tick_ms.size()].up.clear();
-            record_into(&run.tape.ticks[tick_ms.size()]);
+            Tape::Exchange& exchange = run.tape.ticks[run.tape.ticks.size() - left];
+            exchange.up.clear();
+            record_into(&exchange);
         }
         host.wait_for_tick();
         city.play();
@@ -130,6 +133,7 @@ CityRun run_city(const CityOptions& options) {
         record_into(nullptr);
     });
     run.tick_ms = median(tick_ms);
+    run.records_deferred = host.server().stats().records_deferred - deferred_before;
 
     for (std::uint32_t tick = 0; tick < 2 * settling_ticks; ++tick) {
         host.wait_for_tick();

@@ -28,9 +28,10 @@ struct CityRun {
     /// Bots that lost their connection, whether or not they came back.
     std::uint64_t dropped = 0;
     std::uint64_t decode_errors = 0;
+    /// How often an update had to wait for a later frame.
+    std::uint64_t records_deferred = 0;
     /// Of every bot's replica, at the end.
     Findings findings;
-    /// Of the first measured ticks, up to half a minute.
     Tape tape;
 };
 

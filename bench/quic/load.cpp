@@ -1,12 +1,10 @@
 #include "load.hpp"
 
-#include "workload.hpp"
-
 namespace ambit::bench {
 
 Load run_load(Swarm& swarm, std::uint32_t ticks, const std::function<void(bool)>& run_tick) {
     constexpr double join_ms_max = 20'000;
-    Load load{.bots = swarm.size(), .ticks = ticks, .joining = {}, .playing = {}};
+    Load load{.bots = swarm.size(), .ticks = ticks, .joining = {}, .playing = {}, .lately = {}};
     const double start_ms = wall_ms();
     const Usage at_start = server_usage();
     while (swarm.joined() < swarm.size() && wall_ms() - start_ms < join_ms_max) run_tick(false);
@@ -18,7 +16,10 @@ Load run_load(Swarm& swarm, std::uint32_t ticks, const std::function<void(bool)>
     const double bots_cpu_ms = swarm.cpu_ms();
     const Usage when_warm = server_usage();
     swarm.set_measuring(true);
-    for (std::uint32_t tick = 0; tick < ticks; ++tick) run_tick(true);
+    for (std::uint32_t tick = taped_ticks(ticks); tick < ticks; ++tick) run_tick(true);
+    const Usage before_tape = server_usage();
+    for (std::uint32_t tick = 0; tick < taped_ticks(ticks); ++tick) run_tick(true);
+    load.lately = server_usage().since(before_tape);
     swarm.set_measuring(false);
     load.playing = server_usage().since(when_warm);
     load.bots_cpu_ms = swarm.cpu_ms() - bots_cpu_ms;

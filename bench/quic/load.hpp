@@ -1,19 +1,26 @@
 // The course of every run: a mass join, a warm-up, and the measured ticks.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 
 #include "meter.hpp"
 #include "swarm.hpp"
+#include "workload.hpp"
 
 namespace ambit::bench {
+
+/// The last of the measured ticks, which the echo then repeats.
+constexpr std::uint32_t taped_ticks(std::uint32_t ticks) { return std::min(ticks, 30 * tick_rate); }
 
 struct Load {
     std::uint32_t bots = 0, joined = 0, ticks = 0;
     /// From the first bot's first packet until the last is in.
     double join_seconds = 0;
     Usage joining, playing;
+    /// Of the last `taped_ticks`.
+    Usage lately;
     double bots_cpu_ms = 0;
 
     double per_client_tick(double total) const { return total / bots / ticks; }

@@ -49,25 +49,30 @@ private:
 };
 
 void print_heading() {
-    fmt::print("{:20}{:-^58}  {:-^24}\n", "", " for each client and tick ", " a mass join ");
-    fmt::print("{:<14}{:>6}{:>12}{:>11}{:>14}{:>10}{:>11}{:>9}{:>17}\n", "", "bots", "replication",
-               "all else", "packets down", "up", "bots' own", "takes", "all else, each");
+    fmt::print("{:30}{:-^58}  {:-^24}\n", "", " for each client and tick ", " a mass join ");
+    fmt::print("{:<14}{:>6}{:>10}{:>12}{:>11}{:>14}{:>10}{:>11}{:>9}{:>17}\n", "", "bots",
+               "frames/s", "replication", "all else", "packets down", "up", "bots' own", "takes",
+               "all else, each");
 }
 
-void print_row(std::string_view name, const Load& load) {
+/// Only UDP packets are counted, and a 0 stands for what is not known.
+void print_row(std::string_view name, const Load& load, double frames_per_second) {
+    const auto figure = [](double value, int digits) {
+        return value > 0 ? fmt::format("{:.{}f}", value, digits) : "-";
+    };
     fmt::print(
-        "{:<14}{:>6}{:>9.2f} us{:>8.2f} us{:>14.3f}{:>10.3f}{:>8.1f} us{:>7.2f} s{:>14.0f} us\n",
-        name, load.bots, load.replication_us(), load.transport_us(), load.packets_down(),
-        load.packets_up(), load.per_client_tick(load.bots_cpu_ms * 1e3), load.join_seconds,
+        "{:<14}{:>6}{:>10}{:>9} us{:>8.2f} us{:>14}{:>10}{:>8.1f} us{:>7.2f} s{:>14.0f} us\n", name,
+        load.bots, figure(frames_per_second, 2), figure(load.replication_us(), 2),
+        load.transport_us(), figure(load.packets_down(), 3), figure(load.packets_up(), 3),
+        load.per_client_tick(load.bots_cpu_ms * 1e3), load.join_seconds,
         load.joining.transport_ms * 1e3 / load.bots);
     std::fflush(stdout);
 }
 
-bool exchanged_the_same(const Load& echo, const Load& city) {
+bool exchanged_the_same(const Usage& echo, const Usage& city) {
     const auto is_close = [&](std::uint64_t Usage::* count) {
-        return std::abs(echo.per_client_tick(echo.playing.*count) /
-                            city.per_client_tick(city.playing.*count) -
-                        1) <= echo_tolerance;
+        return std::abs(static_cast<double>(echo.*count) / static_cast<double>(city.*count) - 1) <=
+               echo_tolerance;
     };
     return is_close(&Usage::packets_down) && is_close(&Usage::packets_up) &&
            is_close(&Usage::bytes_down) && is_close(&Usage::bytes_up);
@@ -75,10 +80,11 @@ bool exchanged_the_same(const Load& echo, const Load& city) {
 
 void compare_with_echo(const CityRun& run, Verdict& verdict) {
     const Load echo = run_echo(run.tape, run.load.bots);
-    const double ratio = run.load.transport_us() / echo.transport_us();
-    print_row("bare ngtcp2", echo);
-    fmt::print("\nAll but replication takes {:.2f} times the echo's CPU.\n", ratio);
-    verdict.require(echo.joined == echo.bots && exchanged_the_same(echo, run.load),
+    const double ratio = run.load.lately.transport_ms / echo.playing.transport_ms;
+    print_row("bare ngtcp2", echo, 0);
+    fmt::print("\nIn the last {} ticks, all but replication took {:.2f} times the echo's CPU.\n",
+               echo.ticks, ratio);
+    verdict.require(echo.joined == echo.bots && exchanged_the_same(echo.playing, run.load.lately),
                     "the echo did not exchange the same packets and bytes");
     verdict.require(ratio <= echo_ratio_max, fmt::format("that is over {}", echo_ratio_max));
 }
@@ -91,18 +97,19 @@ int hold_the_city(const CityOptions& options) {
         "{} of {} bots joined, and played for {} ticks. {} were dropped, with {} decode errors.\n",
         load.joined, load.bots, load.ticks, run.dropped, run.decode_errors);
     fmt::print(
-        "The slowest got {:.2f} frames a second. {} of the {} entities that they held at the end "
-        "were wrong.\n",
-        run.frames_per_second_min, run.findings.mismatches, run.findings.entities_checked);
+        "{} updates had to wait. {} of the {} entities that the bots held at the end were wrong.\n",
+        run.records_deferred, run.findings.mismatches, run.findings.entities_checked);
     fmt::print(
         "The median tick, with its sending, took {:.2f} ms of wall time on {} thread(s).\n\n",
         run.tick_ms, options.threads);
     print_heading();
-    print_row("Ambit", load);
-    // The loop's own thread has done only a part of the work otherwise.
+    print_row("Ambit", load, run.frames_per_second_min);
+    if (options.threads > 1)
+        fmt::print("\nThe server's CPU times are of its loop's thread alone.\n");
     if (options.threads == 1 && options.transport == Transport::quic)
         compare_with_echo(run, verdict);
     verdict.require_right(run);
+    verdict.require(run.records_deferred == 0, "updates were held back");
     verdict.require(run.frames_per_second_min >= frames_per_second_min,
                     fmt::format("a bot got under {} frames a second", frames_per_second_min));
     verdict.require(options.transport != Transport::quic ||
@@ -123,7 +130,7 @@ int compare_transports(CityOptions options) {
             options.transport = transport;
             options.bots = std::max(most_bots / divisor, 1U);
             const CityRun run = run_city(options);
-            print_row(name, run.load);
+            print_row(name, run.load, run.frames_per_second_min);
             verdict.require_right(run);
         }
     }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
-#include <limits>
+#include <cmath>
 
 #include "clocks.hpp"
 #include "workload.hpp"
@@ -14,6 +14,7 @@ namespace {
 
 /// A thread spreads its steps over this many moments of a tick, as real clients' would be.
 constexpr std::uint32_t moments = 16;
+constexpr double window_ms = 10'000;
 
 }  // namespace
 
@@ -50,6 +51,10 @@ void Swarm::step(std::uint32_t index) {
     if (!measuring_) return;
     member.last = {wall_ms(), member.bot->frames()};
     if (member.first.wall_ms == 0) member.first = member.last;
+    if (member.last.wall_ms - member.first.wall_ms < window_ms) return;
+    member.frames_per_second_min =
+        std::min(member.frames_per_second_min, member.frames_per_second());
+    member.first = member.last;
 }
 
 double Swarm::cpu_ms() {
@@ -67,9 +72,11 @@ double Swarm::cpu_ms() {
 double Swarm::frames_per_second_min() const {
     double least = std::numeric_limits<double>::infinity();
     for (const Member& member : members_) {
-        const double seconds = (member.last.wall_ms - member.first.wall_ms) / 1e3;
-        const auto frames = static_cast<double>(member.last.frames - member.first.frames);
-        least = std::min(least, seconds > 0 ? frames / seconds : 0);
+        // A short remainder would magnify one late frame.
+        const bool is_fair = std::isinf(member.frames_per_second_min) ||
+                             member.last.wall_ms - member.first.wall_ms > window_ms / 2;
+        least = std::min(
+            {least, member.frames_per_second_min, is_fair ? member.frames_per_second() : least});
     }
     return least;
 }

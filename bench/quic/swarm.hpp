@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <thread>
 #include <vector>
@@ -40,7 +41,7 @@ public:
     /// The two after this are for a swarm that has stopped.
     void stop() { threads_.clear(); }
     const Bot& bot(std::uint32_t index) const { return *members_[index].bot; }
-    /// Of the slowest bot, while it was measuring.
+    /// Of the slowest bot, in its worst ten seconds of measuring.
     double frames_per_second_min() const;
 
 private:
@@ -51,7 +52,14 @@ private:
     struct Member {
         std::unique_ptr<Bot> bot;
         bool has_joined = false;
+        /// Of the present ten seconds.
         Reading first, last;
+        double frames_per_second_min = std::numeric_limits<double>::infinity();
+
+        double frames_per_second() const {
+            const double seconds = (last.wall_ms - first.wall_ms) / 1e3;
+            return seconds > 0 ? static_cast<double>(last.frames - first.frames) / seconds : 0;
+        }
     };
 
     void run(const std::stop_token& stop, std::uint32_t thread, std::uint32_t threads);

@@ -19,16 +19,6 @@ Error read_only() {
             "a client writes only plain metadata, and may ask for its player's stream-synced keys"};
 }
 
-template <class Wanted>
-std::vector<EntityId> records_that(const Known& known, Wanted wanted) {
-    std::vector<EntityId> entities;
-    for (const auto& [entity, record] : known.records()) {
-        if (wanted(record)) entities.push_back(entity);
-    }
-    std::ranges::sort(entities);
-    return entities;
-}
-
 Result<std::optional<Data>> read(const Known& known, const Result<store::Dictionary*>& keys,
                                  std::string_view key) {
     if (!keys) return keys.error();
@@ -45,12 +35,10 @@ Status without_value(const Result<bool>& result) { return result ? Status() : re
 
 }  // namespace
 
-bool Client::knows(EntityId entity) const {
-    return impl_->replica.known().records().contains(entity);
-}
+bool Client::knows(EntityId entity) const { return impl_->replica.known().contains(entity); }
 
 std::vector<EntityId> Client::known_entities() const {
-    return records_that(impl_->replica.known(), [](const Known::Record&) { return true; });
+    return impl_->replica.known().those_that([](const Known::Record&) { return true; });
 }
 
 Result<VirtualEntityInfo> Client::virtual_entity(EntityId entity) const {
@@ -61,19 +49,17 @@ Result<VirtualEntityInfo> Client::virtual_entity(EntityId entity) const {
 }
 
 std::vector<EntityId> Client::virtual_entities() const {
-    return records_that(impl_->replica.known(), [](const Known::Record& record) {
-        return record.virtual_info.has_value();
-    });
+    return impl_->replica.known().those_that(
+        [](const Known::Record& record) { return record.virtual_info.has_value(); });
 }
 
 std::vector<EntityId> Client::streamed_virtual_entities() const {
-    return records_that(impl_->replica.known(), [](const Known::Record& record) {
-        return record.streamed && record.virtual_info;
-    });
+    return impl_->replica.known().those_that(
+        [](const Known::Record& record) { return record.streamed && record.virtual_info; });
 }
 
 std::vector<EntityId> Client::streamed_members(GroupId group) const {
-    return records_that(impl_->replica.known(), [&](const Known::Record& record) {
+    return impl_->replica.known().those_that([&](const Known::Record& record) {
         return record.streamed && record.virtual_info && record.virtual_info->group == group;
     });
 }

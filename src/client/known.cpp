@@ -41,11 +41,11 @@ Known::Place Known::get_to_know(EntityId entity, const store::ClassLayout& layou
     return place;
 }
 
-Known::Place Known::erase_if_idle(Place place) {
+void Known::erase_if_idle(Place place) {
     const auto& [entity, record] = *place;
-    if (record.streamed || record.virtual_info || !record.synced.empty()) return std::next(place);
+    if (record.streamed || record.virtual_info || !record.synced.empty()) return;
     events_->add(Kind::base_object_remove, entity, record.layout);
-    return records_.erase(place);
+    records_.erase(place);
 }
 
 void Known::enter_stream(EntityId entity, const store::ClassLayout& layout) {
@@ -112,27 +112,29 @@ void Known::apply(const protocol::GroupEntry& entry) {
 
 void Known::apply(const protocol::Forgetting& forgetting) {
     // One that is streamed again is told of again, after it has left.
-    const auto forget = [&](Place place) {
+    const auto forget = [&](EntityId entity) {
+        const auto place = records_.find(entity);
+        if (place == records_.end()) return;
         if (!place->second.streamed) place->second.virtual_info.reset();
-        return erase_if_idle(place);
+        erase_if_idle(place);
     };
-    for (const EntityId entity : forgetting.entities) {
-        if (const auto place = records_.find(entity); place != records_.end()) forget(place);
-    }
+    std::ranges::for_each(forgetting.entities, forget);
     if (forgetting.before <= forgotten_before_) return;
     forgotten_before_ = forgetting.before;
-    for (auto place = records_.begin(); place != records_.end();)
-        place = place->second.last_streamed < forgotten_before_ ? forget(place) : std::next(place);
+    const auto is_old = [&](const Record& one) { return one.last_streamed < forgotten_before_; };
+    std::ranges::for_each(those_that(is_old), forget);
 }
 
 void Known::leave_match(std::vector<EntityId> movers) {
     std::ranges::sort(movers);
     unconfirmed_.clear();
-    for (auto place = records_.begin(); place != records_.end(); place = erase_if_idle(place)) {
-        auto& [entity, record] = *place;
+    for (const EntityId entity : those_that([](const Record&) { return true; })) {
+        const auto place = records_.find(entity);
+        Record& record = place->second;
         if (!std::ranges::binary_search(movers, entity)) record.synced = {};
         for (const auto& [key, value] : record.synced.entries()) unconfirmed_.emplace(entity, key);
         if (!record.streamed) record.virtual_info.reset();
+        erase_if_idle(place);
     }
 }
 

@@ -1,6 +1,7 @@
 // What a client knows of entities whether it streams them or not, and what belongs to no entity.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -37,7 +38,17 @@ public:
     /// The queue must outlive this.
     explicit Known(EventQueue& events) : events_(&events) {}
 
-    const Records& records() const { return records_; }
+    bool contains(EntityId entity) const { return records_.contains(entity); }
+    /// The entities whose records are `wanted`, in order.
+    template <class Wanted>
+    std::vector<EntityId> those_that(Wanted wanted) const {
+        std::vector<EntityId> entities;
+        for (const auto& [entity, record] : records_) {
+            if (wanted(record)) entities.push_back(entity);
+        }
+        std::ranges::sort(entities);
+        return entities;
+    }
     const std::map<GroupId, Group>& groups() const { return groups_; }
     /// Null if it is not known.
     Record* find(EntityId entity);
@@ -70,8 +81,7 @@ private:
     using Place = Records::iterator;
 
     Place get_to_know(EntityId entity, const store::ClassLayout& layout);
-    /// Gives the next record.
-    Place erase_if_idle(Place place);
+    void erase_if_idle(Place place);
 
     EventQueue* events_;
     Records records_;

@@ -110,9 +110,13 @@ void BunchDialect::take(server::Peer& peer, const bunch::Envelope& frame) {
     }
 }
 
+void BunchDialect::look(server::Session& session, const server::TickContext& context,
+                        server::Workspace& workspace) {
+    session.look(context, workspace.interest);
+}
+
 void BunchDialect::write(server::Session& session, const server::TickContext& context,
                          server::Workspace& workspace) {
-    session.look(context, workspace.interest);
     sender_.note_changes(session.sight, context.tick);
 
     std::size_t room =

@@ -18,6 +18,8 @@ public:
 
     Status receive(server::Peer& peer, Channel channel, Bytes bytes) override;
     void welcome(server::Realm& realm, server::Session& session) override;
+    void look(server::Session& session, const server::TickContext& context,
+              server::Workspace& workspace) override;
     void write(server::Session& session, const server::TickContext& context,
                server::Workspace& workspace) override;
 

@@ -140,8 +140,11 @@ void TrafficMeter::add_record(const server::StreamDialect& dialect, protocol::Sl
         const protocol::Baselines baselines(stream.ledger().candidates(slot, stream.is_sparse()),
                                             tick);
         const interest::Source source = sight.source(slot);
-        const protocol::BaselineRows rows = sight.faces().store_of(source).past(
-            interest::Faces::index_of(source), baselines.ticks(tick), sight.snapshot(slot));
+        const protocol::BaselineRows rows =
+            sight.faces()
+                .store_of(source)
+                .recall(interest::Faces::index_of(source), baselines.ticks(tick))
+                .second;
         get_delta(costs, layout, kind, rows, protocol::Predictor(baselines), row_.data());
     }
     in = static_cast<const wire::BitReader&>(costs);

@@ -31,6 +31,7 @@ void View::end_tick() {
 }
 
 void View::refresh(const Surroundings& around, std::span<const EntityIndex> owned, bool search) {
+    owns_others_ = owned.size() > 1;
     const Eye eye = open_eyes(around.world);
     drop_unseen(around, eye);
     if (const IndexSet& regrouped = around.world.regrouped(); !regrouped.empty()) {

@@ -84,6 +84,8 @@ public:
     std::span<Block> blocks() { return blocks_; }
     std::span<const Block> blocks() const { return blocks_; }
     EntityIndex player() const { return player_; }
+    /// Whether the player owned more than itself at the last refresh.
+    bool owns_others() const { return owns_others_; }
     EntityIndex entity(std::uint32_t slot) const {
         return blocks_[slot / word_bits].entities[slot % word_bits];
     }
@@ -194,7 +196,7 @@ private:
     EntityIndex player_;
     /// Virtual entities apart.
     std::uint32_t size_ = 0;
-    bool must_compare_ = true;
+    bool must_compare_ = true, owns_others_ = false;
     /// Its last newcomers got their numbers as slots, so other views may have the same blocks.
     bool is_numbered_ = false;
     /// 0 unless a cap has left out a real entity. Under a total alone, the nearest such one's rank.

@@ -26,8 +26,9 @@ public:
     void clear() {
         entries_.clear();
         bytes_.clear();
-        // Only a gap in a stream that is filled at last gives this much.
+        // Only a gap in a stream that is filled at last gives this much, or a flood.
         if (bytes_.capacity() > kept_bytes_max) bytes_.shrink_to_fit();
+        if (entries_.capacity() * sizeof(Entry) > kept_bytes_max) entries_.shrink_to_fit();
     }
 
 private:

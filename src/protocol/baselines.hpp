@@ -29,6 +29,12 @@ public:
     /// The oldest that could be chosen as a baseline.
     Tick oldest() const { return newest() - wire::width(earlier()); }
 
+    /// Whether its baselines are the usual gap apart, unless the newest is very old.
+    bool has_usual_gaps() const {
+        constexpr std::uint32_t both = 1U << (usual_gap - 1) | 1U << (2 * usual_gap - 1);
+        return (earlier() & both) == both;
+    }
+
     /// `tick` must be after the newest.
     void add(Tick tick) {
         const Tick gap = std::min<Tick>(tick - newest(), earlier_bits + 1);
@@ -60,6 +66,7 @@ struct Baselines {
     Tick age = 0;
     std::uint32_t first_gap = 0, second_gap = 0;
 
+    Baselines() = default;
     Baselines(Confirmed confirmed, Tick now) : age(now - confirmed.newest()) {
         // The newest may be of any age, since an entity at rest keeps its last value.
         const Tick reach = store::history_depth - 1 - std::min<Tick>(age, store::history_depth - 1);

@@ -20,9 +20,10 @@ Sequence get_horizon(BitReader& in, Sequence sequence) {
     return sequence - in.get_golomb_up_to(unacknowledged_max, horizon_order) - 1;
 }
 
-}  // namespace
-
-void put_frame_header(BitWriter& out, const FrameHeader& header, Tick horizon_tick) {
+// `Writer` is a `BitWriter` or a `BitCounter`.
+template <class Writer>
+[[gnu::always_inline]] inline void write_header(Writer& out, const FrameHeader& header,
+                                                Tick horizon_tick) {
     const Sequence datagrams = header.sequence - header.horizon;
     out.put_bit(false);
     out.put(header.sequence & low_bits(sequence_bits), sequence_bits);
@@ -49,11 +50,26 @@ void put_frame_header(BitWriter& out, const FrameHeader& header, Tick horizon_ti
     }
 }
 
+struct BitCounter {
+    std::size_t bits = 0;
+
+    void put(std::uint64_t /*value*/, unsigned count) { bits += count; }
+    void put_bit(bool /*bit*/) { ++bits; }
+    void put_golomb(std::uint64_t value, unsigned order = 0) {
+        bits += wire::golomb_bits(value, order);
+    }
+};
+
+}  // namespace
+
+void put_frame_header(BitWriter& out, const FrameHeader& header, Tick horizon_tick) {
+    out.put_locally([&](BitWriter& local) { write_header(local, header, horizon_tick); });
+}
+
 std::size_t frame_header_bits(const FrameHeader& header, Tick horizon_tick) {
-    std::array<std::uint8_t, 64> buffer;
-    BitWriter out(buffer);
-    put_frame_header(out, header, horizon_tick);
-    return out.bits();
+    BitCounter counter;
+    write_header(counter, header, horizon_tick);
+    return counter.bits;
 }
 
 std::optional<Sequence> get_frame_sequence(BitReader& in, Sequence newest) {

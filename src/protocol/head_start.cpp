@@ -8,7 +8,6 @@
 namespace ambit::protocol {
 namespace {
 
-constexpr std::size_t column_size = sizeof(Column) / sizeof(Word);
 /// Fewer are as quickly coded one by one.
 constexpr std::size_t column_size_min = 3;
 
@@ -56,7 +55,7 @@ struct GroupColumns {
     Columns now, newest, middle, oldest;
 };
 
-[[gnu::flatten]] void code_together(std::span<const Material> materials, const Predictor& predictor,
+[[gnu::flatten]] void code_together(std::span<const Material> materials, const auto& predictor,
                                     HeadStart* head_starts) {
     const store::LaneGroup& group = materials.front().now.layout->groups.front();
     const GroupColumns columns(materials, group);
@@ -99,10 +98,10 @@ struct GroupColumns {
         head_starts[i] = std::bit_cast<HeadStart>(std::array{bits[i], rest[i]});
 }
 
-}  // namespace
-
-void make_head_starts(std::span<const Material> materials, const Predictor& predictor,
-                      HeadStart* head_starts) {
+/// `predictor_for(first, count)` gives the one for that many materials from `first` on.
+void code_in_columns(std::span<const Material> materials, const auto& predictor_for,
+                     HeadStart* head_starts) {
+    std::size_t first = 0;
     while (!materials.empty()) {
         const store::ClassLayout* layout = materials.front().now.layout;
         const std::size_t room = std::min(column_size, materials.size());
@@ -112,14 +111,36 @@ void make_head_starts(std::span<const Material> materials, const Predictor& pred
             ++count;
         if (count >= column_size_min && !layout->groups.empty() &&
             !layout->groups.front().is_quaternion) {
-            code_together(materials.first(count), predictor, head_starts);
+            code_together(materials.first(count), predictor_for(first, count), head_starts + first);
         } else {
             count = std::max<std::size_t>(count, 1);
-            std::fill_n(head_starts, count, HeadStart{});
+            std::fill_n(head_starts + first, count, HeadStart{});
         }
         materials = materials.subspan(count);
-        head_starts += count;
+        first += count;
     }
+}
+
+}  // namespace
+
+void make_head_starts(std::span<const Material> materials, const Predictor& predictor,
+                      HeadStart* head_starts) {
+    code_in_columns(materials, [&](std::size_t, std::size_t) { return predictor; }, head_starts);
+}
+
+void make_head_starts(std::span<const Material> materials, const Baselines* baselines,
+                      HeadStart* head_starts) {
+    const auto predictor_for = [&](std::size_t first, std::size_t count) {
+        const auto column = [&](auto member) {
+            const auto at = [&](std::size_t i) {
+                return static_cast<Word>(baselines[first + std::min(i, count - 1)].*member);
+            };
+            return Column{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
+        };
+        return BasicPredictor(column(&Baselines::age), column(&Baselines::first_gap),
+                              column(&Baselines::second_gap));
+    };
+    code_in_columns(materials, predictor_for, head_starts);
 }
 
 }  // namespace ambit::protocol

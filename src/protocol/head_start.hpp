@@ -31,5 +31,8 @@ struct HeadStart {
 /// Gives one for each material. It gains most where neighbours are of the same class.
 void make_head_starts(std::span<const Material> materials, const Predictor& predictor,
                       HeadStart* head_starts);
+/// The same where each has its own baselines.
+void make_head_starts(std::span<const Material> materials, const Baselines* baselines,
+                      HeadStart* head_starts);
 
 }  // namespace ambit::protocol

@@ -15,8 +15,9 @@ using store::Word;
 /// One group of one row. Unsigned, so that all arithmetic wraps. A *mask* has each lane all ones
 /// or all zeros.
 using Lanes = Word __attribute__((vector_size(sizeof(store::LaneGroup::Words))));
+inline constexpr std::size_t column_size = 8;
 /// One lane of eight rows. The templates on `V` take either of these two.
-using Column = Word __attribute__((vector_size(8 * sizeof(Word))));
+using Column = Word __attribute__((vector_size(column_size * sizeof(Word))));
 
 inline Lanes as_lanes(store::LaneGroup::Words words) { return std::bit_cast<Lanes>(words); }
 

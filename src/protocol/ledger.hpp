@@ -62,6 +62,13 @@ public:
         Confirmed common;
         /// By the tick's remainder: had a record in the last such datagram that spoke for it.
         std::array<std::uint64_t, 8> beats{};
+
+        /// Those that had none in any of them.
+        std::uint64_t quiet() const {
+            std::uint64_t any = 0;
+            for (const std::uint64_t beat : beats) any |= beat;
+            return ~any;
+        }
     };
     static constexpr std::size_t guess_count = 4;
 
@@ -105,6 +112,7 @@ public:
         ambit::prefetch(blocks());
         ambit::prefetch(entries_.items());
         ambit::prefetch(present_.items());
+        ambit::prefetch(notices_.items());
     }
     /// Asks for what `confirmed` reads for some of a block's slots.
     void prefetch_slots(std::size_t word, std::uint64_t slots) const {

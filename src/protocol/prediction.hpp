@@ -19,7 +19,7 @@ inline constexpr unsigned weight_bits = 15;
 
 /// `steps * weight` as an advance, in two parts so that no product needs more than 32 bits.
 template <class V>
-V weighted(V steps, Word weight) {
+V weighted(V steps, auto weight) {
     constexpr unsigned shift = weight_bits - advance_bits;
     constexpr Word low_part = low_bits(shift);
     return shifted_down(steps, shift) * weight + shifted_down((steps & low_part) * weight, shift);
@@ -53,26 +53,25 @@ struct Forecast {
     V order;
 };
 
-class Predictor {
+/// `W` is a word, or a column for eight records that each have their own baselines.
+template <class W>
+class BasicPredictor {
 public:
-    explicit Predictor(const Baselines& baselines) {
-        const Word first = baselines.first_gap;
-        const Word second = baselines.second_gap;
-        if (first == 0) return;
-        const auto age = static_cast<Word>(baselines.age);
-        recent_weight_ = ratio(age, first);
-        average_weight_ = ratio(age, first + second);
-        bend_gain_ = ratio(age + first, second) >> (weight_bits - gain_bits);
-        constexpr unsigned to_advance = weight_bits - advance_bits;
-        rounding_ = std::max(recent_weight_ - average_weight_, average_weight_) >> to_advance;
-        noise_ = (1U << advance_bits) + (average_weight_ >> to_advance);
-        least_miss_ = noise_ * 7 / 16;
-        curve_noise_ = noise_ + (noise_ * bend_gain_ >> gain_bits);
-    }
+    BasicPredictor(W age, W first_gap, W second_gap)
+        : recent_weight_(ratio(age, first_gap)),
+          average_weight_(ratio(age, first_gap + second_gap)),
+          bend_gain_(ratio(age + first_gap, second_gap) >> (weight_bits - gain_bits)),
+          rounding_(greatest(recent_weight_ - average_weight_, average_weight_) >> to_advance),
+          noise_((1U << advance_bits) + (average_weight_ >> to_advance)),
+          curve_noise_(noise_ + (noise_ * bend_gain_ >> gain_bits)),
+          least_miss_(noise_ * 7 / 16) {}
+    explicit BasicPredictor(const Baselines& baselines)
+        : BasicPredictor(static_cast<Word>(baselines.age), baselines.first_gap,
+                         baselines.second_gap) {}
 
     /// The age over the time since the middle baseline, and over that since the oldest.
-    Word recent_weight() const { return recent_weight_; }
-    Word average_weight() const { return average_weight_; }
+    W recent_weight() const { return recent_weight_; }
+    W average_weight() const { return average_weight_; }
 
     template <class V>
     Trend<V> trend(V newest, V middle, V oldest, V spare_bits) const {
@@ -103,12 +102,12 @@ public:
     }
 
 private:
-    static constexpr unsigned gain_bits = 8;
+    static constexpr unsigned gain_bits = 8, extra_bits = 9,
+                              to_advance = weight_bits - advance_bits;
     static constexpr Word bend_max = 1U << 23U;
 
     /// As a weight, without dividing; 0 if `ticks` is.
     static Word ratio(Word count, Word ticks) {
-        static constexpr unsigned extra_bits = 9;
         static constexpr auto inverses = [] {
             std::array<Word, store::history_depth> table{};
             for (Word i = 1; i < table.size(); ++i)
@@ -118,6 +117,15 @@ private:
         assert(ticks < inverses.size());
         return count * inverses[ticks] >> extra_bits;
     }
+    static Column ratio(Column count, Column ticks) {
+        // No quotient here is near enough to a whole number to be rounded up to it.
+        using Floats [[gnu::vector_size(sizeof(Column))]] = float;
+        const Floats exact = float{1U << (weight_bits + extra_bits)} /
+                             __builtin_convertvector(as_signed(greatest(ticks, 1U)), Floats);
+        const Column inverses =
+            std::bit_cast<Column>(__builtin_convertvector(exact, decltype(as_signed(ticks)))) + 1;
+        return (count * inverses >> extra_bits) & unequal(ticks, Column{});
+    }
 
     /// The bits in the whole part of an advance.
     template <class V>
@@ -125,12 +133,13 @@ private:
         return highest_bit(miss | 1U << (advance_bits - 1)) - (advance_bits - 1);
     }
 
-    Word recent_weight_ = 0, average_weight_ = 0;
+    W recent_weight_, average_weight_;
     /// The parabola lies this many bends beyond the recent pace.
-    Word bend_gain_ = 0;
+    W bend_gain_;
     // Advances: the largest bend that is put down to rounding; how far rounding can throw a line
     // and a parabola; and how far it usually throws a line.
-    Word rounding_ = 0, noise_ = 0, curve_noise_ = 0, least_miss_ = 0;
+    W rounding_, noise_, curve_noise_, least_miss_;
 };
+using Predictor = BasicPredictor<Word>;
 
 }  // namespace ambit::protocol

@@ -1,16 +1,13 @@
 // A record: what one frame says about one slot. It starts with its kind, whose code depends on
 // whether the ledger has the slot as established.
 //
-//   established  any other  delta     the first group of tracked lanes, or a 0 bit if there is
-//   none;
+//   established  any other  delta     the first group of tracked lanes (a 0 bit if there is none),
 //                                     then each other group that differs among the baselines
 //                1110       delta     the same, then a list of the other fields that changed
 //                11110      absolute  every tracked field whole; a bit, and if set a list of others
 //                11111      leave     0 out of range, 10 destroyed, 11 hidden
-//   not yet      0          keyframe  class, id, standing, every small field whole, the visit;
-//   unless
-//                                     the class has large fields, a bit: a message of them is
-//                                     awaited
+//   not yet      0          keyframe  class, id, standing, every small field whole, the visit; in a
+//                                     class with no large field, a bit: a message is awaited
 //                10         absolute  class, then as above
 //                11         leave     as above
 //
@@ -45,10 +42,12 @@ void put_delta(BitWriter& out, const store::Snapshot& now, const BaselineRows& r
 inline bool is_whole_delta(HeadStart head_start, const Material& material, Tick since) {
     const auto& [now, rows] = material;
     if (!head_start.is_plain || now.plain_changed > since) return false;
-    Word motion = 0;
-    for (std::size_t i = now.layout->groups.front().size; i < now.layout->tracked_words; ++i)
-        motion |= (now.row[i] ^ rows[0][i]) | (rows[0][i] ^ rows[1][i]) | (rows[1][i] ^ rows[2][i]);
-    return motion == 0;
+    for (std::size_t i = now.layout->groups.front().size; i < now.layout->tracked_words; ++i) {
+        if (((now.row[i] ^ rows[0][i]) | (rows[0][i] ^ rows[1][i]) | (rows[1][i] ^ rows[2][i])) !=
+            0)
+            return false;
+    }
+    return true;
 }
 /// Without `since` every plain field is sent, but for the initial-only ones.
 void put_absolute(BitWriter& out, const store::Snapshot& now, std::optional<Tick> since,

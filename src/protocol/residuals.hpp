@@ -2,10 +2,9 @@
 // lane.
 //
 //   course    0 smooth, 10 noisy, 1100 rough
-//   residual  the code's rank by nearness to the forecast. With q for `rank >> order`: as many
-//   zeros
-//             as q and a one, or from 3 on, three zeros and q - 3 in exponential Golomb; then the
-//             low `order` bits. So it is a Rice code in which no miss is very costly.
+//   residual  the code's rank by nearness to the forecast. With q for `rank >> order`: q zeros
+//             and a one, or from 3 on, three zeros and q - 3 in exponential Golomb; then the low
+//             `order` bits. So it is a Rice code in which no miss is very costly.
 #pragma once
 
 #include <array>
@@ -61,7 +60,7 @@ struct Residuals {
 
 template <class V>
 [[gnu::always_inline]] inline std::array<Residuals<V>, courses> residuals_by_course(
-    const Predictor& predictor, const Trend<V>& trend, V spare_bits, V accelerates, V now) {
+    const auto& predictor, const Trend<V>& trend, V spare_bits, V accelerates, V now) {
     const auto forecasts = predictor.forecasts(trend, accelerates);
     const auto on = [&](const Forecast<V>& forecast) -> Residuals<V> {
         const V ranks = Ranking(trend.newest, forecast.advance, spare_bits).ranks(now);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "rewind/hitbox.hpp"
 
@@ -11,6 +12,11 @@ void Sweeps::widen(Ball& ball, const store::Store& store, store::EntityIndex ent
     const store::ClassLayout& layout = store.layout_of(entity);
     const store::FieldLayout* position = layout.position();
     if (position == nullptr) return;
+    // Such a position has no past, and may be written between two searches.
+    if (position->storage != store::Storage::tracked) {
+        ball.radius = std::numeric_limits<float>::infinity();
+        return;
+    }
     const store::Word* from = store.sealed(entity, tick);
     const store::Word* to = store.sealed(entity, tick + 1);
     const Vec3 start = std::get<Vec3>(read_quantised(*position, {from, nullptr}));

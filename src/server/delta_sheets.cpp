@@ -13,12 +13,32 @@ void DeltaSheets::begin_tick(Tick tick, std::span<const EntityIndex> changed) {
     for (std::size_t age = 1; age < ages; ++age) {
         if (!changed.empty() && demand[age] > changed.size()) chosen_ |= 1U << age;
     }
-    if (chosen_ == 0) return;
+    if (changed.empty()) return;
     const std::size_t size = std::size_t{std::ranges::max(changed)} + 2;
+    grow_to(rests_, size);
     for (const std::uint32_t age : SetBits(chosen_)) grow_to(sheets_[age], size);
 }
 
-void DeltaSheets::fill(std::span<const EntityIndex> entities, RecordCache& cache) {
+inline void DeltaSheets::note_rest(EntityIndex entity, const interest::Faces& faces,
+                                   RecordCache& cache) {
+    const store::Store& store = faces.entities();
+    if (store.last_move(entity) == tick_) {
+        if (!store.moved_twice_running(entity)) rests_[entity] = {};
+        return;
+    }
+    const store::Snapshot now = store.snapshot(entity);
+    if (now.plain_changed != tick_) return;
+    Tick since = store.last_move(entity);
+    for (const Tick stamp : std::span(now.changed, now.layout->standing_index() + 1U))
+        since = std::max(since, stamp < tick_ ? stamp : 0);
+    // Clients get such an entity's faces instead.
+    const bool is_wanted = !faces.is_special(now.layout->id);
+    rests_[entity] = {is_wanted ? cache.encode_at_rest(entity) : Encoded(), since, tick_};
+}
+
+void DeltaSheets::fill(std::span<const EntityIndex> entities, const interest::Faces& faces,
+                       RecordCache& cache) {
+    for (const EntityIndex entity : entities) note_rest(entity, faces, cache);
     for (const std::uint32_t age : SetBits(chosen_)) {
         protocol::Confirmed confirmed(tick_ - age - Tick{2} * protocol::usual_gap);
         confirmed.add(confirmed.newest() + protocol::usual_gap);

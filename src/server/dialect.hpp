@@ -51,16 +51,21 @@ public:
     virtual Status receive(Peer& peer, Channel channel, Bytes bytes) = 0;
     /// The connection has been given this session, whose view is empty.
     virtual void welcome(Realm& realm, Session& session) = 0;
-    /// Called once a tick after admission. It must call `Session::look`, and may then send through
-    /// `workspace.dispatch`, within the session's budget and link.
+    /// These two are called once a tick after admission, in this order. The first must call
+    /// `Session::look`. Another session's `write` may come between them, so that its memory has
+    /// time to arrive.
+    virtual void look(Session& session, const TickContext& context, Workspace& workspace) = 0;
+    /// It may send through `workspace.dispatch`, within the session's budget and link.
     virtual void write(Session& session, const TickContext& context, Workspace& workspace) = 0;
 
     /// True if `write` changes anything that other connections use, and so cannot run beside them.
     virtual bool shares_state() const { return false; }
-    /// These ask for the memory that `write` will need: first what the dialect points to, and then
+    /// These ask for the memory that `look` will need: first what the dialect points to, and then
     /// what that does.
     virtual void prefetch() const {}
     virtual void prefetch_further() const {}
+    /// And after `look`, for what `write` will.
+    virtual void prefetch_records(const DeltaSheets& /*sheets*/) const {}
     virtual Time admission_deadline() const { return handshake_time_max; }
     /// A last reliable message for a connection that the server is closing; usually none.
     virtual std::vector<std::uint8_t> farewell(const Error& /*reason*/) const { return {}; }

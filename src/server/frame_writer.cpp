@@ -59,29 +59,25 @@ public:
     void choose_by_priority(const world::World& world) {
         std::vector<std::uint64_t>& waiting = work_.waiting;
         list_waiting(world);
-        // Only a few more than will fit are encoded.
-        std::size_t count = 8 + tried_ * 10 * order_.bytes_max / (record_bits_ + 1);
-        do {
-            count = std::min(count, waiting.size());
-            std::ranges::nth_element(waiting, waiting.begin() + static_cast<std::ptrdiff_t>(count),
-                                     std::greater());
-            std::ranges::fill(work_.chosen, 0);
-            for (const std::uint64_t urgency : std::span(waiting).first(count))
-                work_.chosen[slot_in(urgency) / word_bits] |= bit_of(slot_in(urgency));
-            measure();
-        } while (fits() && std::exchange(count, 2 * count) < waiting.size());
+        // Only a few more than will fit are encoded. The count must not depend on how far
+        // `choose_all` got, which follows what this thread had encoded for others.
+        const std::size_t count = 8 + writer_.last_records_ * 5 / 4;
+        if (waiting.size() <= count && waiting.size() == records() && is_whole_ &&
+            !work_.records.has_runs()) {
+            index_records();
+        } else {
+            measure_most_urgent(count);
+        }
 
-        waiting.resize(records());
         std::ranges::make_heap(waiting, std::greater());
         for (; !waiting.empty() && !fits(); waiting.pop_back()) {
             std::ranges::pop_heap(waiting, std::greater());
             const Slot slot = slot_in(waiting.back());
             work_.chosen[slot / word_bits] &= ~bit_of(slot);
             presence_.note_removed(slot);
-            record_bits_ -= work_.bits_by_slot[slot];
+            work_.records.remove(work_.record_of_slot[slot]);
         }
         for (const std::uint64_t urgency : waiting) writer_.priorities_[slot_in(urgency)] = 0;
-        encode(Joining::allowed);
     }
 
     /// Notes that this may not be all, and returns how many records have to wait.
@@ -101,6 +97,11 @@ public:
         if (single_datagram_bytes() <= order_.datagram_bytes)
             return send_datagram(header_, work_.chosen, presence_);
         measure();
+        grow_to(work_.bits_by_slot, words_ * word_bits);
+        each_record(work_.chosen, 0, stream_.ledger(), [&](Slot slot) {
+            work_.bits_by_slot[slot] =
+                static_cast<std::uint16_t>(work_.records[work_.record_of_slot[slot]].bits());
+        });
         const std::size_t room = part_room();
         const std::size_t list_bits_max = presence_bits(records(), words_ * word_bits);
         std::size_t bytes = 0;
@@ -141,22 +142,39 @@ private:
     }
 
     void encode(Joining joining, std::size_t bits_max = SIZE_MAX) {
-        tried_ = stream_.encode(work_.chosen, 0, work_.records, joining, bits_max);
-        record_bits_ = work_.records.bits();
+        is_whole_ = stream_.encode(work_.chosen, 0, work_.records, joining, bits_max);
         presence_ = {work_.chosen, {}, stream_.ledger(), order_.tick};
     }
 
     void measure() {
         encode(Joining::never);
-        grow_to(work_.bits_by_slot, words_ * word_bits);
-        std::size_t next = 0;
-        each_record(work_.chosen, 0, stream_.ledger(), [&](Slot slot) {
-            work_.bits_by_slot[slot] = static_cast<std::uint16_t>(work_.records[next++].bits());
-        });
+        index_records();
+    }
+
+    void index_records() {
+        grow_to(work_.record_of_slot, words_ * word_bits);
+        std::uint16_t next = 0;
+        each_record(work_.chosen, 0, stream_.ledger(),
+                    [&](Slot slot) { work_.record_of_slot[slot] = next++; });
+    }
+
+    // At least `count`, and more while they fit. Only those stay in the list.
+    void measure_most_urgent(std::size_t count) {
+        std::vector<std::uint64_t>& waiting = work_.waiting;
+        do {
+            count = std::min(count, waiting.size());
+            std::ranges::nth_element(waiting, waiting.begin() + static_cast<std::ptrdiff_t>(count),
+                                     std::greater());
+            std::ranges::fill(work_.chosen, 0);
+            for (const std::uint64_t urgency : std::span(waiting).first(count))
+                work_.chosen[slot_in(urgency) / word_bits] |= bit_of(slot_in(urgency));
+            measure();
+        } while (fits() && std::exchange(count, 2 * count) < waiting.size());
+        waiting.resize(records());
     }
 
     std::size_t single_datagram_bytes() const {
-        return wire::bytes_for(header_bits_ + presence_.bits() + record_bits_);
+        return wire::bytes_for(header_bits_ + presence_.bits() + work_.records.bits());
     }
     std::size_t part_overhead() const { return header_bits_ + protocol::part_bits_max; }
     std::size_t part_room() const { return order_.datagram_bytes * 8 - part_overhead(); }
@@ -167,7 +185,7 @@ private:
         // Any two neighbouring parts hold more than one could.
         const std::size_t list = presence_bits(records(), words_ * word_bits);
         const std::size_t parts =
-            1 + 2 * record_bits_ / (part_room() - std::min(list, part_room() / 2));
+            1 + 2 * work_.records.bits() / (part_room() - std::min(list, part_room() / 2));
         return single + wire::bytes_for(parts * part_overhead());
     }
 
@@ -216,9 +234,10 @@ private:
     std::size_t words_;
     protocol::FrameHeader header_;
     std::size_t header_bits_ = frame_header_bits(header_, stream_.ledger().horizon_tick());
-    /// These are of the chosen slots; but an attempt that is too large stops after `tried_`.
+    /// Of the chosen slots.
     protocol::Presence presence_;
-    std::size_t record_bits_ = 0, tried_ = 0;
+    /// The batch has them all: an attempt that is too large may stop early.
+    bool is_whole_ = true;
 };
 
 FrameOutcome FrameWriter::write(StreamState& stream, const world::World& world,
@@ -243,6 +262,7 @@ FrameOutcome FrameWriter::write(StreamState& stream, const world::World& world,
     const protocol::Sequence before = sequence_;
     const std::size_t bytes = frame.send();
     rota_.note_frame({1, all ? 0U : 1U, frame.records(), bytes, order.budget}, waiting > 0);
+    last_records_ = frame.records();
     stats.datagrams_sent += sequence_ - before;
     stats.records_sent += frame.records();
     return {bytes, !all && waiting > 0 && frame.records() == 0, waiting > 0, rota_.is_in_force()};

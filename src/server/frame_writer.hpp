@@ -44,6 +44,7 @@ private:
     class Frame;
 
     protocol::Sequence sequence_ = 0;
+    std::size_t last_records_ = 0;
     Rota rota_;
     /// By slot, what a waiting record has accumulated. Empty while nothing waits.
     std::vector<float> priorities_;

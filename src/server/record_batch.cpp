@@ -25,6 +25,7 @@ void RecordBatch::begin(std::size_t words, Joining joining) {
     cache_.begin_deltas(last_blocks_.size() * word_bits);
     sections_[0].count = sections_[1].count = bits_ = 0;
     joining_ = joining;
+    has_runs_ = false;
 }
 
 // Where every view is different, as in a city, this spares the search for a run.
@@ -49,24 +50,41 @@ inline void RecordBatch::add_deltas(std::uint64_t slots, const Sources& sources,
     Encoded* const first = sections_[0].take(count_bits(slots));
     const bool is_face =
         interest::Faces::index_of(sources[*SetBits(slots)]) != sources[*SetBits(slots)];
-    const std::size_t age =
-        basis.usual_age() < DeltaSheets::ages && !is_face ? basis.usual_age() : 0;
+    const std::size_t age = is_face ? 0 : sheets_->age_for(basis.confirmed());
     demand_[age] += count_bits(slots);
-    const std::span<const Encoded> sheet = sheets_->sheet(age);
-    if (sheet.empty()) {
-        bits_ +=
-            cache_.deltas(sources.data(), slots, [basis](std::uint32_t) { return basis; }, first);
+    Encoded* out = first;
+    if (!sheets_->has_sheet(age)) {
+        bits_ += cache_.deltas(
+            sources.data(), slots, [basis](std::uint32_t) { return basis; },
+            [&out](std::uint32_t) { return out++; });
         return;
     }
+    const std::span<const Encoded> sheet = sheets_->sheet(age);
     std::size_t bits = 0;
-    Encoded* out = first;
     for (const std::uint32_t index : SetBits(slots)) {
-        *out = sheet[std::min<std::size_t>(sources[index], sheet.size() - 1)];
+        *out = DeltaSheets::entry_in(sheet, sources[index]);
         const std::uint32_t length = out->bits();
         bits += length != 0 ? length : one_delta(sources[index], basis, out);
         ++out;
     }
     bits_ += bits;
+}
+
+void RecordBatch::add_others(std::uint64_t slots, std::uint64_t quiet, const Sources& sources,
+                             const protocol::Confirmed* ticks) {
+    const auto out_of = [slots, first = sections_[1].take(count_bits(slots))](std::uint32_t index) {
+        return first + count_bits(slots & low_bits(index));
+    };
+    std::uint64_t wanted = slots;
+    for (const std::uint32_t index : SetBits(slots & quiet)) {
+        const Encoded record = *out_of(index) = sheets_->at_rest(sources[index], ticks[index]);
+        wanted &= ~(std::uint64_t{record.bits() != 0} << index);
+        bits_ += record.bits();
+    }
+    const auto basis_of = [ticks, tick = cache_.tick()](std::uint32_t index) {
+        return RecordCache::Basis(ticks[index], tick);
+    };
+    bits_ += cache_.deltas(sources.data(), wanted, basis_of, out_of);
 }
 
 void RecordBatch::add_steady(std::size_t word, std::uint64_t slots, const Sources& sources,
@@ -81,6 +99,7 @@ void RecordBatch::add_steady(std::size_t word, std::uint64_t slots, const Source
             run = {key, slots, {}, sources};
             unjoined_.push_back({place, records});
         } else if (run.joined.bits() > 0) {
+            has_runs_ = true;
             return add(true, run.joined);
         }
     }

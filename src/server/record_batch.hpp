@@ -31,14 +31,10 @@ public:
     /// Adds deltas for steady slots of one block.
     void add_steady(std::size_t word, std::uint64_t slots, const Sources& sources,
                     const RecordCache::Basis& basis);
-    /// The same for slots that are not steady, with each one's confirmed ticks.
-    void add_others(std::uint64_t slots, const Sources& sources, const protocol::Confirmed* ticks) {
-        const auto basis_of = [ticks, tick = cache_.tick()](std::uint32_t index) {
-            return RecordCache::Basis(ticks[index], tick);
-        };
-        bits_ +=
-            cache_.deltas(sources.data(), slots, basis_of, sections_[1].take(count_bits(slots)));
-    }
+    /// The same for slots that are not steady, with each one's confirmed ticks. The `quiet` are
+    /// likely to be at rest.
+    void add_others(std::uint64_t slots, std::uint64_t quiet, const Sources& sources,
+                    const protocol::Confirmed* ticks);
     /// These two add one record, of a slot that is steady or not.
     void add_delta(bool steady, Source source, protocol::Confirmed confirmed) {
         bits_ += one_delta(source, {confirmed, cache_.tick()}, sections_[steady ? 0 : 1].take(1));
@@ -52,18 +48,21 @@ public:
     /// Before `finish`, a lower bound.
     std::size_t bits() const { return bits_; }
     void put(wire::BitWriter& out) const;
-    /// In the order of the wire. Without joining, each is one record.
-    const Encoded& operator[](std::size_t index) const {
-        const std::size_t steady = sections_[0].count;
-        return index < steady ? sections_[0].records[index] : sections_[1].records[index - steady];
-    }
+    /// Whether a run stands for some of its records.
+    bool has_runs() const { return has_runs_; }
+    /// In the order of the wire. Without runs, each is one record.
+    const Encoded& operator[](std::size_t index) { return at(index); }
+    /// Leaves one out, and the others at their indices.
+    void remove(std::size_t index) { bits_ -= std::exchange(at(index), {}).bits(); }
 
 private:
     struct Section {
         std::vector<Encoded> records;
         std::size_t count = 0;
 
-        Encoded* take(std::size_t more) { return &records[std::exchange(count, count + more)]; }
+        Encoded* take(std::size_t more) {
+            return records.data() + std::exchange(count, count + more);
+        }
     };
     struct Run {
         std::uint64_t key = 0, slots = 0;
@@ -75,8 +74,14 @@ private:
         std::span<const Encoded> records;
     };
 
+    Encoded& at(std::size_t index) {
+        const std::size_t steady = sections_[0].count;
+        return index < steady ? sections_[0].records[index] : sections_[1].records[index - steady];
+    }
     std::size_t one_delta(Source source, const RecordCache::Basis& basis, Encoded* out) {
-        return cache_.deltas(&source, 1, [basis](std::uint32_t) { return basis; }, out);
+        return cache_.deltas(
+            &source, 1, [basis](std::uint32_t) { return basis; },
+            [out](std::uint32_t) { return out; });
     }
     bool looks_like_last(std::size_t word, std::uint64_t slots, const Sources& sources);
     void add_deltas(std::uint64_t slots, const Sources& sources, const RecordCache::Basis& basis);
@@ -88,6 +93,7 @@ private:
     std::array<Section, 2> sections_;
     std::size_t bits_ = 0;
     Joining joining_ = Joining::never;
+    bool has_runs_ = false;
 
     /// This tick's, and by a hash of the key where one may be among them.
     std::vector<Run> runs_;

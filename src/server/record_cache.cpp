@@ -57,20 +57,20 @@ Encoded RecordCache::shared(Source source, Tick age, std::uint32_t gaps, Write w
 void RecordCache::begin_deltas(std::size_t count) {
     // Each is written as a miss before it is known to be one.
     grow_to(misses_, count + 1);
+    grow_to(baselines_, count);
     grow_to(materials_, count);
     grow_to(head_starts_, count);
 }
 
-inline protocol::Material RecordCache::material_for(Source source,
-                                                    const std::array<Tick, 3>& ticks) const {
+[[gnu::always_inline]] inline protocol::Material RecordCache::material_for(
+    Source source, const std::array<Tick, 3>& ticks) const {
     const store::Store& store = faces_->store_of(source);
     const EntityIndex entity = interest::Faces::index_of(source);
-    const store::Snapshot now = store.snapshot_since(entity, ticks[0]);
+    const auto [now, rows] = store.recall(entity, ticks);
     if (now.plain_changed > ticks[0]) {
         prefetch_line(now.changed);
         prefetch_line(now.row + now.layout->tracked_words);
     }
-    const protocol::BaselineRows rows = store.past(entity, ticks, now);
     for (const store::Word* row : {now.row, rows[0], rows[1], rows[2]}) prefetch_line(row);
     return {now, rows};
 }
@@ -81,23 +81,26 @@ inline void RecordCache::gather_materials() {
     for (const Miss& miss : misses)
         faces_->store_of(miss.source()).prefetch(interest::Faces::index_of(miss.source()));
     protocol::Confirmed confirmed;
+    protocol::Baselines baselines;
     std::array<Tick, 3> ticks{};
-    protocol::Material* material = materials_.data();
-    for (const Miss& miss : misses) {
-        if (miss.confirmed != confirmed) {
-            confirmed = miss.confirmed;
-            ticks = protocol::Baselines(confirmed, tick_).ticks(tick_);
+    for (std::size_t i = 0; i < misses.size(); ++i) {
+        if (misses[i].confirmed != confirmed) {
+            confirmed = misses[i].confirmed;
+            baselines = {confirmed, tick_};
+            ticks = baselines.ticks(tick_);
         }
-        *material++ = material_for(miss.source(), ticks);
+        baselines_[i] = baselines;
+        materials_[i] = material_for(misses[i].source(), ticks);
     }
 }
 
-Encoded RecordCache::encode_delta(std::size_t index, Source source,
-                                  const protocol::Predictor& predictor, Tick since) {
-    const protocol::Material& material = materials_[index];
+Encoded RecordCache::encode_delta(const protocol::Material& material, protocol::HeadStart start,
+                                  Source source, const protocol::Baselines& baselines) {
+    const Tick since = tick_ - baselines.age;
     return encode([&](wire::BitWriter& out) {
         if (material.rows[2] != nullptr) [[likely]] {
-            put_delta(out, material.now, material.rows, predictor, since, head_starts_[index]);
+            put_delta(out, material.now, material.rows, protocol::Predictor(baselines), since,
+                      start);
             if (out.bits() <= protocol::record_bits_max) return;
         }
         out = next_writer();
@@ -107,61 +110,53 @@ Encoded RecordCache::encode_delta(std::size_t index, Source source,
 
 // From the material and the head start at `index`.
 inline Encoded RecordCache::finish_delta(std::size_t index, Source source,
-                                         const protocol::Predictor& predictor, Tick since) {
+                                         const protocol::Baselines& baselines) {
     const protocol::HeadStart start = head_starts_[index];
-    return is_whole_delta(start, materials_[index], since)
+    return is_whole_delta(start, materials_[index], tick_ - baselines.age)
                ? Encoded(start.bits, start.length)
-               : encode_delta(index, source, predictor, since);
+               : encode_delta(materials_[index], start, source, baselines);
 }
 
 void RecordCache::encode_ahead(std::span<const EntityIndex> entities, protocol::Confirmed confirmed,
                                Encoded* by_entity) {
     begin_deltas(entities.size());
     const protocol::Baselines baselines(confirmed, tick_);
-    const protocol::Predictor predictor(baselines);
     const std::array<Tick, 3> ticks = baselines.ticks(tick_);
     std::size_t count = 0;
     for (const EntityIndex entity : entities) {
         // What is at rest is in few clients' steady slots.
-        if (!faces_->entities().moved_at(entity, tick_)) continue;
+        if (faces_->entities().last_move(entity) != tick_) continue;
         misses_[count].key = entity;
         materials_[count++] = material_for(entity, ticks);
     }
-    make_head_starts(std::span(materials_).first(count), predictor, head_starts_.data());
+    make_head_starts(std::span(materials_).first(count), protocol::Predictor(baselines),
+                     head_starts_.data());
     for (std::size_t i = 0; i < count; ++i) {
         const Source entity = misses_[i].source();
-        const Encoded record = finish_delta(i, entity, predictor, ticks[0]);
-        by_entity[entity] = record.bits() <= Encoded::inline_bits_max ? record : Encoded();
+        by_entity[entity] = finish_delta(i, entity, baselines).if_portable();
     }
 }
 
-// For those that have the same baselines.
-inline std::size_t RecordCache::encode_misses(std::size_t first, std::size_t end) {
-    const protocol::Confirmed confirmed = misses_[first].confirmed;
-    const protocol::Baselines baselines(confirmed, tick_);
-    const protocol::Predictor predictor(baselines);
-    make_head_starts(std::span(materials_).subspan(first, end - first), predictor,
-                     &head_starts_[first]);
-    std::size_t bits = 0;
-    for (std::size_t i = first; i < end; ++i) {
-        const Miss& miss = misses_[i];
-        const Encoded record = finish_delta(i, miss.source(), predictor, confirmed.newest());
-        *miss.out = record;
-        bits += record.bits();
-        if (baselines.age <= keyed_age_max)
-            entries_[place_of(miss.key) & index_mask_] = {miss.key, record};
-    }
-    return bits;
+Encoded RecordCache::encode_at_rest(EntityIndex entity) {
+    const protocol::Baselines baselines(protocol::Confirmed(tick_ - 1), tick_);
+    return encode_delta(material_for(entity, baselines.ticks(tick_)), {}, entity, baselines)
+        .if_portable();
 }
 
 std::size_t RecordCache::finish_deltas() {
+    if (miss_count_ == 0) return 0;
     gather_materials();
+    const std::size_t count = std::exchange(miss_count_, 0);
+    make_head_starts(std::span(materials_).first(count), baselines_.data(), head_starts_.data());
     std::size_t bits = 0;
-    for (std::size_t first = 0, end = 0; first < miss_count_; first = end) {
-        while (end < miss_count_ && misses_[end].confirmed == misses_[first].confirmed) ++end;
-        bits += encode_misses(first, end);
+    for (std::size_t i = 0; i < count; ++i) {
+        const Miss& miss = misses_[i];
+        const Encoded record = finish_delta(i, miss.source(), baselines_[i]);
+        *miss.out = record;
+        bits += record.bits();
+        if (baselines_[i].age <= keyed_age_max)
+            entries_[place_of(miss.key) & index_mask_] = {miss.key, record};
     }
-    miss_count_ = 0;
     return bits;
 }
 
@@ -195,13 +190,24 @@ Encoded RecordCache::join(std::span<const Encoded> records) {
 
 void RecordCache::put_all(wire::BitWriter& out, std::span<const Encoded> records) const {
     out.put_locally([&](wire::BitWriter& local) {
-        for (const Encoded record : records) {
-            if (record.bits() <= Encoded::inline_bits_max) [[likely]] {
+        const auto put_one = [&](Encoded record) {
+            if (record.bits() <= Encoded::inline_bits_max) {
                 local.put(record.content(), record.bits());
             } else {
                 local.put_bits(&long_records_[record.content()], record.bits());
             }
+        };
+        for (std::size_t i = 1; i < records.size(); i += 2) {
+            const Encoded first = records[i - 1], second = records[i];
+            const std::uint32_t bits = first.bits() + second.bits();
+            if (bits <= Encoded::inline_bits_max) [[likely]] {
+                local.put(first.content() << second.bits() | second.content(), bits);
+            } else {
+                put_one(first);
+                put_one(second);
+            }
         }
+        put_one(records.size() % 2 != 0 ? records.back() : Encoded());
     });
 }
 

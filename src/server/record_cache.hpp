@@ -29,6 +29,8 @@ private:
 
     Encoded(std::uint64_t content, std::size_t bits) : packed_(content << length_bits | bits) {}
     std::uint64_t content() const { return packed_ >> length_bits; }
+    /// No bits if it points into its cache, where no other could read it.
+    Encoded if_portable() const { return bits() <= inline_bits_max ? *this : Encoded(); }
 
     std::uint64_t packed_ = 0;
 };
@@ -44,11 +46,6 @@ public:
         /// Equal only for the same baselines in the same tick. The low `source_bits` are 0.
         std::uint64_t key() const { return key_; }
         bool is_keyed() const { return keyed_; }
-        /// 0 unless the baselines are the usual gap apart.
-        Tick usual_age() const {
-            constexpr std::uint32_t usual_gaps = protocol::usual_gap << 4U | protocol::usual_gap;
-            return (key_ >> 28U & 0xffU) == usual_gaps ? key_ >> 36U & keyed_age_max : 0;
-        }
 
     private:
         friend class RecordCache;
@@ -63,17 +60,20 @@ public:
 
     /// Call before asking for up to `count` deltas.
     void begin_deltas(std::size_t count);
-    /// Writes one for each of a block's established `slots`, against `basis_of(index)`, or absolute
-    /// values where that is too old. Returns their bits so far: `finish_deltas` completes both.
-    template <class BasisOf>
-    std::size_t deltas(const Source* sources, std::uint64_t slots, BasisOf basis_of, Encoded* out);
+    /// Writes one to `out_of(index)` for each of a block's established `slots`, against
+    /// `basis_of(index)`, or absolute values where that is too old. Returns their bits so far:
+    /// `finish_deltas` completes both.
+    template <class BasisOf, class OutOf>
+    std::size_t deltas(const Source* sources, std::uint64_t slots, BasisOf basis_of, OutOf out_of);
     /// Encodes those that were not in the cache, and returns their bits.
     std::size_t finish_deltas();
 
-    /// Writes the entities' deltas by their indices, but for those that any other cache could not
-    /// read.
+    // These two are for any thread's use, so a record that is too long for that has no bits.
+    /// Writes the deltas of those that have moved, by their indices.
     void encode_ahead(std::span<const EntityIndex> entities, protocol::Confirmed confirmed,
                       Encoded* by_entity);
+    /// The delta with only this tick's changes, of an entity that has not moved in it.
+    Encoded encode_at_rest(EntityIndex entity);
 
     Encoded keyframe(Source source, EntityIndex entity, std::uint32_t visit);
     /// With the plain fields that changed after `since`, or with all of them.
@@ -123,11 +123,9 @@ private:
     }
     protocol::Material material_for(Source source, const std::array<Tick, 3>& ticks) const;
     void gather_materials();
-    std::size_t encode_misses(std::size_t first, std::size_t end);
-    Encoded encode_delta(std::size_t index, Source source, const protocol::Predictor& predictor,
-                         Tick since);
-    Encoded finish_delta(std::size_t index, Source source, const protocol::Predictor& predictor,
-                         Tick since);
+    Encoded encode_delta(const protocol::Material& material, protocol::HeadStart start,
+                         Source source, const protocol::Baselines& baselines);
+    Encoded finish_delta(std::size_t index, Source source, const protocol::Baselines& baselines);
     template <class Write>
     Encoded encode(Write write);
     template <class Write>
@@ -135,6 +133,7 @@ private:
 
     std::vector<Entry> entries_;
     std::vector<Miss> misses_;
+    std::vector<protocol::Baselines> baselines_;
     std::vector<protocol::Material> materials_;
     std::vector<protocol::HeadStart> head_starts_;
     std::size_t miss_count_ = 0;
@@ -154,9 +153,9 @@ inline RecordCache::Basis::Basis(protocol::Confirmed confirmed, Tick tick) : con
 }
 
 // Whether a record is there is a coin toss on a lossy network, so nothing branches on it.
-template <class BasisOf>
+template <class BasisOf, class OutOf>
 std::size_t RecordCache::deltas(const Source* sources, std::uint64_t slots, BasisOf basis_of,
-                                Encoded* out) {
+                                OutOf out_of) {
     const Entry* entries = entries_.data();
     const std::size_t index_mask = index_mask_;
     Miss* miss = misses_.data() + miss_count_;
@@ -166,11 +165,11 @@ std::size_t RecordCache::deltas(const Source* sources, std::uint64_t slots, Basi
         const std::uint64_t key = basis.key_ | sources[index];
         const Entry entry = entries[place_of(key) & index_mask];
         const std::uint64_t missed = entry.key != key ? 1 : 0;
+        Encoded* out = out_of(index);
         *miss = {key, basis.confirmed_, out};
         miss += missed;
         out->packed_ = entry.record.packed_;
         bits += entry.record.bits() & (missed - 1);
-        ++out;
     }
     miss_count_ = static_cast<std::size_t>(miss - misses_.data());
     return bits;

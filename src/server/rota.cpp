@@ -10,6 +10,8 @@ namespace {
 // An entity beside the player gains priority this many times faster than one at the edge of its
 // range. What the player owns does so again, and a leave counts as near.
 constexpr float near_weight = 8;
+// Over eight times what any entity can have.
+constexpr float weight_max = 1e5F;
 
 // A rota stands for the longer time, unless its frames are too large or too small.
 constexpr std::size_t review_frames_min = 4, review_frames_max = 24;
@@ -29,6 +31,8 @@ std::uint64_t movers_in(const StreamState& stream, std::size_t word) {
 }
 
 std::int32_t grade_of(const world::World& world, const interest::View& view, Slot slot) {
+    // A client that predicts needs its own player on every tick.
+    if (view.entity(slot) == view.player()) return std::bit_cast<std::int32_t>(weight_max);
     // A little noise lets the bar part those of equal weight.
     return std::bit_cast<std::int32_t>(weight_of(world, view, slot)) +
            static_cast<std::int32_t>(scatter(view.entity(slot)) >> (32 - octave_bits + 3));
@@ -48,7 +52,8 @@ float weight_of(const world::World& world, const interest::View& view, Slot slot
     const auto distance = std::sqrt(static_cast<float>(view.distance_squared_to(place.at)));
     const float remoteness = std::min(1.0F, distance / (static_cast<float>(place.reach()) + 1));
     const store::Store& store = world.store();
-    const bool owned = store.standing(entity).owner.index == view.player();
+    const bool owned = entity == view.player() ||
+                       (view.owns_others() && store.standing(entity).owner.index == view.player());
     const float nearness =
         owned ? near_weight * near_weight : near_weight / (1 + (near_weight - 1) * remoteness);
     return nearness * store.layout_of(entity).info->priority;

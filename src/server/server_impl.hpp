@@ -61,6 +61,8 @@ struct Server::Impl {
     void on_all_workers(const Work& work);
     void commit();
     void take_turn(const Turn& turn, const server::TickContext& context, std::uint32_t worker);
+    static void finish_turn(const Turn& turn, const server::TickContext& context,
+                            server::Workspace& workspace);
     void take_turns(const server::TickContext& context, std::uint32_t worker);
 
     server::Realm realm;

@@ -97,20 +97,26 @@ void Server::Impl::commit() {
         for (std::size_t i = changed.size() * worker / workspaces.size(); i < end; i += step) {
             const auto some = changed.subspan(i, std::min(step, end - i));
             realm.world.finish_commit(some);
-            sheets.fill(some, records.cache());
+            sheets.fill(some, realm.faces, records.cache());
         }
     });
+}
+
+void Server::Impl::finish_turn(const Turn& turn, const server::TickContext& context,
+                               server::Workspace& workspace) {
+    turn.dialect->write(*turn.session, context, workspace);
+    interest::View& view = turn.session->owner.view;
+    for (const interest::Transition& change : view.take_transitions())
+        workspace.transitions.emplace_back(turn.session->player(), change);
+    view.end_tick();
 }
 
 void Server::Impl::take_turn(const Turn& turn, const server::TickContext& context,
                              std::uint32_t worker) {
     server::Workspace& workspace = workspaces[worker];
     if (probe != nullptr) probe->begin_turn(*turn.session);
-    turn.dialect->write(*turn.session, context, workspace);
-    interest::View& view = turn.session->owner.view;
-    for (const interest::Transition& change : view.take_transitions())
-        workspace.transitions.emplace_back(turn.session->player(), change);
-    view.end_tick();
+    turn.dialect->look(*turn.session, context, workspace);
+    finish_turn(turn, context, workspace);
     if (probe != nullptr) probe->end_turn(*turn.session, workspace, worker);
 }
 
@@ -118,14 +124,26 @@ void Server::Impl::take_turns(const server::TickContext& context, std::uint32_t 
     server::Workspace& workspace = workspaces[worker];
     workspace.dispatch.clear();
     const std::size_t end = turns.size() * (worker + 1) / workspaces.size();
-    for (std::size_t i = turns.size() * worker / workspaces.size(); i < end; ++i) {
+    const std::size_t first = turns.size() * worker / workspaces.size();
+    // A few sessions stay in the processor's cache, and a probe times each turn whole.
+    constexpr std::size_t cached_sessions_max = 100;
+    if (turns.size() <= cached_sessions_max || probe != nullptr) {
+        for (const Turn& turn : std::span(turns).subspan(first, end - first))
+            take_turn(turn, context, worker);
+        return;
+    }
+    for (std::size_t i = first; i <= end; ++i) {
         if (i + 3 < end) {
             prefetch(std::span(turns[i + 3].session, 1));
             prefetch_lines(turns[i + 3].dialect, sizeof(server::StreamDialect));
         }
         if (i + 2 < end) turns[i + 2].dialect->prefetch();
         if (i + 1 < end) turns[i + 1].dialect->prefetch_further();
-        take_turn(turns[i], context, worker);
+        if (i < end) {
+            turns[i].dialect->look(*turns[i].session, context, workspace);
+            turns[i].dialect->prefetch_records(sheets);
+        }
+        if (i > first) finish_turn(turns[i - 1], context, workspace);
     }
 }
 

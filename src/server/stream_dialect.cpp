@@ -193,13 +193,17 @@ void StreamDialect::welcome(Realm& realm, Session& session) {
     greeting_bytes_ = outbox_.size();
 }
 
-void StreamDialect::write(Session& session, const TickContext& context, Workspace& workspace) {
+void StreamDialect::look(Session& session, const TickContext& context, Workspace& workspace) {
     StreamState& stream = *stream_;
     const protocol::Sequence horizon = stream.ledger().horizon();
     session.stats.datagrams_lost += stream.apply(ack_, context.tick);
     if (stream.ledger().horizon() != horizon)
         session.note_round_trip(ack_arrived_ - context.times.of(stream.ledger().horizon_tick()));
     session.look(context, workspace.interest);
+}
+
+void StreamDialect::write(Session& session, const TickContext& context, Workspace& workspace) {
+    StreamState& stream = *stream_;
     stream.note_changes(context.tick);
     // A client that has predicted a move must hear that there was none, even in a frame cut short.
     if (session.inputs) stream.owe(session.player().index);

@@ -29,6 +29,7 @@ public:
 
     Status receive(Peer& peer, Channel channel, Bytes bytes) override;
     void welcome(Realm& realm, Session& session) override;
+    void look(Session& session, const TickContext& context, Workspace& workspace) override;
     void write(Session& session, const TickContext& context, Workspace& workspace) override;
     void prefetch() const override {
         stream_->prefetch();
@@ -36,6 +37,9 @@ public:
         outbox_.prefetch();
     }
     void prefetch_further() const override { stream_->ledger().prefetch_oldest(); }
+    void prefetch_records(const DeltaSheets& sheets) const override {
+        stream_->prefetch_changes(sheets);
+    }
 
     /// These are for an admitted connection.
     const StreamState& stream() const { return *stream_; }

@@ -50,6 +50,24 @@ void StreamState::note_lost(const protocol::Ledger::Datagram& datagram) {
     }
 }
 
+void StreamState::prefetch_changes(const DeltaSheets& sheets) const {
+    const store::Store& store = sight_->faces().entities();
+    for (std::size_t word = 0; word < blocks_.size(); ++word) {
+        const interest::View::Block& seen = view_->blocks()[word];
+        const protocol::Ledger::Block& known = ledger_.blocks()[word];
+        const Block& block = blocks_[word];
+        const std::uint64_t repeats =
+            repeat_until_ > ledger_.horizon_tick() ? block.fresh[0] | block.fresh[1] : 0;
+        ledger_.prefetch_slots(word, seen.changed | block.owed | repeats);
+        for (const std::uint32_t index : SetBits(seen.changed & known.quiet()))
+            sheets.prefetch_rest(seen.entities[index]);
+        for (const Slot slot : SetBits(seen.entered, word)) {
+            prefetch_line(&visits_[slot]);
+            store.prefetch_row(view_->entity(slot));
+        }
+    }
+}
+
 void StreamState::note_entry(Slot slot) {
     ++visits_[slot].count;
     const EntityIndex entity = view_->entity(slot);
@@ -80,7 +98,6 @@ void StreamState::note_changes(Tick now) {
         block.repeats = unconfirmed_since(word, block.fresh[0] & idle, now - 1) |
                         unconfirmed_since(word, block.fresh[1] & idle, now - 2);
         block.fresh = {fresh, block.fresh[0]};
-        ledger_.prefetch_slots(word, block.owed | block.repeats);
     }
     sparse_ = is_lossy(now) && players < crowd_min;
 }
@@ -136,43 +153,44 @@ inline std::uint64_t StreamState::plain_deltas(std::size_t word) const {
     return in_motion(word) & ~sight_->switched(word);
 }
 
-std::size_t StreamState::encode(std::span<const std::uint64_t> slots, std::size_t first_word,
-                                RecordBatch& batch, RecordBatch::Joining joining,
-                                std::size_t bits_max) const {
+// Calls `add_deltas` with each stretch of plain deltas, and adds the records between them.
+inline void StreamState::add_block(std::size_t word, std::uint64_t slots, RecordBatch& batch,
+                                   const auto& add_deltas) const {
+    for (std::uint64_t unusual = slots & ~plain_deltas(word);; unusual &= unusual - 1) {
+        const std::uint64_t next = unusual & (0 - unusual);
+        if (const std::uint64_t before = slots & (next - 1); before != 0) add_deltas(before);
+        if (next == 0) [[likely]]
+            return;
+        add_unusual(*SetBits(next, word), batch);
+        slots &= ~(next | (next - 1));
+    }
+}
+
+bool StreamState::encode(std::span<const std::uint64_t> slots, std::size_t first_word,
+                         RecordBatch& batch, RecordBatch::Joining joining,
+                         std::size_t bits_max) const {
     batch.begin(words(), joining);
-    std::size_t count = 0;
     // The others go first, so that the wait for their memory overlaps with the steady ones.
     for (std::size_t i = 0, word = first_word; i < slots.size() && batch.bits() <= bits_max;
          ++i, ++word) {
-        const std::uint64_t others = slots[i] & ~ledger_.blocks()[word].steady;
-        if (others == 0) continue;
-        std::uint64_t deltas = others & plain_deltas(word);
-        for (const Slot slot : SetBits(others & ~deltas, word)) {
-            const std::uint64_t before = deltas & (bit_of(slot) - 1);
-            batch.add_others(before, sight_->sources(word), ledger_.own_ticks(word));
-            deltas &= ~before;
-            add_unusual(slot, batch);
-        }
-        batch.add_others(deltas, sight_->sources(word), ledger_.own_ticks(word));
-        count += count_bits(others);
+        const protocol::Ledger::Block& known = ledger_.blocks()[word];
+        add_block(word, slots[i] & ~known.steady, batch, [&](std::uint64_t some) {
+            batch.add_others(some, known.quiet(), sight_->sources(word), ledger_.own_ticks(word));
+        });
     }
     protocol::Confirmed common;
     RecordCache::Basis basis(common, batch.cache().tick());
-    for (std::size_t i = 0, word = first_word; i < slots.size() && batch.bits() <= bits_max;
-         ++i, ++word) {
+    std::size_t i = 0;
+    for (std::size_t word = first_word; i < slots.size() && batch.bits() <= bits_max; ++i, ++word) {
         const protocol::Ledger::Block& known = ledger_.blocks()[word];
-        const std::uint64_t steady = slots[i] & known.steady;
-        if ((steady & ~plain_deltas(word)) != 0) [[unlikely]] {
-            for (const Slot slot : SetBits(steady, word)) add_unusual(slot, batch);
-        } else if (steady != 0) {
+        add_block(word, slots[i] & known.steady, batch, [&](std::uint64_t some) {
             if (std::exchange(common, known.common) != known.common)
                 basis = {sparse_ ? common.on_grid() : common, batch.cache().tick()};
-            batch.add_steady(word, steady, sight_->sources(word), basis);
-        }
-        count += count_bits(steady);
+            batch.add_steady(word, some, sight_->sources(word), basis);
+        });
     }
     batch.finish();
-    return count;
+    return i == slots.size();
 }
 
 void StreamState::note_sent(protocol::Ledger::Datagram datagram,

@@ -44,6 +44,10 @@ public:
         ledger_.prefetch();
     }
 
+    /// Asks for the memory that this tick's rarer records will need. Call after the sight's
+    /// refresh.
+    void prefetch_changes(const DeltaSheets& sheets) const;
+
     /// Returns how many datagrams it shows to be lost.
     std::size_t apply(const protocol::Ack& ack, Tick now);
     /// Call once a tick, after the sight's refresh.
@@ -77,11 +81,10 @@ public:
         return is_lossy(now) && now - last_leave_ > protocol::recapped_ticks;
     }
 
-    /// Fills the batch with the records of `slots`, which start at `first_word`, and returns how
-    /// many there are. It may stop early if they take more than `bits_max`.
-    std::size_t encode(std::span<const std::uint64_t> slots, std::size_t first_word,
-                       RecordBatch& batch, RecordBatch::Joining joining,
-                       std::size_t bits_max = SIZE_MAX) const;
+    /// Fills the batch with the records of `slots`, which start at `first_word`. It may stop early
+    /// if they take more than `bits_max`, and then returns false.
+    bool encode(std::span<const std::uint64_t> slots, std::size_t first_word, RecordBatch& batch,
+                RecordBatch::Joining joining, std::size_t bits_max = SIZE_MAX) const;
 
     /// Logs a datagram. Its notices are found here, with `notices` as scratch.
     void note_sent(protocol::Ledger::Datagram datagram, std::vector<protocol::Notice>& notices);
@@ -105,6 +108,8 @@ private:
 
     std::uint64_t plain_deltas(std::size_t word) const;
     void add_unusual(Slot slot, RecordBatch& batch) const;
+    void add_block(std::size_t word, std::uint64_t slots, RecordBatch& batch,
+                   const auto& add_deltas) const;
     Tick known_tick(Slot slot) const;
     void note_entry(Slot slot);
     void note_lost(const protocol::Ledger::Datagram& datagram);

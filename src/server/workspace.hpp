@@ -84,9 +84,9 @@ struct Workspace {
     /// The slots of the frame being written, and of one datagram of it.
     std::vector<std::uint64_t> chosen, part;
     std::vector<protocol::Notice> notices;
-    /// These two are for a frame that is too large.
+    /// These are for a frame that is too large.
     std::vector<std::uint64_t> waiting;
-    std::vector<std::uint16_t> bits_by_slot;
+    std::vector<std::uint16_t> record_of_slot, bits_by_slot;
     protocol::LargeFields large_fields;
     std::vector<std::string> item_lists;
     ItemListCache item_cache;

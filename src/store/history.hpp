@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
+#include <utility>
 #include <vector>
 
 #include "base/bit_set.hpp"
@@ -64,7 +66,16 @@ public:
         trail.newest = tick;
         ++trail.head;
         Word* to = &values_[offset(trail, 0)];
-        for (std::size_t i = 0; i < words_; ++i) to[i] = row[i];
+        // Overlapping copies of one size are much quicker than a call or a loop for so few words.
+        constexpr std::size_t step = 4;
+        if (words_ < step) {
+            for (const std::size_t i : {std::size_t{0}, words_ / 2, words_ - 1}) to[i] = row[i];
+            return;
+        }
+        for (std::size_t i = 0;; i = std::min(i + step, words_ - step)) {
+            std::memcpy(to + i, row + i, step * sizeof(Word));
+            if (i == words_ - step) return;
+        }
     }
 
     /// The tracked words as they were at `tick`, or null if that is too many changes ago.
@@ -72,21 +83,27 @@ public:
         return tick >= trail.newest ? row : before_newest(trail, tick);
     }
 
-    /// The same for three ticks, newest first.
-    std::array<const Word*, 3> at(const Trail& trail, const std::array<Tick, 3>& ticks,
-                                  const Word* row) const {
+    /// The newest value, and the same for three ticks, newest first.
+    std::pair<const Word*, std::array<const Word*, 3>> recall(const Trail& trail,
+                                                              const std::array<Tick, 3>& ticks,
+                                                              const Word* row) const {
         const Tick oldest_age = trail.newest - ticks[2];
         if (ticks[0] < trail.newest && oldest_age < history_depth) [[likely]] {
-            const auto find = [&](Tick tick) {
-                const std::uint64_t since = trail.changes & low_bits(trail.newest - tick);
-                return &values_[offset(trail, count_bits(since))];
+            const Word* ring = &values_[trail.ring * words_];
+            const auto back = [ring, head = trail.head,
+                               step = rings_per_page * words_](std::uint32_t changes) {
+                return ring + (head - changes) % history_depth * step;
             };
-            return {find(ticks[0]), find(ticks[1]), find(ticks[2])};
+            const auto find = [&](Tick tick) {
+                return back(count_bits(trail.changes & low_bits(trail.newest - tick)));
+            };
+            return {back(0), {find(ticks[0]), find(ticks[1]), find(ticks[2])}};
         }
-        return {at(trail, ticks[0], row), at(trail, ticks[1], row), at(trail, ticks[2], row)};
+        return {row,
+                {at(trail, ticks[0], row), at(trail, ticks[1], row), at(trail, ticks[2], row)}};
     }
 
-    /// The same, but without what has been written since the last `record`.
+    /// As `at`, but without what has been written since the last `record`.
     const Word* sealed_at(const Trail& trail, Tick tick, const Word* row) const {
         if (trail.ring == Trail::none) return row;
         return at(trail, tick, &values_[offset(trail, 0)]);

@@ -79,7 +79,7 @@ std::string_view text_of(const FieldLayout& field, ConstRow row) {
                                            : short_text(row.words + field.first);
 }
 
-Written write_text(const FieldLayout& field, Row row, const Value& value) {
+[[gnu::noinline]] Written write_text(const FieldLayout& field, Row row, const Value& value) {
     const auto text = text_in(field, value);
     if (!text || !legal_text(field, *text)) return Written::refused;
     if (field.storage == Storage::large) {
@@ -95,6 +95,14 @@ Written write_text(const FieldLayout& field, Row row, const Value& value) {
     std::fill(bytes + text->size(), reinterpret_cast<char*>(codes + field.words), '\0');
     codes[0] = static_cast<Word>(text->size());
     return Written::new_code;
+}
+
+[[gnu::noinline]] Written write_quaternion(const FieldLayout& field, Row row, Quat rotation) {
+    if (!wire::is_rotation(rotation)) return Written::refused;
+    store_exact(field, row.words, rotation);
+    CodeWriter codes(row.words + field.first);
+    for (const Word code : wire::encode_quat(rotation, field.bits)) codes.put(code);
+    return codes.result();
 }
 
 }  // namespace
@@ -125,9 +133,8 @@ Written write_value(const FieldLayout& field, Row row, const Value& value) {
         if (code > field.int_span) return Written::refused;
         codes.put(code, field.int_span);
     } else if (const auto* q = std::get_if<Quat>(&value);
-               q != nullptr && field.type == FieldType::quaternion && wire::is_rotation(*q)) {
-        store_exact(field, row.words, *q);
-        for (const Word code : wire::encode_quat(*q, field.bits)) codes.put(code);
+               q != nullptr && field.type == FieldType::quaternion) {
+        return write_quaternion(field, row, *q);
     } else if (const auto* flag = std::get_if<bool>(&value);
                flag != nullptr && field.type == FieldType::boolean) {
         codes.put(*flag ? 1 : 0);

@@ -128,7 +128,7 @@ std::uint32_t Store::take_activity(Table& table) {
     return activity;
 }
 
-inline Store::Activity& Store::activate(EntityIndex entity) {
+Store::Activity& Store::activate(EntityIndex entity) {
     Entity& record = entities_[entity];
     Table& table = tables_[record.table];
     if (record.activity == 0) [[unlikely]]
@@ -137,16 +137,9 @@ inline Store::Activity& Store::activate(EntityIndex entity) {
 }
 
 void Store::prefetch_for_write(EntityIndex entity) const {
-    prefetch_lines(row(entity).words, table_of(entity).row_words * sizeof(Word));
+    prefetch_row(entity);
     prefetch_line(dirty_mask(entity).data());
     prefetch(entity);
-}
-
-[[gnu::flatten]] Written Store::write(EntityIndex entity, const FieldLayout& field,
-                                      const Value& value) {
-    const Written written = write_value(field, prepare_write(entity, field.storage), value);
-    if (written == Written::new_code) mark(entity, field.index);
-    return written;
 }
 
 Written Store::write(EntityIndex entity, const FieldLayout& field, ConstRow from) {
@@ -182,10 +175,6 @@ void Store::touch(EntityIndex entity) {
     list_as_dirty(entity);
 }
 
-inline void Store::list_as_dirty(EntityIndex entity) {
-    if (std::exchange(is_dirty_[entity], 1) == 0) dirty_.push_back(entity);
-}
-
 void Store::write_standing(EntityIndex entity, const Standing& standing) {
     const ClassLayout& layout = layout_of(entity);
     if (!newborn(entity) && is_jump(this->standing(entity), standing)) {
@@ -197,26 +186,10 @@ void Store::write_standing(EntityIndex entity, const Standing& standing) {
     mark(entity, layout.standing_index());
 }
 
-inline Row Store::prepare_write(EntityIndex entity, Storage storage) {
-    Entity& record = entities_[entity];
-    Table& table = tables_[record.table];
-    Word* words = &table.words[record.row * table.row_words];
-    // Only an entity that moves after its first tick pays for a history.
-    if (storage == Storage::tracked && !record.newborn) {
-        Trail& trail = activate(entity).trail;
-        if (trail.ring == Trail::none) [[unlikely]]
-            table.history.start(trail, next_tick_ - 1, words);
-    }
-    return {words, table.large.data() + record.row * table.layout->texts};
-}
-
-inline void Store::mark(EntityIndex entity, std::uint16_t field) {
-    const Entity& record = entities_[entity];
-    if (record.newborn) return;
-    activate(entity);
-    Table& table = tables_[record.table];
-    table.dirty[record.activity * table.mask_words + field / word_bits] |= bit_of(field);
-    list_as_dirty(entity);
+void Store::start_history(EntityIndex entity) {
+    Trail& trail = activate(entity).trail;
+    tables_[entities_[entity].table].history.start(trail, next_tick_ - 1, row(entity).words);
+    entities_[entity].has_history = true;
 }
 
 void Store::begin_commit(Tick tick) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/prefetch.hpp"
@@ -105,6 +106,9 @@ public:
     std::span<const EntityIndex> changed() const { return changed_; }
 
     void prefetch(EntityIndex entity) const { prefetch_line(&activity_of(entity)); }
+    void prefetch_row(EntityIndex entity) const {
+        prefetch_lines(row(entity).words, table_of(entity).row_words * sizeof(Word));
+    }
     /// All that a write to it touches.
     void prefetch_for_write(EntityIndex entity) const;
     Snapshot snapshot(EntityIndex entity) const {
@@ -113,21 +117,20 @@ public:
         return {table.layout, &table.words[record.row * table.row_words],
                 &table.changed[record.activity * table.stamps], activity_of(entity).plain_changed};
     }
-    /// The same, but unless a plain field has changed after `since` the row has only its tracked
-    /// words, from where they lie beside other entities'. Not between two commits.
-    Snapshot snapshot_since(EntityIndex entity, Tick since) const {
+    /// The same with its tracked words as they were at each of three ticks, newest first, or null
+    /// where they are no longer known. Unless a plain field has changed since the first, the row
+    /// has only the tracked words, from where they lie beside other entities'. Not between two
+    /// commits.
+    std::pair<Snapshot, std::array<const Word*, 3>> recall(EntityIndex entity,
+                                                           const std::array<Tick, 3>& ticks) const {
         Snapshot now = snapshot(entity);
-        const Trail& trail = activity_of(entity).trail;
-        const Word* newest = table_of(entity).history.sealed_at(trail, trail.newest, now.row);
-        now.row = now.plain_changed > since ? now.row : newest;
-        return now;
+        const auto [newest, past] =
+            table_of(entity).history.recall(activity_of(entity).trail, ticks, now.row);
+        now.row = now.plain_changed > ticks[0] ? now.row : newest;
+        return {now, past};
     }
-    /// The tracked words as they were at each tick, or null where they are no longer known.
-    std::array<const Word*, 3> past(EntityIndex entity, const std::array<Tick, 3>& ticks,
-                                    const Snapshot& now) const {
-        return table_of(entity).history.at(activity_of(entity).trail, ticks, now.row);
-    }
-    /// The same for one tick between two commits, when the row may be ahead of the last.
+    /// The tracked words as they were at one tick, between two commits, when the row may be ahead
+    /// of the last.
     const Word* sealed(EntityIndex entity, Tick tick) const {
         return table_of(entity).history.sealed_at(activity_of(entity).trail, tick,
                                                   row(entity).words);
@@ -138,9 +141,11 @@ public:
         const Tick age = activity.last_jump - tick;
         return age < word_bits && (activity.jumps >> age & 1U) != 0;
     }
-    /// Whether its tracked words last changed in that tick.
-    bool moved_at(EntityIndex entity, Tick tick) const {
-        return activity_of(entity).trail.newest == tick;
+    /// The tick in which its tracked words last changed, and whether they did in the one before
+    /// too.
+    Tick last_move(EntityIndex entity) const { return activity_of(entity).trail.newest; }
+    bool moved_twice_running(EntityIndex entity) const {
+        return (activity_of(entity).trail.changes & 2U) != 0;
     }
     /// The tick of the last change to the standing or a small field.
     Tick last_change(EntityIndex entity) const {
@@ -159,6 +164,7 @@ private:
         std::uint32_t table : 24 = 0;
         bool alive : 1 = false;
         bool newborn : 1 = false;
+        bool has_history : 1 = false;
     };
 
     struct alignas(64) Activity {
@@ -198,6 +204,7 @@ private:
     static std::uint32_t take_activity(Table& table);
     const Table& table_of(EntityIndex entity) const { return tables_[entities_[entity].table]; }
     Collection& writable_collection(EntityIndex entity, const FieldLayout& field);
+    void start_history(EntityIndex entity);
     Row prepare_write(EntityIndex entity, Storage storage);
     void list_as_dirty(EntityIndex entity);
     void mark(EntityIndex entity, std::uint16_t field);
@@ -211,5 +218,42 @@ private:
     std::size_t alive_count_ = 0;
     Tick next_tick_ = 1;
 };
+
+// A game writes thousands of values in a tick, so all of a write but the rare cases is inline.
+
+inline Row Store::prepare_write(EntityIndex entity, Storage storage) {
+    const Entity& record = entities_[entity];
+    // Only an entity that moves after its first tick pays for a history.
+    if (storage == Storage::tracked && !record.has_history && !record.newborn) [[unlikely]]
+        start_history(entity);
+    Table& table = tables_[record.table];
+    return {&table.words[record.row * table.row_words],
+            table.large.data() + record.row * table.layout->texts};
+}
+
+inline void Store::list_as_dirty(EntityIndex entity) {
+    if (std::exchange(is_dirty_[entity], 1) == 0) dirty_.push_back(entity);
+}
+
+inline void Store::mark(EntityIndex entity, std::uint16_t field) {
+    const Entity& record = entities_[entity];
+    if (record.activity == 0) [[unlikely]] {
+        if (record.newborn) return;
+        activate(entity);
+    }
+    Table& table = tables_[record.table];
+    table.dirty[record.activity * table.mask_words + field / word_bits] |= bit_of(field);
+    list_as_dirty(entity);
+}
+
+inline Written Store::write(EntityIndex entity, const FieldLayout& field, const Value& value) {
+    const Written written = write_value(field, prepare_write(entity, field.storage), value);
+    if (written != Written::new_code) return written;
+    mark(entity, field.index);
+    // Stamps are seldom written, and so are far away when the commit needs them.
+    if (field.storage == Storage::plain)
+        prefetch_lines(snapshot(entity).changed, table_of(entity).stamps * sizeof(Tick));
+    return written;
+}
 
 }  // namespace ambit::store

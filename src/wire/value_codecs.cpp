@@ -1,11 +1,7 @@
 #include "wire/value_codecs.hpp"
 
-#include <numbers>
-
 namespace ambit::wire {
 namespace {
-
-constexpr double turn = 2 * std::numbers::pi;
 
 using Components = std::array<double, 4>;
 
@@ -32,15 +28,8 @@ bool ScalarCodec::legal(float min, float max, std::uint32_t values_per_unit) {
            count_steps(min, max, values_per_unit) < 0x1p64;
 }
 
-std::uint32_t encode_angle(float radians, unsigned bits) {
-    const double turns = radians / turn;
-    const std::uint32_t steps = 1U << bits;
-    return static_cast<std::uint32_t>(round_half_up((turns - std::floor(turns)) * steps)) &
-           (steps - 1);
-}
-
 float decode_angle(std::uint32_t code, unsigned bits) {
-    return static_cast<float>(code * turn / (1U << bits));
+    return static_cast<float>(code * full_turn / (1U << bits));
 }
 
 bool is_rotation(Quat rotation) {

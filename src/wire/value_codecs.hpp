@@ -6,12 +6,14 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 
 #include "ambit/types.hpp"
 #include "wire/bits.hpp"
 
 namespace ambit::wire {
 
+inline constexpr double full_turn = 2 * std::numbers::pi;
 inline constexpr double sqrt_half = 0.7071067811865476;
 
 inline double round_half_up(double value) { return std::floor(value + 0.5); }
@@ -48,7 +50,12 @@ private:
 };
 
 /// A turn in 2^bits equal steps. Any finite angle encodes; codes decode into [0, 2π).
-std::uint32_t encode_angle(float radians, unsigned bits);
+inline std::uint32_t encode_angle(float radians, unsigned bits) {
+    const double turns = radians / full_turn;
+    const std::uint32_t steps = 1U << bits;
+    return static_cast<std::uint32_t>(round_half_up((turns - std::floor(turns)) * steps)) &
+           (steps - 1);
+}
 float decode_angle(std::uint32_t code, unsigned bits);
 
 /// The index of the largest component, then the codes of the other three.

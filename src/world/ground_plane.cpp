@@ -34,8 +34,16 @@ GroundPlane::GroundPlane(std::span<const store::ClassLayout> layouts, UpAxis up_
     for (const store::ClassLayout& layout : layouts) {
         Mapping& mapping = mappings_[layout.id.index];
         if (mapping.field == nullptr) continue;
-        mapping.origin_x = mapping.field->axes[0].decode_exactly(0) * resolution_;
-        mapping.origin_y = mapping.field->axes[second_axis_].decode_exactly(0) * resolution_;
+        std::array<Axis, 3> axes;
+        std::uint32_t end = mapping.field->first;
+        for (std::size_t i = 0; i < axes.size(); ++i) {
+            const wire::ScalarCodec& codec = mapping.field->axes[i];
+            const bool is_wide = store::is_wide(codec.steps());
+            end += is_wide ? 2 : 1;
+            axes[i] = {codec.decode_exactly(0) * resolution_, end - 1, is_wide};
+        }
+        mapping.x = axes[0];
+        mapping.y = axes[second_axis_];
         mapping.units_per_step =
             resolution_ / layout.info->fields[mapping.field->index].values_per_unit;
     }

@@ -38,13 +38,14 @@ public:
     /// The class must have a position.
     Point locate(const store::ClassLayout& layout, const store::Word* row) const {
         const Mapping& mapping = mappings_[layout.id.index];
-        const auto codes = store::axis_codes(*mapping.field, row + mapping.field->first);
-        const auto convert = [&](double origin, std::uint64_t code) {
+        const auto convert = [&](const Axis& axis) {
+            double code = row[axis.low_word];
+            if (axis.is_wide) [[unlikely]]
+                code += row[axis.low_word - 1] * 0x1p32;
             return static_cast<std::int32_t>(
-                wire::round_half_up(origin + static_cast<double>(code) * mapping.units_per_step));
+                wire::round_half_up(axis.origin + code * mapping.units_per_step));
         };
-        return {convert(mapping.origin_x, codes[0]),
-                convert(mapping.origin_y, codes[second_axis_])};
+        return {convert(mapping.x), convert(mapping.y)};
     }
 
     /// Nothing for a point that is not finite, or is farther out than any entity could be.
@@ -65,9 +66,15 @@ public:
     }
 
 private:
+    struct Axis {
+        double origin = 0;
+        std::uint32_t low_word = 0;
+        bool is_wide = false;
+    };
     struct Mapping {
         const store::FieldLayout* field = nullptr;
-        double origin_x = 0, origin_y = 0, units_per_step = 0;
+        Axis x, y;
+        double units_per_step = 0;
     };
 
     std::size_t second_axis_;

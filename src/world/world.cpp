@@ -133,7 +133,14 @@ inline std::uint32_t World::reach_of(const Traits& traits) const {
     return traits.distance < 0 ? default_reach_ : plane_.length(traits.distance);
 }
 
-inline void World::settle(EntityIndex entity) {
+// The same as `settle`, for the many that have only walked on.
+inline void World::settle_step(EntityIndex entity) {
+    const Point to = plane_.locate(store_.layout_of(entity), store_.row(entity).words);
+    travel_.note_step(entity, std::exchange(places_[entity].at, to), to);
+    traits_[entity].moved = false;
+}
+
+void World::settle(EntityIndex entity) {
     Traits traits = traits_[entity];
     Place& place = places_[entity];
     const std::uint32_t old_reach = place.reach();
@@ -169,7 +176,9 @@ std::span<const EntityIndex> World::settle() {
     for (std::size_t i = 0; i < settled_.size(); ++i) {
         if (i + lead < settled_.size() && store_.alive(settled_[i + lead]))
             prefetch_line(store_.row(settled_[i + lead]).words);
-        settle(settled_[i]);
+        const EntityIndex entity = settled_[i];
+        const Traits& traits = traits_[entity];
+        traits.only_moved && !traits.is_virtual() ? settle_step(entity) : settle(entity);
     }
     ++version_;
     return settled_;

@@ -53,7 +53,7 @@ struct Traits {
     /// It has had metadata for its streamers, which they need before they can show it.
     bool has_metadata : 1 = false;
     bool moved : 1 = false;
-    /// When it was last settled, nothing of its place changed but the point.
+    /// Nothing of its place but the point changed when it was last settled, or has since.
     bool only_moved : 1 = false;
 
     bool is_virtual() const { return bucket >= first_group_bucket; }
@@ -156,20 +156,28 @@ public:
 private:
     store::Written noting_move(EntityIndex entity, const store::FieldLayout& field,
                                store::Written written) {
-        const bool places = field.is_position || field.is_rotation;
-        // Children follow exact values, which can change while the codes do not.
-        if (places &&
-            (traits_[entity].linked || (field.is_position && written == store::Written::new_code)))
+        if (!field.is_position && !field.is_rotation) return written;
+        if (traits_[entity].linked) {
+            // Children follow exact values, which can change while the codes do not.
             note_move(entity);
+        } else if (field.is_position && written == store::Written::new_code) {
+            note_step(entity);
+        }
         return written;
     }
-    void note_move(EntityIndex entity) {
-        if (!traits_[entity].moved) moved_.push_back(entity);
+    void note_step(EntityIndex entity) {
+        if (traits_[entity].moved) return;
         traits_[entity].moved = true;
+        moved_.push_back(entity);
+    }
+    void note_move(EntityIndex entity) {
+        note_step(entity);
+        traits_[entity].only_moved = false;
     }
     void enter_space(EntityIndex entity, MatchId match, Dimension dimension);
     void leave_space(EntityIndex entity);
     void settle(EntityIndex entity);
+    void settle_step(EntityIndex entity);
     void note_regrouping(EntityIndex entity);
     void follow_parents();
     void follow(EntityIndex child, const Link& link);

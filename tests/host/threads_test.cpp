@@ -116,7 +116,7 @@ TEST_F(Threads, TheGamesShareTheTickAndBothSockets) {
     server().emit_all("applause").check();
     *forks = 0;
     host->tick();
-    EXPECT_EQ(*forks, 3) << "frames, packets and WebSockets";
+    EXPECT_EQ(*forks, 4) << "the commit, frames, packets and WebSockets";
 
     host->set_executor({}).check();
     *forks = 0;

@@ -234,5 +234,26 @@ TEST(Hitboxes, ARayEntersWhereAWalkAlongItDoes) {
     }
 }
 
+TEST(LagCompensation, FindsWhatHasAnInitialOnlyPositionAndTurns) {
+    SchemaBuilder builder;
+    builder.add_class("player").position();
+    ClassBuilder turret = builder.add_class("turret");
+    const auto pos = turret.position({.condition = Condition::initial_only});
+    const auto yaw = turret.angle("yaw", 16);
+    Testbed bed(builder.build().value(), {}, 1);
+    Server& server = bed.server;
+    const Peer& peer = bed.connect(server.schema());
+    const EntityId entity = server.spawn(turret.id()).value();
+    server.set(entity, pos, Vec3{40, 0, 0}).check();
+    for (int tick = 0; tick < 20; ++tick) {
+        server.set(entity, yaw, static_cast<float>(tick)).check();
+        bed.step();
+    }
+    const Viewing viewing{peer.player, std::chrono::milliseconds(500)};
+    EXPECT_THAT(*server.seen_in_range(viewing, {40, 0, 0}, 1), ElementsAre(entity));
+    server.set(entity, pos, Vec3{80, 0, 0}).check();
+    EXPECT_THAT(*server.seen_in_range(viewing, {80, 0, 0}, 1), ElementsAre(entity));
+}
+
 }  // namespace
 }  // namespace ambit::test

@@ -23,12 +23,13 @@ struct Gaps {
     std::array<std::uint32_t, 4> ticks_ago() const {
         return {0, age, age + first, age + first + second};
     }
-    protocol::Predictor predictor() const {
-        protocol::Baselines baselines({}, 1000);
+    protocol::Predictor predictor() const { return protocol::Predictor(baselines()); }
+    protocol::Baselines baselines() const {
+        protocol::Baselines baselines;
         baselines.age = age;
         baselines.first_gap = first;
         baselines.second_gap = second;
-        return protocol::Predictor(baselines);
+        return baselines;
     }
 };
 
@@ -189,25 +190,36 @@ TEST(Deltas, AreTheSameWithAHeadStart) {
     for (const auto shape : shapes) coders.emplace_back(shape);
     std::size_t head_starts_made = 0;
     for (int round = 0; round < 300; ++round) {
-        const Gaps gaps = any_gaps(random);
-        std::vector<std::pair<Coder*, Moments>> entities;
+        const bool shares_gaps = round % 2 == 0;
+        Gaps gaps = any_gaps(random);
+        std::vector<std::tuple<Coder*, Gaps, Moments>> entities;
         while (entities.size() < 30) {
             Coder& coder = random.pick(coders);
-            for (auto left = 1 + random.below(12); left > 0; --left)
-                entities.emplace_back(&coder, coder.any_moments(gaps, random));
+            for (auto left = 1 + random.below(12); left > 0; --left) {
+                if (!shares_gaps) gaps = any_gaps(random);
+                entities.emplace_back(&coder, gaps, coder.any_moments(gaps, random));
+            }
         }
         std::vector<protocol::Material> materials;
-        materials.reserve(entities.size());
-        for (const auto& [coder, moments] : entities) materials.push_back(coder->material(moments));
+        std::vector<protocol::Baselines> baselines;
+        for (const auto& [coder, own_gaps, moments] : entities) {
+            materials.push_back(coder->material(moments));
+            baselines.push_back(own_gaps.baselines());
+        }
         const std::size_t forgotten = random.below(materials.size());
         materials[forgotten].rows[2] = nullptr;
 
         std::vector<protocol::HeadStart> head_starts(materials.size());
-        protocol::make_head_starts(materials, gaps.predictor(), head_starts.data());
+        if (shares_gaps) {
+            protocol::make_head_starts(materials, gaps.predictor(), head_starts.data());
+        } else {
+            protocol::make_head_starts(materials, baselines.data(), head_starts.data());
+        }
         EXPECT_EQ(head_starts[forgotten].length, 0);
         for (std::size_t i = 0; i < entities.size(); ++i) {
-            const auto& [coder, moments] = entities[i];
-            ASSERT_EQ(coder->encode(moments, gaps, head_starts[i]), coder->encode(moments, gaps));
+            const auto& [coder, own_gaps, moments] = entities[i];
+            ASSERT_EQ(coder->encode(moments, own_gaps, head_starts[i]),
+                      coder->encode(moments, own_gaps));
             head_starts_made += head_starts[i].length != 0 ? 1 : 0;
         }
     }

@@ -13,7 +13,7 @@ std::vector<std::vector<Packet>> frames_sent(const std::optional<Executor>& exec
     if (executor) scene.server.set_executor(*executor);
     Random random(5);
     const auto anywhere = [&] { return Vec3{random.real(-400, 400), random.real(-400, 400), 0}; };
-    for (std::uint32_t i = 0; i < 80; ++i) {
+    for (std::uint32_t i = 0; i < 120; ++i) {
         Peer& peer = scene.join(anywhere());
         peer.set_weather({.loss = 0.1, .delay = milliseconds(i % 4 * 40)});
         if (i % 5 == 0) scene.server.set_budget(peer.player, 6000).check();

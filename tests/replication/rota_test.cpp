@@ -67,6 +67,18 @@ TEST_F(Rota, HalfTheBytesBringTwoFifthsOfTheUpdatesNearestFirst) {
     EXPECT_LT(outcome.staleness, 12U);
 }
 
+TEST_F(Rota, ThePlayerHasATurnOnEveryTickHoweverMuchItOwns) {
+    for (const EntityId box : boxes) server.set_owner(box, peer.player).check();
+    int stale_ticks = 0;
+    for (int tick = 0; tick < 200; ++tick) {
+        move(peer.player, {static_cast<float>(tick) / 10, 0, 0});
+        play(1);
+        const bool is_stale = peer.client.tick_of(peer.player).value() != peer.client.newest_tick();
+        stale_ticks += tick >= 100 && is_stale ? 1 : 0;
+    }
+    EXPECT_LT(stale_ticks, 10);
+}
+
 TEST_F(Rota, NothingIsHeldBackSoonAfterTheLoadFalls) {
     play(20, count / 4);
     EXPECT_EQ(play(30, count / 4).staleness, 0U);

@@ -123,6 +123,24 @@ TEST_F(Metadata, SyncedKeysMakeAnEntityKnownAtAnyDistanceAndInAnyDimension) {
     EXPECT_EQ(story_of(ann, oak), (std::vector{meta_change, meta_change}));
 }
 
+TEST_F(Metadata, KnownEntitiesAreRemovedInTheOrderOfTheirIds) {
+    std::vector<EntityId> trees(40);
+    for (EntityId& one : trees) {
+        one = server.spawn(tree.id).value();
+        teleport(one, {0, 2000, 0});
+        server.set_meta(one, synced, "price", 5).check();
+    }
+    settle();
+    server.move_to_match(bob.player, server.create_match().value()).check();
+    settle();
+    std::vector<EntityId> removed;
+    for (const ClientEvent& event : bob.events) {
+        if (event.kind == Heard::base_object_remove && std::ranges::count(trees, event.entity) != 0)
+            removed.push_back(event.entity);
+    }
+    EXPECT_EQ(removed, sorted(trees));
+}
+
 TEST_F(Metadata, AnEntityWithSyncedKeysStaysKnownWhenItStreamsOutUntilItIsDestroyed) {
     set(synced, "price", 5);
     set(stream_synced, "paint", "red");

@@ -3,12 +3,9 @@
 import { ClientState, SchemaSerializer } from "@colyseus/core";
 import { Decoder, StateView } from "@colyseus/schema";
 import { median, readReplay } from "../../js/replay.js";
-import { cpuMs, replicaCheck, scriptOf } from "./harness.js";
+import { cpuMs, replicaCheck, scriptOf, warmMs } from "./harness.js";
 import { trackViews } from "./interest.js";
 import { declareState, write } from "./state.js";
-
-/** A run that is shorter is repeated, so that V8 has finished optimising. */
-const warmMs = 1500;
 
 const replay = readReplay(process.argv[2]);
 const filtered = process.argv[3] === "views";

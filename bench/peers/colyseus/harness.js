@@ -4,6 +4,8 @@ import { fieldsAt } from "./state.js";
 
 const { BODY, X, Y, ROW } = at;
 
+/** The CPU time after which V8 has finished optimising. */
+export const warmMs = 1500;
 export const tickMs = 1000 / 30;
 
 /**

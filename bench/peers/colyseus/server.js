@@ -3,22 +3,29 @@
 // through its default transport. Prints JSON.
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { Room, Server, matchMaker } from "@colyseus/core";
+import { ClientState, Room, Server, matchMaker } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { median, readReplay } from "../../js/replay.js";
-import { cpuMs, scriptOf, tickMs } from "./harness.js";
+import { cpuMs, scriptOf, tickMs, warmMs } from "./harness.js";
 import { declareState, write } from "./state.js";
 
 const file = process.argv[2];
 const replay = readReplay(file);
 const script = scriptOf(replay);
-const { world, actors } = declareState(replay).populate();
+const { populate } = declareState(replay);
 
 class Scene extends Room {
-  state = world;
+  #scene = populate();
+  state = this.#scene.world;
   /** Each tick sends its own patch, so that two timers cannot drift apart. */
   patchRate = null;
   autoDispose = false;
+
+  /** @param {(typeof script)[number]} tick */
+  step({ changes, masks }) {
+    write(this.#scene.actors, changes, masks);
+    this.broadcastPatch();
+  }
 
   /**
    * A tick's time runs until the next one starts, and so has all that the process did for it.
@@ -37,9 +44,7 @@ class Scene extends Room {
           this.setTimestep();
           return resolve(times);
         }
-        write(actors, script[tick].changes, script[tick].masks);
-        this.broadcastPatch();
-        tick++;
+        this.step(script[tick++]);
       }, tickMs);
     });
   }
@@ -50,12 +55,22 @@ const server = new Server({ transport, greet: false, gracefullyShutdown: false }
 server.define("scene", Scene);
 await server.listen(0, "127.0.0.1");
 const { port } = /** @type {import("node:net").AddressInfo} */ (transport.server?.address());
-const { roomId } = await matchMaker.createRoom("scene", {});
-const room = /** @type {Scene} */ (matchMaker.getLocalRoomById(roomId));
+
+async function openRoom() {
+  const { roomId } = await matchMaker.createRoom("scene", {});
+  return /** @type {Scene} */ (matchMaker.getLocalRoomById(roomId));
+}
+
+// A room encodes only for a client, so this one has a stand-in with no socket.
+const rehearsal = await openRoom();
+rehearsal.clients.push(/** @type {any} */ ({ state: ClientState.JOINED, raw() {} }));
+for (const end = cpuMs() + warmMs; cpuMs() < end;) for (const tick of script) rehearsal.step(tick);
+
+const room = await openRoom();
 // The room has ended a tick before anyone joins.
 room.broadcastPatch();
 
-const clients = fork(new URL("clients.js", import.meta.url), [file, String(port), roomId]);
+const clients = fork(new URL("clients.js", import.meta.url), [file, String(port), room.roomId]);
 clients.on("exit", () => process.exit(1));
 await once(clients, "message");
 const [times, [bytes]] = await Promise.all([room.play(), once(clients, "message")]);
