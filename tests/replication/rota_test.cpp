@@ -68,7 +68,8 @@ TEST_F(Rota, HalfTheBytesBringTwoFifthsOfTheUpdatesNearestFirst) {
 }
 
 TEST_F(Rota, ThePlayerHasATurnOnEveryTickHoweverMuchItOwns) {
-    for (const EntityId box : boxes) server.set_owner(box, peer.player).check();
+    for (EntityId& box : boxes) server.destroy(std::exchange(box, spawn_cart({}, peer))).check();
+    server.set_budget(peer.player, 30 * 1000).check();
     int stale_ticks = 0;
     for (int tick = 0; tick < 200; ++tick) {
         move(peer.player, {static_cast<float>(tick) / 10, 0, 0});

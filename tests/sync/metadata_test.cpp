@@ -131,7 +131,7 @@ TEST_F(Metadata, KnownEntitiesAreRemovedInTheOrderOfTheirIds) {
         server.set_meta(one, synced, "price", 5).check();
     }
     settle();
-    server.move_to_match(bob.player, server.create_match().value()).check();
+    server.join_match(bob.player, server.create_match().value()).check();
     settle();
     std::vector<EntityId> removed;
     for (const ClientEvent& event : bob.events) {
