@@ -13,7 +13,7 @@ namespace Ambit.Tests
     internal sealed class PlayBench : IDisposable
     {
         private const int FramesMax = 5000, SettlingFrames = 3, EntitiesPerGuest = 100;
-        private const int FrameMilliseconds = 1000 / 120;
+        private const int FrameMilliseconds = 1000 / 120, OutOfRangeCentimetres = 100_000;
 
         private readonly Stopwatch serverClock = new(), clientClock = new();
         private readonly List<Client> clients = new();
@@ -76,31 +76,34 @@ namespace Ambit.Tests
 
             OnServer("read", sum, i => Hear(server.Get(props[i], pos)));
             OnClient("read", sum, i => Hear(client.Get(props[i], pos)));
-            var viewing = new Viewing(player, client.Info.RenderTime);
-            OnServer("rewind", sum, i => Hear(server.Seen(viewing, props[i], pos)));
             Step("draw", clientClock, size, sum, () =>
             {
                 foreach (Placement drawn in client.Placements())
                     if (drawn.ClassId == prop) Hear(drawn.Position);
             });
 
+            var beforeMove = new Viewing(player, client.Info.RenderTime);
             OnServer("move", sum + size, i => server.Set(props[i], pos, Place(i + 1)));
-            OnServer("teleport", sum + 2 * size, i => server.Teleport(props[i], Place(i + 2)));
+            OnServer("rewind", sum, i => Hear(server.Seen(beforeMove, props[i], pos)));
+            OnServer("teleport-out", 0, i => server.Teleport(props[i], Place(OutOfRangeCentimetres + i)));
+            OnServer("teleport-in", sum + 2 * size, i => server.Teleport(props[i], Place(i + 2)));
             var bodies = new Body[size];
             for (int i = 0; i < size; ++i) server.Bodies.Add(props[i], bodies[i] = new());
             OnServer("shadow", sum + 3 * size, i => bodies[i].Position = Place(i + 3));
             foreach (Entity entity in props) server.Bodies.Remove(entity);
-            OnServer("match", 0, _ =>
+            MatchId match = default;
+            Step("match-out", serverClock, size, 0, () => server.JoinMatch(player, match = server.CreateMatch()));
+            Step("match-in", serverClock, size, sum + 3 * size, () =>
             {
-                server.DestroyMatch(server.CreateMatch());
-                Hear(0);
+                server.JoinMatch(player, default);
+                server.DestroyMatch(match);
             });
             OnServer("dimension-out", 0, i => server.SetDimension(props[i], i + 1));
             OnServer("dimension-in", sum + 3 * size, i => server.SetDimension(props[i], 0));
             OnServer("hand-over", 0, i => server.SetNetOwner(props[i], player));
             OnServer("destroy", 0, i => server.Destroy(props[i]));
 
-            Each("join", clientClock, size / EntitiesPerGuest, 0, _ => Join());
+            Each("handshake", clientClock, size / EntitiesPerGuest, 0, _ => Join());
             Each("leave", clientClock, size / EntitiesPerGuest, 0, _ => Leave());
         }
 

@@ -13,7 +13,7 @@
 #include "ambit/ambit.h"
 
 enum { FRAMES_MAX = 5000, SETTLING_FRAMES = 3, ENTITIES_PER_GUEST = 100, SIZE_MOST = 10000 };
-enum { FRAME_MICROSECONDS = 1000000 / 120 };
+enum { FRAME_MICROSECONDS = 1000000 / 120, OUT_OF_RANGE_CENTIMETRES = 100000 };
 
 typedef struct seat {
     ambit_client* client;
@@ -225,16 +225,10 @@ static void play_data(int64_t sum, ambit_client* client, ambit_entity player) {
 
 static void play_reads(int64_t sum, ambit_client* client) {
     ambit_value value;
-    ambit_client_info info;
     ambit_transforms drawn;
     ON_SERVER("read", sum, check(ambit_server_get(server, props[i], pos, &value));
               hear_place(value.as.vec3));
     ON_CLIENT("read", sum, hear_position(client, props[i]));
-    check(ambit_client_get_info(client, &info));
-    ON_SERVER(
-        "rewind", sum,
-        check(ambit_server_seen(server, info.player, info.render_time, props[i], pos, &value));
-        hear_place(value.as.vec3));
     client_ns -= nanoseconds();
     check(ambit_client_transforms(client, &drawn));
     for (const ambit_transform* it = drawn.data; it != drawn.data + drawn.size; ++it) {
@@ -244,13 +238,26 @@ static void play_reads(int64_t sum, ambit_client* client) {
     finish_step("draw", size, sum);
 }
 
-static void play_places(int64_t sum, ambit_entity player) {
+static void play_places(int64_t sum, ambit_client* client, ambit_entity player) {
+    ambit_value value;
     ambit_match match;
+    ambit_client_info before_move;
+    check(ambit_client_get_info(client, &before_move));
     ON_SERVER("move", sum + size, move(i, i + 1));
-    ON_SERVER("teleport", sum + 2 * size,
+    ON_SERVER(
+        "rewind", sum,
+        check(ambit_server_seen(server, player, before_move.render_time, props[i], pos, &value));
+        hear_place(value.as.vec3));
+    ON_SERVER("teleport-out", 0,
+              check(ambit_server_teleport(server, props[i], place(OUT_OF_RANGE_CENTIMETRES + i))));
+    ON_SERVER("teleport-in", sum + 2 * size,
               check(ambit_server_teleport(server, props[i], place(i + 2))));
-    ON_SERVER("match", 0, check(ambit_server_create_match(server, &match));
-              check(ambit_server_destroy_match(server, match)); hear(0));
+    TIMED(server_ns, check(ambit_server_create_match(server, &match));
+          check(ambit_server_join_match(server, player, match)));
+    finish_step("match-out", size, 0);
+    TIMED(server_ns, check(ambit_server_join_match(server, player, 0));
+          check(ambit_server_destroy_match(server, match)));
+    finish_step("match-in", size, sum + 2 * size);
     ON_SERVER("dimension-out", 0,
               check(ambit_server_set_dimension(server, props[i], (int32_t)i + 1)));
     ON_SERVER("dimension-in", sum + 2 * size,
@@ -265,9 +272,9 @@ static void play(void) {
     ON_SERVER("spawn", sum, check(ambit_server_spawn(server, prop, 0, &props[i])); move(i, i));
     play_data(sum, seats->client, info.player);
     play_reads(sum, seats->client);
-    play_places(sum, info.player);
+    play_places(sum, seats->client, info.player);
     ON_SERVER("destroy", 0, check(ambit_server_destroy_entity(server, props[i])));
-    STEP("join", client_ns, size / ENTITIES_PER_GUEST, 0, join());
+    STEP("handshake", client_ns, size / ENTITIES_PER_GUEST, 0, join());
     STEP("leave", client_ns, size / ENTITIES_PER_GUEST, 0, leave());
 }
 

@@ -25,6 +25,7 @@ using namespace ambit;
 using Nanoseconds = std::chrono::nanoseconds;
 
 constexpr int frames_max = 5000, settling_frames = 3, entities_per_guest = 100;
+constexpr std::int64_t out_of_range = 100'000;  ///< In centimetres.
 constexpr Time frame_time = Time(1'000'000 / 120);
 
 struct Clocks {
@@ -153,7 +154,8 @@ public:
         play_places(sum);
         on_server("destroy", 0, [&](std::int64_t i) { server_.destroy(props_[i]).check(); });
         const std::int64_t guests = size / entities_per_guest;
-        step("join", clocks_.client, guests, 0, each([&](std::int64_t) { ends_.join(); }, guests));
+        step("handshake", clocks_.client, guests, 0,
+             each([&](std::int64_t) { ends_.join(); }, guests));
         step("leave", clocks_.client, guests, 0,
              each([&](std::int64_t) { ends_.leave(); }, guests));
     }
@@ -183,9 +185,6 @@ private:
         on_server("read", sum, [&](std::int64_t i) { hear(server_.get(props_[i], pos_).value()); });
         on_client("read", sum,
                   [&](std::int64_t i) { hear(client().get(props_[i], pos_).value()); });
-        const Viewing viewing{client().player(), client().render_time()};
-        on_server("rewind", sum,
-                  [&](std::int64_t i) { hear(server_.seen(viewing, props_[i], pos_).value()); });
         step("draw", clocks_.client, size_, sum, [&] {
             client().transforms(transforms_);
             for (const Transform& drawn : transforms_) {
@@ -195,9 +194,17 @@ private:
     }
 
     void play_places(std::int64_t sum) {
+        const EntityId player = client().player();
+        const Viewing before_move{player, client().render_time()};
         on_server("move", sum + size_,
                   [&](std::int64_t i) { server_.set(props_[i], pos_, place(i + 1)).check(); });
-        on_server("teleport", sum + 2 * size_,
+        on_server("rewind", sum, [&](std::int64_t i) {
+            hear(server_.seen(before_move, props_[i], pos_).value());
+        });
+        on_server("teleport-out", 0, [&](std::int64_t i) {
+            server_.teleport(props_[i], place(out_of_range + i)).check();
+        });
+        on_server("teleport-in", sum + 2 * size_,
                   [&](std::int64_t i) { server_.teleport(props_[i], place(i + 2)).check(); });
         {
             std::vector<Body> bodies(size_);
@@ -209,16 +216,20 @@ private:
             on_server("shadow", sum + 3 * size_,
                       [&](std::int64_t i) { bodies[i].pos = place(i + 3); });
         }
-        on_server("match", 0, [&](std::int64_t) {
-            server_.destroy_match(server_.create_match().value()).check();
-            hear(0);
+        MatchId match;
+        step("match-out", clocks_.server, size_, 0, [&] {
+            match = server_.create_match().value();
+            server_.join_match(player, match).check();
+        });
+        step("match-in", clocks_.server, size_, sum + 3 * size_, [&] {
+            server_.leave_match(player).check();
+            server_.destroy_match(match).check();
         });
         on_server("dimension-out", 0, [&](std::int64_t i) {
             server_.set_dimension(props_[i], static_cast<Dimension>(i + 1)).check();
         });
         on_server("dimension-in", sum + 3 * size_,
                   [&](std::int64_t i) { server_.set_dimension(props_[i], 0).check(); });
-        const EntityId player = client().player();
         on_server("hand-over", 0,
                   [&](std::int64_t i) { server_.set_net_owner(props_[i], player).check(); });
     }

@@ -9,10 +9,14 @@ const FRAMES_MAX := 5000
 const SETTLING_FRAMES := 3
 const ENTITIES_PER_GUEST := 100
 const TICK_RATE := 120
+const OUT_OF_RANGE_CENTIMETRES := 100_000
 
 var _server := AmbitServer.new()
 var _clients: Array[AmbitClient] = []
 var _chest: AmbitServerEntity
+## The first client's copy of the chest's items, which is new after each change of match.
+var _items_heard: AmbitCollection
+var _match := 0
 var _props: Array[AmbitServerEntity] = []
 var _size := 0
 var _heard := 0
@@ -52,12 +56,13 @@ func _play(sum: int) -> void:
 	_each("destroy", End.SERVER, 0, func(i: int) -> void: _server.destroy(_props[i]))
 	@warning_ignore("integer_division")
 	var guests := _size / ENTITIES_PER_GUEST
-	_each("join", End.CLIENT, 0, _join, guests)
+	_each("handshake", End.CLIENT, 0, _join, guests)
 	_each("leave", End.CLIENT, 0, _leave, guests)
 
 
 func _play_data(sum: int, client: AmbitClient) -> void:
 	var items: AmbitCollection = _chest.get_field("items")
+	_items_heard = client.get_entity(_chest.id).get_field("items")
 	var ids: Array[int] = []
 	var player := _player()
 	_each("item-add", End.SERVER, sum, func(i: int) -> void: ids.append(items.add(i)))
@@ -82,21 +87,27 @@ func _play_reads(sum: int, client: AmbitClient) -> void:
 	)
 	_each("read", End.SERVER, sum, func(i: int) -> void: _hear_place(_props[i].position))
 	_each("read", End.CLIENT, sum, func(i: int) -> void: _hear_place(copies[i].position))
-	var player := _player()
-	var time: int = client.get_info().render_time
-	_each(
-		"rewind",
-		End.SERVER,
-		sum,
-		func(i: int) -> void: _hear_place(player.seen(time, _props[i], "pos"))
-	)
 	_step("draw", End.CLIENT, _size, sum, _draw)
 
 
 func _play_places(sum: int) -> void:
+	var player := _player()
+	var before_move: int = _clients[0].get_info().render_time
 	_each("move", End.SERVER, sum + _size, func(i: int) -> void: _props[i].position = _place(i + 1))
 	_each(
-		"teleport",
+		"rewind",
+		End.SERVER,
+		sum,
+		func(i: int) -> void: _hear_place(player.seen(before_move, _props[i], "pos"))
+	)
+	_each(
+		"teleport-out",
+		End.SERVER,
+		0,
+		func(i: int) -> void: _props[i].teleport(_place(OUT_OF_RANGE_CENTIMETRES + i))
+	)
+	_each(
+		"teleport-in",
 		End.SERVER,
 		sum + 2 * _size,
 		func(i: int) -> void: _props[i].teleport(_place(i + 2))
@@ -111,12 +122,8 @@ func _play_places(sum: int) -> void:
 		func(i: int) -> void: bodies[i].position = _place(i + 3)
 	)
 	scene.free()
-	_each(
-		"match",
-		End.SERVER,
-		0,
-		func(_i: int) -> void: _hear(_server.destroy_match(_server.create_match()))
-	)
+	_step("match-out", End.SERVER, _size, 0, _join_match.bind(player))
+	_step("match-in", End.SERVER, _size, sum + 3 * _size, _leave_match.bind(player))
 	_each("dimension-out", End.SERVER, 0, func(i: int) -> void: _props[i].set_dimension(i + 1))
 	_each(
 		"dimension-in",
@@ -124,13 +131,22 @@ func _play_places(sum: int) -> void:
 		sum + 3 * _size,
 		func(i: int) -> void: _props[i].set_dimension(0)
 	)
-	var player := _player()
 	_each("hand-over", End.SERVER, 0, func(i: int) -> void: _props[i].set_net_owner(player))
 
 
 func _spawn(i: int) -> void:
 	_props.append(_server.spawn("prop"))
 	_props[i].position = _place(i)
+
+
+func _join_match(player: AmbitServerEntity) -> void:
+	_match = _server.create_match()
+	player.join_match(_match)
+
+
+func _leave_match(player: AmbitServerEntity) -> void:
+	player.join_match(0)
+	_server.destroy_match(_match)
 
 
 func _set_score(i: int) -> void:
@@ -159,9 +175,8 @@ func _embody(prop: AmbitEntity, scene: Node3D) -> Node3D:
 
 
 func _listen(client: AmbitClient) -> void:
-	var items: AmbitCollection = client.get_entity(_chest.id).get_field("items")
 	var hear_item := func(_entity: AmbitEntity, _field: String, id: int) -> void:
-		_hear(items.get_item(id))
+		_hear(_items_heard.get_item(id))
 	client.entity_added.connect(_hear_prop)
 	client.field_changed.connect(_hear_prop.unbind(1))
 	client.entity_removed.connect(_hear_removal)

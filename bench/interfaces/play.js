@@ -18,6 +18,7 @@ import { createServer } from "@ambit/server";
  */
 
 const [framesMax, settlingFrames, entitiesPerGuest, tickRate] = [5000, 3, 100, 120];
+const outOfRangeCentimetres = 100_000;
 const [folder, ...sizes] = process.argv.slice(2);
 
 const server = createServer({
@@ -37,6 +38,8 @@ const seats = [];
 /** @type {number[]} */
 const left = [];
 let [now, size, heard, total] = [0, 0, 0, 0];
+/** The first client's copy of the chest's items, which is new after each change of match. */
+let items;
 let clocks = { server: 0, client: 0 };
 
 /** @param {number} centimetres */
@@ -132,7 +135,6 @@ const each = (name, end, sum, call, count = size) =>
 function listen(client) {
   /** @param {{className: string}} entity */
   const isProp = (entity) => entity.className === "prop";
-  const { items } = client.Entity.getByID(chest.id);
   client.on("worldObjectStreamIn", (entity) => isProp(entity) && hearPlace(entity.pos));
   client.on("worldObjectStreamOut", (entity) => isProp(entity) && hear(0));
   client.onChange("prop", "pos", (_, pos) => hearPlace(pos));
@@ -151,6 +153,7 @@ async function play(client) {
   const [props, ids] = [[], []];
   await each("spawn", "server", sum, (i) => props.push(ambit.create("prop", { pos: place(i) })));
 
+  items = client.Entity.getByID(chest.id).items;
   await each("item-add", "server", sum, (i) => ids.push(chest.items.add(i)));
   await each("item-change", "server", sum + size, (i) => chest.items.set(ids[i], i + 1));
   await each("item-remove", "server", 0, (i) => chest.items.delete(ids[i]));
@@ -162,19 +165,23 @@ async function play(client) {
   const copies = props.map(({ id }) => client.Entity.getByID(id));
   await each("read", "server", sum, (i) => hearPlace(props[i].pos));
   await each("read", "client", sum, (i) => hearPlace(copies[i].pos));
-  const view = player.viewAt(client.renderTime);
-  await each("rewind", "server", sum, (i) => hearPlace(view.seen(props[i], "pos")));
   await step("draw", "client", size, sum, () => {
     const { count, entities, positions } = client.transforms();
     for (let i = 0; i < count; i++)
       if (entities[i].className === "prop") hear(Math.round(positions[3 * i] * 100));
   });
 
+  const beforeMove = client.renderTime;
   await each("move", "server", sum + size, (i) => (props[i].pos = place(i + 1)));
-  await each("teleport", "server", sum + 2 * size, (i) => props[i].teleport(place(i + 2)));
-  await each("match", "server", 0, () => {
-    ambit.createMatch().destroy();
-    hear(0);
+  const view = player.viewAt(beforeMove);
+  await each("rewind", "server", sum, (i) => hearPlace(view.seen(props[i], "pos")));
+  await each("teleport-out", "server", 0, (i) => props[i].teleport(place(outOfRangeCentimetres + i)));
+  await each("teleport-in", "server", sum + 2 * size, (i) => props[i].teleport(place(i + 2)));
+  let match;
+  await step("match-out", "server", size, 0, () => player.joinMatch((match = ambit.createMatch())));
+  await step("match-in", "server", size, sum + 2 * size, () => {
+    player.leaveMatch();
+    match.destroy();
   });
   await each("dimension-out", "server", 0, (i) => (props[i].dimension = i + 1));
   await each("dimension-in", "server", sum + 2 * size, (i) => (props[i].dimension = 0));
@@ -182,7 +189,7 @@ async function play(client) {
   await each("destroy", "server", 0, (i) => props[i].destroy());
 
   const guests = size / entitiesPerGuest;
-  await each("join", "client", 0, enter, guests);
+  await each("handshake", "client", 0, enter, guests);
   await each("leave", "client", 0, () => seats.pop().client.disconnect(), guests);
 }
 

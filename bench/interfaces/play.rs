@@ -7,6 +7,7 @@ use ambit::*;
 const FRAMES_MAX: usize = 5000;
 const SETTLING_FRAMES: usize = 3;
 const ENTITIES_PER_GUEST: i64 = 100;
+const OUT_OF_RANGE_CENTIMETRES: i64 = 100_000;
 const FRAME_TIME: Duration = Duration::from_micros(1_000_000 / 120);
 const SERVER: usize = 0;
 const CLIENT: usize = 1;
@@ -227,10 +228,6 @@ impl Game {
         self.on_client("read", sum, |client, tally, i| {
             client.get(at(i), pos).map(|at| tally.hear_place(at))
         })?;
-        let viewing = Viewing { player, time: self.seats[0].0.info().render_time };
-        self.on_server("rewind", sum, |server, tally, i| {
-            server.seen(viewing, at(i), pos).map(|at| tally.hear_place(at))
-        })?;
         self.step("draw", CLIENT, size, sum, |it| {
             it.seats[0].0.transforms(drawn);
             for one in drawn.iter().filter(|one| one.class == prop) {
@@ -239,13 +236,25 @@ impl Game {
             Ok(())
         })?;
 
+        let before_move = Viewing { player, time: self.seats[0].0.info().render_time };
         self.on_server("move", sum + size, |server, _, i| server.set(at(i), pos, place(i + 1)))?;
-        self.on_server("teleport", sum + 2 * size, |server, _, i| {
+        self.on_server("rewind", sum, |server, tally, i| {
+            server.seen(before_move, at(i), pos).map(|at| tally.hear_place(at))
+        })?;
+        self.on_server("teleport-out", 0, |server, _, i| {
+            server.teleport(at(i), place(OUT_OF_RANGE_CENTIMETRES + i))
+        })?;
+        self.on_server("teleport-in", sum + 2 * size, |server, _, i| {
             server.teleport(at(i), place(i + 2))
         })?;
-        self.on_server("match", 0, |server, tally, _| {
-            let made = server.create_match()?;
-            server.destroy_match(made).map(|()| tally.hear(0))
+        let mut made = MatchId::default();
+        self.step("match-out", SERVER, size, 0, |it| {
+            made = it.server.create_match()?;
+            it.server.join_match(player, made)
+        })?;
+        self.step("match-in", SERVER, size, sum + 2 * size, |it| {
+            it.server.join_match(player, MatchId::default())?;
+            it.server.destroy_match(made)
         })?;
         self.on_server("dimension-out", 0, |server, _, i| {
             server.set_dimension(at(i), i as i32 + 1)
@@ -257,7 +266,7 @@ impl Game {
         self.on_server("destroy", 0, |server, _, i| server.destroy(at(i)))?;
 
         let guests = size / ENTITIES_PER_GUEST;
-        self.step("join", CLIENT, guests, 0, |it| (0..guests).try_for_each(|_| it.join()))?;
+        self.step("handshake", CLIENT, guests, 0, |it| (0..guests).try_for_each(|_| it.join()))?;
         self.step("leave", CLIENT, guests, 0, |it| it.leave(guests))
     }
 }
