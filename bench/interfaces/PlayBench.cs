@@ -82,7 +82,7 @@ namespace Ambit.Tests
                     if (drawn.ClassId == prop) Hear(drawn.Position);
             });
 
-            var beforeMove = new Viewing(player, client.Info.RenderTime);
+            var beforeMove = new Viewing(player, default);
             OnServer("move", sum + size, i => server.Set(props[i], pos, Place(i + 1)));
             OnServer("rewind", sum, i => Hear(server.Seen(beforeMove, props[i], pos)));
             OnServer("teleport-out", 0, i => server.Teleport(props[i], Place(OutOfRangeCentimetres + i)));

@@ -238,16 +238,12 @@ static void play_reads(int64_t sum, ambit_client* client) {
     finish_step("draw", size, sum);
 }
 
-static void play_places(int64_t sum, ambit_client* client, ambit_entity player) {
+static void play_places(int64_t sum, ambit_entity player) {
     ambit_value value;
     ambit_match match;
-    ambit_client_info before_move;
-    check(ambit_client_get_info(client, &before_move));
     ON_SERVER("move", sum + size, move(i, i + 1));
-    ON_SERVER(
-        "rewind", sum,
-        check(ambit_server_seen(server, player, before_move.render_time, props[i], pos, &value));
-        hear_place(value.as.vec3));
+    ON_SERVER("rewind", sum, check(ambit_server_seen(server, player, 0, props[i], pos, &value));
+              hear_place(value.as.vec3));
     ON_SERVER("teleport-out", 0,
               check(ambit_server_teleport(server, props[i], place(OUT_OF_RANGE_CENTIMETRES + i))));
     ON_SERVER("teleport-in", sum + 2 * size,
@@ -272,7 +268,7 @@ static void play(void) {
     ON_SERVER("spawn", sum, check(ambit_server_spawn(server, prop, 0, &props[i])); move(i, i));
     play_data(sum, seats->client, info.player);
     play_reads(sum, seats->client);
-    play_places(sum, seats->client, info.player);
+    play_places(sum, info.player);
     ON_SERVER("destroy", 0, check(ambit_server_destroy_entity(server, props[i])));
     STEP("handshake", client_ns, size / ENTITIES_PER_GUEST, 0, join());
     STEP("leave", client_ns, size / ENTITIES_PER_GUEST, 0, leave());

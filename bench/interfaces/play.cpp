@@ -195,9 +195,11 @@ private:
 
     void play_places(std::int64_t sum) {
         const EntityId player = client().player();
-        const Viewing before_move{player, client().render_time()};
         on_server("move", sum + size_,
                   [&](std::int64_t i) { server_.set(props_[i], pos_, place(i + 1)).check(); });
+        // Time 0 is held to the oldest tick kept. A client's own clock will not do: it runs ahead
+        // of a server that ticks late.
+        const Viewing before_move{player, Time{}};
         on_server("rewind", sum, [&](std::int64_t i) {
             hear(server_.seen(before_move, props_[i], pos_).value());
         });

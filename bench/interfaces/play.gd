@@ -92,13 +92,12 @@ func _play_reads(sum: int, client: AmbitClient) -> void:
 
 func _play_places(sum: int) -> void:
 	var player := _player()
-	var before_move: int = _clients[0].get_info().render_time
 	_each("move", End.SERVER, sum + _size, func(i: int) -> void: _props[i].position = _place(i + 1))
 	_each(
 		"rewind",
 		End.SERVER,
 		sum,
-		func(i: int) -> void: _hear_place(player.seen(before_move, _props[i], "pos"))
+		func(i: int) -> void: _hear_place(player.seen(0, _props[i], "pos"))
 	)
 	_each(
 		"teleport-out",

@@ -171,11 +171,12 @@ async function play(client) {
       if (entities[i].className === "prop") hear(Math.round(positions[3 * i] * 100));
   });
 
-  const beforeMove = client.renderTime;
   await each("move", "server", sum + size, (i) => (props[i].pos = place(i + 1)));
-  const view = player.viewAt(beforeMove);
+  const view = player.viewAt(0);
   await each("rewind", "server", sum, (i) => hearPlace(view.seen(props[i], "pos")));
-  await each("teleport-out", "server", 0, (i) => props[i].teleport(place(outOfRangeCentimetres + i)));
+  await each("teleport-out", "server", 0, (i) =>
+    props[i].teleport(place(outOfRangeCentimetres + i)),
+  );
   await each("teleport-in", "server", sum + 2 * size, (i) => props[i].teleport(place(i + 2)));
   let match;
   await step("match-out", "server", size, 0, () => player.joinMatch((match = ambit.createMatch())));

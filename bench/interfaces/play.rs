@@ -236,7 +236,7 @@ impl Game {
             Ok(())
         })?;
 
-        let before_move = Viewing { player, time: self.seats[0].0.info().render_time };
+        let before_move = Viewing { player, time: Duration::ZERO };
         self.on_server("move", sum + size, |server, _, i| server.set(at(i), pos, place(i + 1)))?;
         self.on_server("rewind", sum, |server, tally, i| {
             server.seen(before_move, at(i), pos).map(|at| tally.hear_place(at))
