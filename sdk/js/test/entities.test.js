@@ -212,3 +212,19 @@ test("a virtual entity has its group, and is remembered when hidden", async (t) 
   assert.deepEqual([marker.visible, VirtualEntity.all, group.streamedIn], [false, [marker], []]);
   assert.deepEqual(names(seen), [...arrival.slice(0, 4), ...departure.slice(2, 5)]);
 });
+
+test("a list that is first read late is complete, and then follows the events", async (t) => {
+  const { script, ambit } = await play(t);
+  const real = script.create("car", { pos: near });
+  const [first] = await next(ambit, "worldObjectStreamIn");
+  script.create("car", { pos: near });
+  const [second] = await next(ambit, "worldObjectStreamIn");
+  const ids = (list) => list.map(({ id }) => id);
+  assert.deepEqual(ids(ambit.Vehicle.all), [first.id, second.id]);
+  real.destroy();
+  await until(() => !first.valid);
+  assert.deepEqual([ambit.Vehicle.all, ambit.Vehicle.streamedIn].map(ids), [
+    [second.id],
+    [second.id],
+  ]);
+});

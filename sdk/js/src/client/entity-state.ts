@@ -4,16 +4,17 @@ import { Collection } from "../shared/collection.js";
 import type { EntityType } from "../shared/constants.js";
 import { AmbitError, checkText } from "../shared/errors.js";
 import type { ClassInfo, FieldInfo } from "../shared/schema.js";
-import { fromScript, toScript, type RawValue } from "../shared/values.js";
+import { fromScript, leafToScript, toScript, type RawValue } from "../shared/values.js";
 import { C } from "../wasm/abi.js";
+import { valueAt } from "../wasm/values.js";
 import type { Standing, VirtualInfo } from "./replica.js";
 import type { World } from "./world.js";
 
 interface LastValues {
   standing: Standing;
-  /** These two are by a field's place in its class. */
-  fields: RawValue[][];
-  items: Map<number, RawValue[] | undefined>[];
+  /** These two are by a field's place in its class. Only a record has a list of values. */
+  fields: (RawValue | RawValue[])[];
+  items: Map<number, RawValue[] | undefined>[] | null;
   /** Null if it had no keys. */
   streamSynced: Map<string, Uint8Array> | null;
 }
@@ -72,9 +73,11 @@ export class EntityState {
   read(field: FieldInfo, reading: number = C.AMBIT_NEWEST): unknown {
     if (field.type === "collection") return this.#collection(field);
     const raw = this.live
-      ? this.world.replica.get(this.key, field, reading)
+      ? this.#fetch(field, reading)
       : this.#last().fields[this.info.fields.indexOf(field)];
-    return toScript(field, raw, this.world);
+    return Array.isArray(raw)
+      ? toScript(field, raw, this.world)
+      : leafToScript(field, raw, this.world);
   }
 
   write(field: FieldInfo, value: unknown): void {
@@ -100,18 +103,20 @@ export class EntityState {
   depart(): void {
     const { replica } = this.world;
     const { key } = this;
+    const { fields } = this.info;
     const last: LastValues = {
       standing: replica.standing(key),
-      fields: [],
-      items: [],
+      fields: new Array<RawValue>(fields.length),
+      items: null,
       streamSynced: null,
     };
-    for (const [place, field] of this.info.fields.entries()) {
+    for (let place = 0; place < fields.length; place++) {
+      const field = fields[place];
       if (field.type === "collection") {
         const ids = replica.items(key, field);
-        last.items[place] = new Map(ids.map((id) => [id, replica.item(key, field, id)]));
+        (last.items ??= [])[place] = new Map(ids.map((id) => [id, replica.item(key, field, id)]));
       } else {
-        last.fields[place] = replica.get(key, field, C.AMBIT_NEWEST);
+        last.fields[place] = this.#fetch(field, C.AMBIT_NEWEST);
       }
     }
     for (const name of replica.metaKeys(key, C.AMBIT_META_STREAM_SYNCED)) {
@@ -124,6 +129,13 @@ export class EntityState {
     this.live = false;
   }
 
+  #fetch(field: FieldInfo, reading: number): RawValue | RawValue[] {
+    const { replica } = this.world;
+    return field.type === "record"
+      ? replica.get(this.key, field, reading)
+      : valueAt(replica.locate(this.key, field, reading));
+  }
+
   #last(): LastValues {
     if (this.last) return this.last;
     throw new AmbitError("unknown_entity", `${this.info.name} ${this.id} has never streamed in`);
@@ -132,7 +144,7 @@ export class EntityState {
   #collection(field: FieldInfo): Collection<unknown> {
     const { world } = this;
     const [item] = field.members;
-    const kept = () => this.#last().items[this.info.fields.indexOf(field)];
+    const kept = () => (this.#last().items ?? [])[this.info.fields.indexOf(field)];
     return new Collection({
       ids: () => (this.live ? world.replica.items(this.key, field) : [...kept().keys()]),
       size: () => (this.live ? world.replica.itemCount(this.key, field) : kept().size),

@@ -64,7 +64,7 @@ export class World implements EntityTable<Entity> {
     this.handles = new Handles(owner.events, (raise) => owner.later(raise));
     this.fieldsByName = classes.map(byName);
     const listOf = (admits: (state: EntityState) => boolean) =>
-      new EntityList((value) => value instanceof Entity && admits(stateOf(value)));
+      new EntityList((value) => value instanceof Entity && admits(stateOf(value)), this.everything);
     this.ofClass = classes.map(({ name }) => listOf(({ info }) => info.name === name));
     for (const type of Object.values(EntityType)) {
       this.#ofType.set(
@@ -113,9 +113,9 @@ export class World implements EntityTable<Entity> {
   list(entity: Entity, which: "known" | "streamed", present: boolean): void {
     const state = stateOf(entity);
     state[which === "known" ? "valid" : "streamedIn"] = present;
-    for (const list of [this.everything, this.ofType(state.type), this.ofClass[state.info.id]]) {
-      list[which].put(entity, present);
-    }
+    this.everything[which].put(entity, present);
+    this.ofType(state.type)[which].put(entity, present);
+    this.ofClass[state.info.id][which].put(entity, present);
   }
 
   group(id: number): VirtualEntityGroup | null {
