@@ -82,6 +82,15 @@ ambit_status server_step_read(ambit_server* server, ambit_field field, void* num
     return AMBIT_OK;
 }
 
+ambit_status server_seen_read(ambit_server* server, ambit_entity player, std::int64_t time,
+                              ambit_entity entity, ambit_field field, void* numbers) {
+    ambit_value value;
+    if (const ambit_status status = ambit_server_seen(server, player, time, entity, field, &value))
+        return status;
+    std::ranges::copy(numbers_of(value), static_cast<double*>(numbers));
+    return AMBIT_OK;
+}
+
 ambit_status server_step_write(ambit_server* server, ambit_field field, ambit_kind kind,
                                void* numbers) {
     const auto* given = static_cast<const double*>(numbers);
@@ -325,7 +334,7 @@ constexpr std::array calls{
     AMBIT_CALL(server_emit_all), AMBIT_CALL(server_emit_streaming), AMBIT_CALL(server_call),
     AMBIT_CALL(server_answer), AMBIT_CALL(server_reject), AMBIT_CALL(server_connect),
     AMBIT_CALL(server_receive), AMBIT_CALL(server_set_link), AMBIT_CALL(server_disconnect),
-    AMBIT_CALL(server_step_get), AMBIT_CALL(server_seen), AMBIT_CALL(server_seen_in_range),
+    AMBIT_CALL(server_step_get), AMBIT_OWN_CALL(server_seen_read), AMBIT_CALL(server_seen_in_range),
     AMBIT_CALL(server_raycast), AMBIT_CALL(server_set_secret), AMBIT_CALL(server_is_away),
     AMBIT_CALL(server_claims), AMBIT_CALL(server_request_claims),
     AMBIT_CALL(server_host_info), AMBIT_CALL(server_host_peer), AMBIT_CALL(server_host_poll),

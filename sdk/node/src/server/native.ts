@@ -211,7 +211,13 @@ export interface Calls extends Reads {
   step_get(field: number): RawValue;
   step_read(field: number, numbers: Float64Array): void;
   step_write(field: number, kind: number, numbers: Float64Array): void;
-  seen(player: number, time: number, entity: number, field: number): RawValue;
+  seen_read(
+    player: number,
+    time: number,
+    entity: number,
+    field: number,
+    numbers: Float64Array,
+  ): void;
   seen_in_range(
     player: number,
     time: number,

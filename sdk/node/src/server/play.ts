@@ -1,7 +1,6 @@
 // Players' steps, and questions about what a client saw. See docs/prediction.md.
 import {
   Emitter,
-  leafToScript,
   StepParts,
   Vector3,
   wrongType,
@@ -14,8 +13,11 @@ import type { Entity } from "./entity.js";
 import { describe } from "./fields.js";
 import type { Player } from "./player.js";
 import { state } from "./state.js";
-import { NativeSteps, type TakenStep } from "./step-calls.js";
+import { NativeSteps, valueAt, type TakenStep } from "./step-calls.js";
 import type { World } from "./world.js";
+
+/** A value crosses as numbers, since an object made by the addon costs more than the call. */
+const seenNumbers = new Float64Array(4);
 
 /** Where a ray enters an entity's hitbox. */
 export interface Hit {
@@ -60,7 +62,8 @@ export class View<P extends Player = Player> {
     const { table } = entity[state];
     const aliased = name === "pos" ? table.position : name === "rot" ? table.rotation : undefined;
     const field = aliased ?? table.field(name);
-    return leafToScript(field.info, world.core.seen(id, this.#time, target, field.id), world);
+    world.core.seen_read(id, this.#time, target, field.id, seenNumbers);
+    return valueAt(seenNumbers, 0, field.info);
   }
 
   get #time(): number {

@@ -26,6 +26,19 @@ export interface TakenStep {
   inputs: RawValue[];
 }
 
+export function valueAt(numbers: Float64Array, at: number, { type }: ValueInfo): RawValue {
+  switch (type) {
+    case "bool":
+      return numbers[at] !== 0;
+    case "vector3":
+      return new Vector3(numbers[at], numbers[at + 1], numbers[at + 2]);
+    case "quaternion":
+      return new Quaternion(numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]);
+    default:
+      return numbers[at];
+  }
+}
+
 export class NativeSteps implements StepCalls {
   readonly #numbers: Float64Array;
   #player!: EntityState;
@@ -49,7 +62,7 @@ export class NativeSteps implements StepCalls {
       viewTime: numbers[2] / 1000,
       seconds: numbers[3],
       missing: numbers[4] !== 0,
-      inputs: this.inputs.map((info, i) => this.#valueAt(headSize + 4 * i, info)),
+      inputs: this.inputs.map((info, i) => valueAt(numbers, headSize + 4 * i, info)),
     };
   }
 
@@ -58,7 +71,7 @@ export class NativeSteps implements StepCalls {
     const kind = kinds[field.type];
     if (kind === undefined || kind > Kind.quat) return core.step_get(field.id);
     core.step_read(field.id, this.#numbers);
-    return this.#valueAt(0, field);
+    return valueAt(this.#numbers, 0, field);
   }
 
   set(field: StepField, value: RawValue): void {
@@ -74,19 +87,5 @@ export class NativeSteps implements StepCalls {
     }
     this.world.core.step_write(field.id, kinds[field.type] as number, numbers);
     this.world.players.forget(this.#player);
-  }
-
-  #valueAt(at: number, { type }: ValueInfo): RawValue {
-    const numbers = this.#numbers;
-    switch (type) {
-      case "bool":
-        return numbers[at] !== 0;
-      case "vector3":
-        return new Vector3(numbers[at], numbers[at + 1], numbers[at + 2]);
-      case "quaternion":
-        return new Quaternion(numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]);
-      default:
-        return numbers[at];
-    }
   }
 }
