@@ -40,10 +40,6 @@ const _SIGNALS := {
 	Ambit.CLIENT_EVENT_REMOTE_EVENT: ["event_received", "name", "args"],
 	Ambit.CLIENT_EVENT_BASE_OBJECT_CREATE: ["entity_known", "entity"],
 	Ambit.CLIENT_EVENT_BASE_OBJECT_REMOVE: ["entity_forgotten", "entity"],
-	Ambit.CLIENT_EVENT_FIELD_CHANGE: ["field_changed", "entity", "field"],
-	Ambit.CLIENT_EVENT_ITEM_ADD: ["item_added", "entity", "field", "item"],
-	Ambit.CLIENT_EVENT_ITEM_CHANGE: ["item_changed", "entity", "field", "item"],
-	Ambit.CLIENT_EVENT_ITEM_REMOVE: ["item_removed", "entity", "field", "item"],
 	Ambit.CLIENT_EVENT_VIRTUAL_POSITION_CHANGE: ["virtual_entity_moved", "entity", "old_position"],
 	Ambit.CLIENT_EVENT_OWNER_CHANGE: ["owner_changed", "entity", "owner", "old_owner"],
 	Ambit.CLIENT_EVENT_CORRECTED: ["corrected", "entity"],
@@ -56,7 +52,6 @@ const _SIGNALS := {
 }
 const _COSTLY := [
 	Ambit.CLIENT_EVENT_BASE_OBJECT_CREATE,
-	Ambit.CLIENT_EVENT_FIELD_CHANGE,
 	Ambit.CLIENT_EVENT_VIRTUAL_POSITION_CHANGE,
 	Ambit.CLIENT_EVENT_WORLD_OBJECT_POSITION_CHANGE,
 	Ambit.CLIENT_EVENT_WORLD_OBJECT_STREAM_IN,
@@ -107,7 +102,7 @@ func _process(_delta: float) -> void:
 	for function: String in ["host_poll", "host_tick"]:
 		if is_open():
 			session.invoke(function)
-			_dispatch(_SIGNALS, _COSTLY)
+			_take_events()
 	if player != null:
 		_run_steps()
 	if is_open():
@@ -131,7 +126,7 @@ func connect_to_server() -> int:
 func disconnect_from_server(reason := "") -> void:
 	if is_open():
 		Ambit.client_host_disconnect(session.handle, reason)
-		_dispatch(_SIGNALS, _COSTLY)
+		_take_events()
 
 
 ## Its state, clock and counters, as in [code]ambit_client_info[/code].
@@ -185,8 +180,22 @@ func call_server(function: String, args := [], timeout := 0.0) -> AmbitResult:
 	return await _call([], function, args, timeout)
 
 
+func _take_events() -> void:
+	var unheard := [] if field_changed.has_connections() else [Ambit.CLIENT_EVENT_FIELD_CHANGE]
+	_dispatch(_SIGNALS, _COSTLY + unheard)
+
+
 func _handle(kind: int, event: Dictionary, entity: AmbitEntity) -> void:
 	match kind:
+		# The commonest come first, and skip the cost of a row of _SIGNALS.
+		Ambit.CLIENT_EVENT_FIELD_CHANGE:
+			field_changed.emit(entity, _field_name(event))
+		Ambit.CLIENT_EVENT_ITEM_ADD:
+			item_added.emit(entity, _field_name(event), event.get("item", 0))
+		Ambit.CLIENT_EVENT_ITEM_CHANGE:
+			item_changed.emit(entity, _field_name(event), event.get("item", 0))
+		Ambit.CLIENT_EVENT_ITEM_REMOVE:
+			item_removed.emit(entity, _field_name(event), event.get("item", 0))
 		Ambit.CLIENT_EVENT_CONNECTED:
 			session.retire_entities()
 			session.space.z_up = get_info().up_axis == Ambit.UP_Z
@@ -211,3 +220,7 @@ func _handle(kind: int, event: Dictionary, entity: AmbitEntity) -> void:
 func _of_class(entity: AmbitEntity, event: Dictionary) -> AmbitEntity:
 	entity.schema_class = session.classes[event.get("class_id", 0)]
 	return entity
+
+
+func _field_name(event: Dictionary) -> String:
+	return session.field(event.get("field", 0)).name

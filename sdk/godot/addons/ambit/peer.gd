@@ -146,9 +146,8 @@ func _dispatch(signals: Dictionary, costly: Array) -> void:
 		# Held here, so that every handler has the same object.
 		var entity := session.entity(event.get("entity", 0))
 		_handle(kind, event, entity)
-		var row: Array = signals.get(kind, [])
-		if row and has_connections(row[0]):
-			callv(&"emit_signal", _arguments_for(row, event, entity))
+		if signals.has(kind) and has_connections(signals[kind][0]):
+			callv(&"emit_signal", _arguments_for(signals[kind], event, entity))
 
 
 ## What an event means to the node itself.
@@ -163,8 +162,6 @@ func _arguments_for(row: Array, event: Dictionary, entity: AmbitEntity) -> Array
 		match key:
 			"entity":
 				arguments.append(entity)
-			"field":
-				arguments.append(session.field(event.get(key, 0)).name)
 			"player", "owner", "old_owner":
 				arguments.append(session.entity(event.get(key, 0)))
 			"args":
