@@ -62,13 +62,18 @@ impl Game {
 
     fn join(&mut self) -> Result<()> {
         let client = ClientLoop::new(&self.schema, &Default::default())?;
-        self.seats.push((client, self.server.connect(Dialect::Stream, self.now)?));
+        self.seats
+            .push((client, self.server.connect(Dialect::Stream, self.now)?));
         Ok(())
     }
 
     fn leave(&mut self, guests: i64) -> Result<()> {
         let staying = self.seats.len() - guests as usize;
-        self.left.extend(self.seats.drain(staying..).map(|(_, connection)| connection));
+        self.left.extend(
+            self.seats
+                .drain(staying..)
+                .map(|(_, connection)| connection),
+        );
         Ok(())
     }
 
@@ -101,7 +106,9 @@ impl Game {
                 ItemAdd { item, .. } | ItemChange { item, .. } => {
                     tally.hear(client.item(self.chest, self.items, item)?)
                 }
-                MetaChange { value: Some(value), .. } => tally.hear_data(&value),
+                MetaChange {
+                    value: Some(value), ..
+                } => tally.hear_data(&value),
                 CallResult { result, .. } => tally.hear_data(&result?),
                 RemoteEvent { args, .. } => tally.hear_data(&args[0]),
                 _ => {}
@@ -115,7 +122,8 @@ impl Game {
         let now = self.now;
         while let Some(left) = self.left.pop() {
             self.timed(SERVER, |it| {
-                it.server.disconnect(left, &Error::new(ErrorKind::Closed, "left"))
+                it.server
+                    .disconnect(left, &Error::new(ErrorKind::Closed, "left"))
             })?;
         }
         for seat in 0..self.seats.len() {
@@ -129,7 +137,11 @@ impl Game {
         let output = self.timed(SERVER, |it| it.server.tick(now))?;
         for seat in 0..self.seats.len() {
             let to = Some(self.seats[seat].1);
-            let own: Vec<_> = output.messages.iter().filter(|one| one.connection == to).collect();
+            let own: Vec<_> = output
+                .messages
+                .iter()
+                .filter(|one| one.connection == to)
+                .collect();
             self.timed(CLIENT, |it| {
                 for one in own {
                     it.seats[seat].0.receive(one.channel, &one.bytes, now)?;
@@ -164,7 +176,11 @@ impl Game {
         (self.tally, self.clocks) = Default::default();
         self.timed(end, work)?;
         let [server, client] = self.run_until(count)?.map(|time| time.as_nanos());
-        assert_eq!((self.tally.heard, self.tally.total), (count, total), "{name}");
+        assert_eq!(
+            (self.tally.heard, self.tally.total),
+            (count, total),
+            "{name}"
+        );
         println!("{name} {} {count} {server} {client}", self.size);
         Ok(())
     }
@@ -193,8 +209,17 @@ impl Game {
 
     fn play(&mut self, size: i64, drawn: &mut Vec<Transform>) -> Result<()> {
         self.size = size;
-        let Self { prop, pos, items, chest, .. } = *self;
-        let (sum, player) = (size * (size - 1) / 2, self.seats[0].0.player().expect("a player"));
+        let Self {
+            prop,
+            pos,
+            items,
+            chest,
+            ..
+        } = *self;
+        let (sum, player) = (
+            size * (size - 1) / 2,
+            self.seats[0].0.player().expect("a player"),
+        );
         let (mut props, mut ids) = (Vec::new(), Vec::new());
         self.on_server("spawn", sum, |server, _, i| {
             props.push(server.spawn(prop)?);
@@ -220,7 +245,9 @@ impl Game {
         self.on_client("event-up", sum, |client, _, i| {
             client.emit("hit", &args![i, "head"], Delivery::Reliable)
         })?;
-        self.on_client("call", sum, |client, _, i| client.call("ask", &args![i]).map(drop))?;
+        self.on_client("call", sum, |client, _, i| {
+            client.call("ask", &args![i]).map(drop)
+        })?;
 
         self.on_server("read", sum, |server, tally, i| {
             server.get(at(i), pos).map(|at| tally.hear_place(at))
@@ -236,10 +263,17 @@ impl Game {
             Ok(())
         })?;
 
-        let before_move = Viewing { player, time: Duration::ZERO };
-        self.on_server("move", sum + size, |server, _, i| server.set(at(i), pos, place(i + 1)))?;
+        let before_move = Viewing {
+            player,
+            time: Duration::ZERO,
+        };
+        self.on_server("move", sum + size, |server, _, i| {
+            server.set(at(i), pos, place(i + 1))
+        })?;
         self.on_server("rewind", sum, |server, tally, i| {
-            server.seen(before_move, at(i), pos).map(|at| tally.hear_place(at))
+            server
+                .seen(before_move, at(i), pos)
+                .map(|at| tally.hear_place(at))
         })?;
         self.on_server("teleport-out", 0, |server, _, i| {
             server.teleport(at(i), place(OUT_OF_RANGE_CENTIMETRES + i))
@@ -262,11 +296,15 @@ impl Game {
         self.on_server("dimension-in", sum + 2 * size, |server, _, i| {
             server.set_dimension(at(i), 0)
         })?;
-        self.on_server("hand-over", 0, |server, _, i| server.set_net_owner(at(i), player, false))?;
+        self.on_server("hand-over", 0, |server, _, i| {
+            server.set_net_owner(at(i), player, false)
+        })?;
         self.on_server("destroy", 0, |server, _, i| server.destroy(at(i)))?;
 
         let guests = size / ENTITIES_PER_GUEST;
-        self.step("handshake", CLIENT, guests, 0, |it| (0..guests).try_for_each(|_| it.join()))?;
+        self.step("handshake", CLIENT, guests, 0, |it| {
+            (0..guests).try_for_each(|_| it.join())
+        })?;
         self.step("leave", CLIENT, guests, 0, |it| it.leave(guests))
     }
 }
