@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/headroom.hpp"
-
 namespace ambit::interest {
 
 void SharedSurveys::Summary::describe(const world::World& world, const Eye& eye,
@@ -30,7 +28,6 @@ void SharedSurveys::Summary::describe(const world::World& world, const Eye& eye,
 
 bool SharedSurveys::look_up(const world::World& world, const Eye& eye, std::size_t word,
                             std::uint64_t live, const Entities& entities, Survey& result) {
-    grow_to(summaries_, word + 1);
     Summary& summary = summaries_[word];
     if (summary.version != world.version() || summary.space != eye.space ||
         !are_equal(summary.entities, entities)) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/headroom.hpp"
 #include "interest/range_tests.hpp"
 
 namespace ambit::interest {
@@ -14,6 +15,8 @@ class SharedSurveys {
 public:
     using Entities = std::array<EntityIndex, word_bits>;
 
+    /// Call before looking up any of the first `words` blocks.
+    void cover(std::size_t words) { grow_to(summaries_, words); }
     /// Fills in all of `result` but its distances. False if the block needs a survey of its own.
     bool look_up(const world::World& world, const Eye& eye, std::size_t word, std::uint64_t live,
                  const Entities& entities, Survey& result);

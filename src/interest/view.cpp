@@ -65,6 +65,7 @@ Eye View::open_eyes(const world::World& world) {
 void View::drop_unseen(const Surroundings& around, const Eye& eye) {
     Scratch& scratch = around.scratch;
     grow_to(scratch.surveys, blocks_.size());
+    if (is_numbered_) scratch.shared_surveys.cover(blocks_.size());
     for (std::size_t word = 0; word < blocks_.size(); ++word) {
         Block& block = blocks_[word];
         Survey& seen = scratch.surveys[word];

@@ -42,15 +42,14 @@ public:
         bits_ = tick << earlier_bits | (shifted & low_bits(earlier_bits));
     }
 
-    /// Only the ticks that are multiples of three, unless that leaves too few or too old ones.
-    /// Clients with different delays and losses then have the same baselines more often.
-    Confirmed on_grid() const {
-        static_assert(usual_gap == 3);
-        constexpr std::uint64_t every_third = 0b1'001'001'001'001'001;
-        const std::uint64_t ticks =
-            (std::uint64_t{earlier()} << 1U | 1U) & every_third << newest() % usual_gap;
-        if (count_bits(ticks) < 3 || (ticks & low_bits(6)) == 0) return *this;
-        const auto skipped = static_cast<unsigned>(std::countr_zero(ticks));
+    /// Without its newest few ticks, if baselines are then the usual gap apart and, if `sparse`,
+    /// start on an even tick. Clients with different delays and losses so have the same baselines.
+    Confirmed aligned(bool sparse) const {
+        const std::uint64_t ticks = std::uint64_t{earlier()} << 1U | 1U;
+        const std::uint64_t allowed = sparse ? 0b101'0101U << newest() % 2 : 0b1111U;
+        const std::uint64_t starts = ticks & ticks >> usual_gap & ticks >> 2 * usual_gap & allowed;
+        if (starts == 0) return *this;
+        const auto skipped = static_cast<unsigned>(std::countr_zero(starts));
         Confirmed thinned(newest() - skipped);
         thinned.bits_ |= ticks >> skipped >> 1U;
         return thinned;

@@ -48,7 +48,7 @@ struct FrameHeader {
     std::optional<Receipt> receipt;
     /// The frame is complete, and also says all that the `recapped_ticks` before it did.
     bool recaps = false;
-    /// Steady slots' baselines are `Confirmed::on_grid`.
+    /// For `Confirmed::aligned`.
     bool sparse = false;
 };
 

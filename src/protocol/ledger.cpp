@@ -9,7 +9,7 @@ void Ledger::cover(std::size_t block_count) {
     // Room for the datagrams of a slow link, so that a steady tick allocates nothing.
     constexpr std::size_t pending_usual = 32;
     entries_.reserve(pending_usual);
-    present_.reserve(pending_usual * blocks_.size());
+    present_.reserve(pending_usual * blocks_.capacity());
     notices_.reserve(2 * pending_usual);
 }
 

@@ -93,7 +93,7 @@ public:
     Confirmed candidates(Slot slot, bool sparse) const {
         const Block& block = blocks_[slot / word_bits];
         if ((block.steady & bit_of(slot)) == 0) return confirmed(slot);
-        return sparse ? block.common.on_grid() : block.common;
+        return block.common.aligned(sparse);
     }
     /// Which of a block's slots in `range` may have a record at `tick`: none; those that had one on
     /// the last two ticks; on the last four, which leaves out a change that was only repeated; and

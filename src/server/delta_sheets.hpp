@@ -39,7 +39,8 @@ public:
     /// No bits unless it is at rest, and has had one change since those ticks.
     Encoded at_rest(Source source, protocol::Confirmed confirmed) const {
         const Rest& rest = entry_in(std::span(rests_), source);
-        const bool suits = confirmed.oldest() >= rest.since && confirmed.newest() < rest.changed_at;
+        const Tick changed_at = rest.changed_at;
+        const bool suits = confirmed.oldest() + rest.calm >= changed_at && confirmed.newest() < changed_at;
         return suits ? rest.delta : Encoded();
     }
     void prefetch_rest(Source source) const { prefetch_line(&entry_in(std::span(rests_), source)); }
@@ -52,10 +53,14 @@ public:
     void end_tick(std::span<const EntityIndex> changed);
 
 private:
-    /// An entity's last change, if it was at rest then. Nothing else had changed after `since`.
-    struct alignas(32) Rest {
+    /// An entity's last change, if it was at rest then.
+    struct Rest {
+        static constexpr unsigned calm_bits = 20;
+
         Encoded delta;
-        Tick since = 0, changed_at = 0;
+        Tick changed_at : 64 - calm_bits = 0;
+        /// Nothing else had changed for at least this many ticks.
+        Tick calm : calm_bits = 0;
     };
 
     void note_rest(EntityIndex entity, const interest::Faces& faces, RecordCache& cache);
@@ -64,8 +69,8 @@ private:
     std::uint32_t chosen_ = 0;
     std::array<std::vector<Encoded>, ages> sheets_;
     std::vector<Rest> rests_{Rest()};
-    /// The ages of baselines on the grid come round with its period.
-    std::array<Demand, protocol::usual_gap> demands_{};
+    /// The ages of sparse baselines come round on every other tick.
+    std::array<Demand, 2> demands_{};
 };
 
 }  // namespace ambit::server

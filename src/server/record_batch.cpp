@@ -1,6 +1,7 @@
 #include "server/record_batch.hpp"
 
 #include "base/headroom.hpp"
+#include "interest/range_tests.hpp"
 
 namespace ambit::server {
 namespace {
@@ -95,7 +96,7 @@ void RecordBatch::add_steady(std::size_t word, std::uint64_t slots, const Source
         const std::uint64_t key = basis.key() | word;
         const std::size_t place = run_for(key);
         Run& run = runs_[place];
-        if (run.key != key || run.slots != slots || run.sources != sources) {
+        if (run.key != key || run.slots != slots || !interest::are_equal(run.sources, sources)) {
             run = {key, slots, {}, sources};
             unjoined_.push_back({place, records});
         } else if (run.joined.bits() > 0) {

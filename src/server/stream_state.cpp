@@ -7,7 +7,7 @@ namespace {
 
 // After a loss, changes are repeated for this many ticks.
 constexpr Tick wary_ticks = 256;
-// Sparse baselines cost a tenth more bytes. Among this many players, records are shared without.
+// Sparse baselines cost 6% more bytes. Among this many players, records are shared without.
 constexpr std::uint32_t crowd_min = 200;
 
 }  // namespace
@@ -80,7 +80,8 @@ void StreamState::note_changes(Tick now) {
     const auto seen = view_->blocks();
     if (blocks_.size() < seen.size()) {
         grow_to(blocks_, seen.size());
-        grow_to(visits_, seen.size() * word_bits);
+        visits_.reserve(blocks_.capacity() * word_bits);
+        visits_.resize(seen.size() * word_bits);
         ledger_.cover(seen.size());
     }
     std::uint32_t players = 0;
@@ -185,7 +186,7 @@ bool StreamState::encode(std::span<const std::uint64_t> slots, std::size_t first
         const protocol::Ledger::Block& known = ledger_.blocks()[word];
         add_block(word, slots[i] & known.steady, batch, [&](std::uint64_t some) {
             if (std::exchange(common, known.common) != known.common)
-                basis = {sparse_ ? common.on_grid() : common, batch.cache().tick()};
+                basis = {common.aligned(sparse_), batch.cache().tick()};
             batch.add_steady(word, some, sight_->sources(word), basis);
         });
     }
