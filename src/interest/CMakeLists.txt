@@ -9,3 +9,4 @@ target_link_libraries(ambit_interest PRIVATE hwy::hwy)
 # Highway otherwise wants two extensions that x86-64-v3 lacks before it will use AVX2.
 target_compile_definitions(ambit_interest PRIVATE HWY_DISABLE_PCLMUL_AES HWY_COMPILE_ONLY_STATIC)
 ambit_keep_inlining(interest)
+ambit_keep_scalar(interest)

@@ -12,7 +12,8 @@ void DeltaSheets::begin_tick(Tick tick, std::span<const EntityIndex> changed) {
     const Demand demand = std::exchange(demands_[tick % demands_.size()], {});
     for (std::size_t age = 1; age < ages; ++age) {
         // A delta on a sheet costs under two thirds of one that is asked for.
-        if (!changed.empty() && 3 * std::size_t{demand[age]} > 2 * changed.size()) chosen_ |= 1U << age;
+        if (!changed.empty() && 3 * std::size_t{demand[age]} > 2 * changed.size())
+            chosen_ |= 1U << age;
     }
     if (changed.empty()) return;
     const std::size_t size = std::size_t{std::ranges::max(changed)} + 2;
@@ -34,7 +35,8 @@ inline void DeltaSheets::note_rest(EntityIndex entity, const interest::Faces& fa
         since = std::max(since, stamp < tick_ ? stamp : 0);
     // Clients get such an entity's faces instead.
     const bool is_wanted = !faces.is_special(now.layout->id);
-    rests_[entity] = {is_wanted ? cache.encode_at_rest(entity) : Encoded(), tick_, std::min(tick_ - since, low_bits(Rest::calm_bits))};
+    rests_[entity] = {is_wanted ? cache.encode_at_rest(entity) : Encoded(), tick_,
+                      std::min(tick_ - since, low_bits(Rest::calm_bits))};
 }
 
 void DeltaSheets::fill(std::span<const EntityIndex> entities, const interest::Faces& faces,

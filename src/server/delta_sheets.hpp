@@ -40,7 +40,8 @@ public:
     Encoded at_rest(Source source, protocol::Confirmed confirmed) const {
         const Rest& rest = entry_in(std::span(rests_), source);
         const Tick changed_at = rest.changed_at;
-        const bool suits = confirmed.oldest() + rest.calm >= changed_at && confirmed.newest() < changed_at;
+        const bool suits =
+            confirmed.oldest() + rest.calm >= changed_at && confirmed.newest() < changed_at;
         return suits ? rest.delta : Encoded();
     }
     void prefetch_rest(Source source) const { prefetch_line(&entry_in(std::span(rests_), source)); }

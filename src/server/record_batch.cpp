@@ -47,45 +47,39 @@ inline std::size_t RecordBatch::run_for(std::uint64_t key) {
 }
 
 inline void RecordBatch::add_deltas(std::uint64_t slots, const Sources& sources,
-                                    const RecordCache::Basis& basis) {
-    Encoded* const first = sections_[0].take(count_bits(slots));
+                                    protocol::Confirmed confirmed) {
+    Encoded* out = sections_[0].take(count_bits(slots));
     const bool is_face =
         interest::Faces::index_of(sources[*SetBits(slots)]) != sources[*SetBits(slots)];
-    const std::size_t age = is_face ? 0 : sheets_->age_for(basis.confirmed());
+    const std::size_t age = is_face ? 0 : sheets_->age_for(confirmed);
     demand_[age] += count_bits(slots);
-    Encoded* out = first;
     if (!sheets_->has_sheet(age)) {
-        bits_ += cache_.deltas(
-            sources.data(), slots, [basis](std::uint32_t) { return basis; },
-            [&out](std::uint32_t) { return out++; });
+        RecordCache::Request* request = cache_.request(count_bits(slots));
+        for (const std::uint32_t index : SetBits(slots))
+            *request++ = {sources[index], false, confirmed, out++};
         return;
     }
     const std::span<const Encoded> sheet = sheets_->sheet(age);
     std::size_t bits = 0;
     for (const std::uint32_t index : SetBits(slots)) {
-        *out = DeltaSheets::entry_in(sheet, sources[index]);
-        const std::uint32_t length = out->bits();
-        bits += length != 0 ? length : one_delta(sources[index], basis, out);
+        const Encoded record = *out = DeltaSheets::entry_in(sheet, sources[index]);
+        if (record.bits() == 0) [[unlikely]]
+            *cache_.request(1) = {sources[index], false, confirmed, out};
+        bits += record.bits();
         ++out;
     }
     bits_ += bits;
 }
 
-void RecordBatch::add_others(std::uint64_t slots, std::uint64_t quiet, const Sources& sources,
-                             const protocol::Confirmed* ticks) {
-    const auto out_of = [slots, first = sections_[1].take(count_bits(slots))](std::uint32_t index) {
-        return first + count_bits(slots & low_bits(index));
-    };
-    std::uint64_t wanted = slots;
-    for (const std::uint32_t index : SetBits(slots & quiet)) {
-        const Encoded record = *out_of(index) = sheets_->at_rest(sources[index], ticks[index]);
-        wanted &= ~(std::uint64_t{record.bits() != 0} << index);
-        bits_ += record.bits();
+void RecordBatch::look_for_resting() {
+    std::size_t bits = 0;
+    for (RecordCache::Request& request : cache_.requests()) {
+        const Encoded record = *request.out = sheets_->at_rest(request.source, request.confirmed);
+        request.is_met = record.bits() != 0;
+        bits += record.bits();
     }
-    const auto basis_of = [ticks, tick = cache_.tick()](std::uint32_t index) {
-        return RecordCache::Basis(ticks[index], tick);
-    };
-    bits_ += cache_.deltas(sources.data(), wanted, basis_of, out_of);
+    bits_ += bits;
+    cache_.weed_requests();
 }
 
 void RecordBatch::add_steady(std::size_t word, std::uint64_t slots, const Sources& sources,
@@ -104,7 +98,7 @@ void RecordBatch::add_steady(std::size_t word, std::uint64_t slots, const Source
             return add(true, run.joined);
         }
     }
-    add_deltas(slots, sources, basis);
+    add_deltas(slots, sources, basis.confirmed());
 }
 
 void RecordBatch::finish() {

@@ -31,13 +31,18 @@ public:
     /// Adds deltas for steady slots of one block.
     void add_steady(std::size_t word, std::uint64_t slots, const Sources& sources,
                     const RecordCache::Basis& basis);
-    /// The same for slots that are not steady, with each one's confirmed ticks. The `quiet` are
-    /// likely to be at rest.
-    void add_others(std::uint64_t slots, std::uint64_t quiet, const Sources& sources,
-                    const protocol::Confirmed* ticks);
+    /// The same for slots that are not steady, with each one's confirmed ticks.
+    void add_others(std::uint64_t slots, const Sources& sources, const protocol::Confirmed* ticks) {
+        Encoded* out = sections_[1].take(count_bits(slots));
+        RecordCache::Request* request = cache_.request(count_bits(slots));
+        for (const std::uint32_t index : SetBits(slots))
+            *request++ = {sources[index], false, ticks[index], out++};
+    }
+    /// Call after those, if many are likely to be at rest.
+    void look_for_resting();
     /// These two add one record, of a slot that is steady or not.
     void add_delta(bool steady, Source source, protocol::Confirmed confirmed) {
-        bits_ += one_delta(source, {confirmed, cache_.tick()}, sections_[steady ? 0 : 1].take(1));
+        *cache_.request(1) = {source, false, confirmed, sections_[steady ? 0 : 1].take(1)};
     }
     void add(bool steady, Encoded record) {
         *sections_[steady ? 0 : 1].take(1) = record;
@@ -45,7 +50,13 @@ public:
     }
     void finish();
 
-    /// Before `finish`, a lower bound.
+    /// May be false until `finish`, though they take more.
+    bool exceeds(std::size_t bits_max) {
+        constexpr std::size_t requests_max = 256;
+        if (cache_.requests().size() > requests_max) bits_ += cache_.finish_deltas();
+        return bits_ > bits_max;
+    }
+    /// After `finish`.
     std::size_t bits() const { return bits_; }
     void put(wire::BitWriter& out) const;
     /// Whether a run stands for some of its records.
@@ -78,13 +89,8 @@ private:
         const std::size_t steady = sections_[0].count;
         return index < steady ? sections_[0].records[index] : sections_[1].records[index - steady];
     }
-    std::size_t one_delta(Source source, const RecordCache::Basis& basis, Encoded* out) {
-        return cache_.deltas(
-            &source, 1, [basis](std::uint32_t) { return basis; },
-            [out](std::uint32_t) { return out; });
-    }
     bool looks_like_last(std::size_t word, std::uint64_t slots, const Sources& sources);
-    void add_deltas(std::uint64_t slots, const Sources& sources, const RecordCache::Basis& basis);
+    void add_deltas(std::uint64_t slots, const Sources& sources, protocol::Confirmed confirmed);
     std::size_t run_for(std::uint64_t key);
 
     RecordCache cache_;

@@ -55,8 +55,7 @@ Encoded RecordCache::shared(Source source, Tick age, std::uint32_t gaps, Write w
 }
 
 void RecordCache::begin_deltas(std::size_t count) {
-    // Each is written as a miss before it is known to be one.
-    grow_to(misses_, count + 1);
+    grow_to(requests_, count);
     grow_to(baselines_, count);
     grow_to(materials_, count);
     grow_to(head_starts_, count);
@@ -75,11 +74,39 @@ void RecordCache::begin_deltas(std::size_t count) {
     return {now, rows};
 }
 
+// Whether a request is met is a coin toss on a lossy network, so nothing branches on it. Weeding
+// is a loop of its own, since a load may wait for an earlier store whose address is not yet known.
+void RecordCache::weed_requests() {
+    Request* kept = requests_.data();
+    for (const Request& request : requests()) {
+        const bool is_met = request.is_met;
+        *kept = request;
+        kept += is_met ? 0 : 1;
+    }
+    request_count_ = static_cast<std::size_t>(kept - requests_.data());
+}
+
+inline std::size_t RecordCache::look_up_requests() {
+    const Entry* entries = entries_.data();
+    const std::size_t index_mask = index_mask_;
+    const Tick tick = tick_;
+    std::size_t bits = 0;
+    for (Request& request : requests()) {
+        const std::uint64_t key = key_for(tick, {request.confirmed, tick}) | request.source;
+        const Entry entry = entries[place_of(key) & index_mask];
+        request.is_met = entry.key == key;
+        *request.out = entry.record;
+        bits += entry.record.bits() * std::size_t{request.is_met};
+    }
+    weed_requests();
+    return bits;
+}
+
 // Encoding mostly waits for memory, so each step of the way is asked for first.
 inline void RecordCache::gather_materials() {
-    const auto misses = std::span(misses_).first(miss_count_);
-    for (const Miss& miss : misses)
-        faces_->store_of(miss.source()).prefetch(interest::Faces::index_of(miss.source()));
+    const auto misses = requests();
+    for (const Request& miss : misses)
+        faces_->store_of(miss.source).prefetch(interest::Faces::index_of(miss.source));
     protocol::Confirmed confirmed;
     protocol::Baselines baselines;
     std::array<Tick, 3> ticks{};
@@ -90,7 +117,7 @@ inline void RecordCache::gather_materials() {
             ticks = baselines.ticks(tick_);
         }
         baselines_[i] = baselines;
-        materials_[i] = material_for(misses[i].source(), ticks);
+        materials_[i] = material_for(misses[i].source, ticks);
     }
 }
 
@@ -126,13 +153,13 @@ void RecordCache::encode_ahead(std::span<const EntityIndex> entities, protocol::
     for (const EntityIndex entity : entities) {
         // What is at rest is in few clients' steady slots.
         if (faces_->entities().last_move(entity) != tick_) continue;
-        misses_[count].key = entity;
+        requests_[count].source = entity;
         materials_[count++] = material_for(entity, ticks);
     }
     make_head_starts(std::span(materials_).first(count), protocol::Predictor(baselines),
                      head_starts_.data());
     for (std::size_t i = 0; i < count; ++i) {
-        const Source entity = misses_[i].source();
+        const Source entity = requests_[i].source;
         by_entity[entity] = finish_delta(i, entity, baselines).if_portable();
     }
 }
@@ -144,18 +171,18 @@ Encoded RecordCache::encode_at_rest(EntityIndex entity) {
 }
 
 std::size_t RecordCache::finish_deltas() {
-    if (miss_count_ == 0) return 0;
+    if (request_count_ == 0) return 0;
+    std::size_t bits = look_up_requests();
     gather_materials();
-    const std::size_t count = std::exchange(miss_count_, 0);
+    const std::size_t count = std::exchange(request_count_, 0);
     make_head_starts(std::span(materials_).first(count), baselines_.data(), head_starts_.data());
-    std::size_t bits = 0;
     for (std::size_t i = 0; i < count; ++i) {
-        const Miss& miss = misses_[i];
-        const Encoded record = finish_delta(i, miss.source(), baselines_[i]);
-        *miss.out = record;
+        const Request& miss = requests_[i];
+        const Encoded record = *miss.out = finish_delta(i, miss.source, baselines_[i]);
         bits += record.bits();
+        const std::uint64_t key = key_for(tick_, baselines_[i]) | miss.source;
         if (baselines_[i].age <= keyed_age_max)
-            entries_[place_of(miss.key) & index_mask_] = {miss.key, record};
+            entries_[place_of(key) & index_mask_] = {key, record};
     }
     return bits;
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "interest/faces.hpp"
@@ -48,7 +50,6 @@ public:
         bool is_keyed() const { return keyed_; }
 
     private:
-        friend class RecordCache;
         protocol::Confirmed confirmed_;
         std::uint64_t key_;
         bool keyed_;
@@ -58,14 +59,25 @@ public:
 
     Tick tick() const { return tick_; }
 
-    /// Call before asking for up to `count` deltas.
+    /// A delta that is wanted at `out`, of an established slot.
+    struct Request {
+        Source source = 0;
+        bool is_met = false;
+        protocol::Confirmed confirmed;
+        Encoded* out = nullptr;
+    };
+    /// Call before making up to `count` requests.
     void begin_deltas(std::size_t count);
-    /// Writes one to `out_of(index)` for each of a block's established `slots`, against
-    /// `basis_of(index)`, or absolute values where that is too old. Returns their bits so far:
-    /// `finish_deltas` completes both.
-    template <class BasisOf, class OutOf>
-    std::size_t deltas(const Source* sources, std::uint64_t slots, BasisOf basis_of, OutOf out_of);
-    /// Encodes those that were not in the cache, and returns their bits.
+    /// Room for some more.
+    Request* request(std::size_t count) {
+        return requests_.data() + std::exchange(request_count_, request_count_ + count);
+    }
+    /// Those that have been made since the last `finish_deltas`.
+    std::span<Request> requests() { return {requests_.data(), request_count_}; }
+    /// Forgets those that are met.
+    void weed_requests();
+    /// Meets all that are left, with absolute values where the baselines are too old, and returns
+    /// their bits.
     std::size_t finish_deltas();
 
     // These two are for any thread's use, so a record that is too long for that has no bits.
@@ -90,14 +102,6 @@ private:
         Encoded record;
     };
 
-    struct Miss {
-        std::uint64_t key = 0;
-        protocol::Confirmed confirmed;
-        Encoded* out = nullptr;
-
-        Source source() const { return static_cast<Source>(key & low_bits(interest::source_bits)); }
-    };
-
     // A key holds, from the top: 8 bits that tell ticks apart, 20 of age, two gaps of 4, and 28 of
     // source. No real gap is 15, which leaves room for the other kinds of record.
     static constexpr Tick keyed_age_max = low_bits(20);
@@ -105,6 +109,11 @@ private:
                                    follow_up_gaps = 0xfd;
     static_assert(interest::source_bits == 28);
 
+    static std::uint64_t key_for(Tick tick, const protocol::Baselines& baselines) {
+        // Age 0 is never stored with these gaps, so an age too large for the key always misses.
+        return key_for(tick, baselines.age <= keyed_age_max ? baselines.age : 0,
+                       baselines.first_gap << 4U | baselines.second_gap);
+    }
     static std::uint64_t key_for(Tick tick, Tick age, std::uint32_t gaps) {
         return tick << 56U | (age & keyed_age_max) << 36U | std::uint64_t{gaps} << 28U;
     }
@@ -122,6 +131,7 @@ private:
         return wire::BitWriter({&long_records_[long_bytes_], protocol::record_buffer_bytes});
     }
     protocol::Material material_for(Source source, const std::array<Tick, 3>& ticks) const;
+    std::size_t look_up_requests();
     void gather_materials();
     Encoded encode_delta(const protocol::Material& material, protocol::HeadStart start,
                          Source source, const protocol::Baselines& baselines);
@@ -132,11 +142,11 @@ private:
     Encoded shared(Source source, Tick age, std::uint32_t gaps, Write write);
 
     std::vector<Entry> entries_;
-    std::vector<Miss> misses_;
+    std::vector<Request> requests_;
     std::vector<protocol::Baselines> baselines_;
     std::vector<protocol::Material> materials_;
     std::vector<protocol::HeadStart> head_starts_;
-    std::size_t miss_count_ = 0;
+    std::size_t request_count_ = 0;
     std::size_t index_mask_ = 0;
     const interest::Faces* faces_ = nullptr;
     Tick tick_ = 0;
@@ -147,32 +157,7 @@ private:
 inline RecordCache::Basis::Basis(protocol::Confirmed confirmed, Tick tick) : confirmed_(confirmed) {
     const protocol::Baselines baselines(confirmed, tick);
     keyed_ = baselines.age <= keyed_age_max;
-    // Age 0 is never stored with these gaps, so an age too large for the key always misses.
-    key_ =
-        key_for(tick, keyed_ ? baselines.age : 0, baselines.first_gap << 4U | baselines.second_gap);
-}
-
-// Whether a record is there is a coin toss on a lossy network, so nothing branches on it.
-template <class BasisOf, class OutOf>
-std::size_t RecordCache::deltas(const Source* sources, std::uint64_t slots, BasisOf basis_of,
-                                OutOf out_of) {
-    const Entry* entries = entries_.data();
-    const std::size_t index_mask = index_mask_;
-    Miss* miss = misses_.data() + miss_count_;
-    std::size_t bits = 0;
-    for (const std::uint32_t index : SetBits(slots)) {
-        const Basis basis = basis_of(index);
-        const std::uint64_t key = basis.key_ | sources[index];
-        const Entry entry = entries[place_of(key) & index_mask];
-        const std::uint64_t missed = entry.key != key ? 1 : 0;
-        Encoded* out = out_of(index);
-        *miss = {key, basis.confirmed_, out};
-        miss += missed;
-        out->packed_ = entry.record.packed_;
-        bits += entry.record.bits() & (missed - 1);
-    }
-    miss_count_ = static_cast<std::size_t>(miss - misses_.data());
-    return bits;
+    key_ = key_for(tick, baselines);
 }
 
 }  // namespace ambit::server

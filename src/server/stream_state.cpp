@@ -171,18 +171,20 @@ bool StreamState::encode(std::span<const std::uint64_t> slots, std::size_t first
                          RecordBatch& batch, RecordBatch::Joining joining,
                          std::size_t bits_max) const {
     batch.begin(words(), joining);
-    // The others go first, so that the wait for their memory overlaps with the steady ones.
-    for (std::size_t i = 0, word = first_word; i < slots.size() && batch.bits() <= bits_max;
+    std::size_t quiet = 0;
+    for (std::size_t i = 0, word = first_word; i < slots.size() && !batch.exceeds(bits_max);
          ++i, ++word) {
         const protocol::Ledger::Block& known = ledger_.blocks()[word];
         add_block(word, slots[i] & ~known.steady, batch, [&](std::uint64_t some) {
-            batch.add_others(some, known.quiet(), sight_->sources(word), ledger_.own_ticks(word));
+            batch.add_others(some, sight_->sources(word), ledger_.own_ticks(word));
+            quiet += count_bits(some & known.quiet());
         });
     }
+    if (8 * quiet > batch.cache().requests().size()) batch.look_for_resting();
     protocol::Confirmed common;
     RecordCache::Basis basis(common, batch.cache().tick());
     std::size_t i = 0;
-    for (std::size_t word = first_word; i < slots.size() && batch.bits() <= bits_max; ++i, ++word) {
+    for (std::size_t word = first_word; i < slots.size() && !batch.exceeds(bits_max); ++i, ++word) {
         const protocol::Ledger::Block& known = ledger_.blocks()[word];
         add_block(word, slots[i] & known.steady, batch, [&](std::uint64_t some) {
             if (std::exchange(common, known.common) != known.common)
