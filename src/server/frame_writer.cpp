@@ -1,8 +1,7 @@
 #include "server/frame_writer.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <functional>
+#include <span>
 
 #include "base/headroom.hpp"
 #include "protocol/presence.hpp"
@@ -13,12 +12,6 @@ namespace {
 
 using protocol::presence_bits;
 using Joining = RecordBatch::Joining;
-
-// Orders by priority, and then the lower slot first.
-std::uint64_t urgency_of(float priority, Slot slot) {
-    return std::uint64_t{std::bit_cast<std::uint32_t>(priority)} << 32U | ~slot;
-}
-Slot slot_in(std::uint64_t urgency) { return ~static_cast<Slot>(urgency); }
 
 }  // namespace
 
@@ -54,30 +47,34 @@ public:
         encode(Joining::allowed);
     }
 
-    /// Call after `choose_all`. It stops at the first that does not fit, which keeps small records
-    /// from starving a large one.
-    void choose_by_priority(const world::World& world) {
-        std::vector<std::uint64_t>& waiting = work_.waiting;
-        list_waiting(world);
-        // Only a few more than will fit are encoded. The count must not depend on how far
-        // `choose_all` got, which follows what this thread had encoded for others.
-        const std::size_t count = 8 + writer_.last_records_ * 5 / 4;
-        if (waiting.size() <= count && waiting.size() == records() && is_whole_ &&
+    /// Whether `choose_all` would be wasted, as it would have been on the last frame.
+    bool is_hopeless() const {
+        if (!writer_.overflowed_) return false;
+        std::size_t count = 0;
+        for (std::size_t word = 0; word < words_; ++word) count += count_bits(candidates(word));
+        return count > worth_encoding();
+    }
+
+    /// Returns whether all fit after all. It stops at the first that does not, which keeps small
+    /// records from starving a large one.
+    bool choose_by_priority(const world::World& world) {
+        const std::span<const Slot> waiting = rank_waiting(world);
+        // The choice must not depend on how far `choose_all` got, which follows what this thread
+        // had encoded for others.
+        if (waiting.size() <= worth_encoding() && waiting.size() == records() && is_whole_ &&
             !work_.records.has_runs()) {
             index_records();
         } else {
-            measure_most_urgent(count);
+            measure_most_urgent(waiting);
         }
-
-        std::ranges::make_heap(waiting, std::greater());
-        for (; !waiting.empty() && !fits(); waiting.pop_back()) {
-            std::ranges::pop_heap(waiting, std::greater());
-            const Slot slot = slot_in(waiting.back());
+        while (records() > 0 && !fits()) {
+            const Slot slot = waiting[records() - 1];
             work_.chosen[slot / word_bits] &= ~bit_of(slot);
             presence_.note_removed(slot);
             work_.records.remove(work_.record_of_slot[slot]);
         }
-        for (const std::uint64_t urgency : waiting) writer_.priorities_[slot_in(urgency)] = 0;
+        for (const Slot slot : waiting.first(records())) writer_.priorities_[slot] = 0;
+        return records() == waiting.size();
     }
 
     /// Notes that this may not be all, and returns how many records have to wait.
@@ -127,7 +124,10 @@ private:
         return stream_.due(word) & ~writer_.rota_.resting(stream_, word, order_.tick);
     }
 
-    void list_waiting(const world::World& world) {
+    // Only a few more than will fit.
+    std::size_t worth_encoding() const { return 8 + writer_.last_records_ * 5 / 4; }
+
+    std::span<const Slot> rank_waiting(const world::World& world) {
         std::vector<float>& priorities = writer_.priorities_;
         priorities.resize(words_ * word_bits);
         const interest::View& view = stream_.view();
@@ -136,9 +136,10 @@ private:
             for (const Slot slot : SetBits(view.blocks()[word].entered, word)) priorities[slot] = 0;
             for (const Slot slot : SetBits(candidates(word), word)) {
                 priorities[slot] += weight_of(world, view, slot);
-                work_.waiting.push_back(urgency_of(priorities[slot], slot));
+                work_.waiting.add(slot, priorities[slot]);
             }
         }
+        return work_.waiting.ranked();
     }
 
     void encode(Joining joining, std::size_t bits_max = SIZE_MAX) {
@@ -158,19 +159,15 @@ private:
                     [&](Slot slot) { work_.record_of_slot[slot] = next++; });
     }
 
-    // At least `count`, and more while they fit. Only those stay in the list.
-    void measure_most_urgent(std::size_t count) {
-        std::vector<std::uint64_t>& waiting = work_.waiting;
+    // Those worth encoding, and more while they fit.
+    void measure_most_urgent(std::span<const Slot> waiting) {
+        std::ranges::fill(work_.chosen, 0);
+        std::size_t count = worth_encoding();
         do {
-            count = std::min(count, waiting.size());
-            std::ranges::nth_element(waiting, waiting.begin() + static_cast<std::ptrdiff_t>(count),
-                                     std::greater());
-            std::ranges::fill(work_.chosen, 0);
-            for (const std::uint64_t urgency : std::span(waiting).first(count))
-                work_.chosen[slot_in(urgency) / word_bits] |= bit_of(slot_in(urgency));
+            for (const Slot slot : waiting.first(std::min(count, waiting.size())))
+                work_.chosen[slot / word_bits] |= bit_of(slot);
             measure();
         } while (fits() && std::exchange(count, 2 * count) < waiting.size());
-        waiting.resize(records());
     }
 
     std::size_t single_datagram_bytes() const {
@@ -237,7 +234,7 @@ private:
     /// Of the chosen slots.
     protocol::Presence presence_;
     /// The batch has them all: an attempt that is too large may stop early.
-    bool is_whole_ = true;
+    bool is_whole_ = false;
 };
 
 FrameOutcome FrameWriter::write(StreamState& stream, const world::World& world,
@@ -246,11 +243,12 @@ FrameOutcome FrameWriter::write(StreamState& stream, const world::World& world,
     rota_.review(stream, world, workspace.rota);
     Frame frame(*this, stream, order, workspace);
     const bool room_in_flight = stream.ledger().pending() < datagrams_in_flight_max;
-    const bool all = room_in_flight && frame.choose_all();
+    const bool all = room_in_flight && !frame.is_hopeless() && frame.choose_all();
+    overflowed_ = false;
     if (all) {
         priorities_.clear();
     } else if (room_in_flight) {
-        frame.choose_by_priority(world);
+        overflowed_ = !frame.choose_by_priority(world);
     } else {
         frame.choose_none();
     }

@@ -45,6 +45,7 @@ private:
 
     protocol::Sequence sequence_ = 0;
     std::size_t last_records_ = 0;
+    bool overflowed_ = false;
     Rota rota_;
     /// By slot, what a waiting record has accumulated. Empty while nothing waits.
     std::vector<float> priorities_;

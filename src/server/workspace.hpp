@@ -15,6 +15,7 @@
 #include "server/record_batch.hpp"
 #include "server/rota.hpp"
 #include "server/slot_finder.hpp"
+#include "server/waiting_list.hpp"
 
 namespace ambit::server {
 
@@ -85,7 +86,7 @@ struct Workspace {
     std::vector<std::uint64_t> chosen, part;
     std::vector<protocol::Notice> notices;
     /// These are for a frame that is too large.
-    std::vector<std::uint64_t> waiting;
+    WaitingList waiting;
     std::vector<std::uint16_t> record_of_slot, bits_by_slot;
     protocol::LargeFields large_fields;
     std::vector<std::string> item_lists;
