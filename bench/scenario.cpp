@@ -36,15 +36,16 @@ public:
     }
 
     WorkloadShape shape() const override {
-        return {.players = scenario_.players,
-                .ticks = warm_up_ticks + (scenario_.limits.any() ? limited_ticks : measured_ticks_min),
-                .visible_max = visible_max,
-                .variant = scenario_.variant,
-                .vehicles = scenario_.vehicles,
-                .virtuals = scenario_.virtuals,
-                .side_m = scenario_.side_m,
-                .seed = seed_,
-                .limits = scenario_.limits};
+        return {
+            .players = scenario_.players,
+            .ticks = warm_up_ticks + (scenario_.limits.any() ? limited_ticks : measured_ticks_min),
+            .visible_max = visible_max,
+            .variant = scenario_.variant,
+            .vehicles = scenario_.vehicles,
+            .virtuals = scenario_.virtuals,
+            .side_m = scenario_.side_m,
+            .seed = seed_,
+            .limits = scenario_.limits};
     }
     std::span<const Body> bodies() const override { return bodies_; }
 

@@ -35,7 +35,8 @@ public:
         unsigned count = 0;
         for (; value >= 0x80; value >>= 7U) {
             groups = groups << 8U | 0x80U | (value & 0x7fU);
-            if ((count += 8) == wire::step_bits_max)
+            count += 8;
+            if (count == wire::step_bits_max)
                 put(std::exchange(groups, 0), std::exchange(count, 0));
         }
         put(groups << 8U | value, count + 8);

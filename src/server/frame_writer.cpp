@@ -108,7 +108,8 @@ public:
         for (std::size_t word = 0; word < words_; ++word) {
             for (const Slot slot : SetBits(work_.chosen[word], word)) {
                 bits += work_.bits_by_slot[slot];
-                if (++count == 1 || bits + list_bits_max <= room ||
+                ++count;
+                if (count == 1 || bits + list_bits_max <= room ||
                     bits + presence_bits(count, words_ * word_bits - first) <= room)
                     continue;
                 bytes += send_part({std::exchange(first, slot), slot});

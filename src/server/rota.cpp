@@ -100,14 +100,19 @@ inline unsigned Rota::halvings(std::int32_t grade, std::int32_t bar) {
 }
 
 std::int32_t Rota::find_bar(std::span<const std::int32_t> grades, double affordable) {
-    auto [low, high] = std::ranges::minmax(grades);
-    high += std::int32_t{halvings_max} << octave_bits;
+    const auto [lowest, highest] = std::ranges::minmax(grades);
+    std::int32_t low = lowest;
+    std::int32_t high = highest + (std::int32_t{halvings_max} << octave_bits);
     constexpr std::int32_t precision = 1 << (octave_bits - 9);
     while (high - low > precision) {
         const std::int32_t bar = low + (high - low) / 2;
         std::uint32_t turns = 0;
         for (const std::int32_t grade : grades) turns += period_max >> halvings(grade, bar);
-        (turns > affordable * period_max ? low : high) = bar;
+        if (turns > affordable * period_max) {
+            low = bar;
+        } else {
+            high = bar;
+        }
     }
     return high;
 }

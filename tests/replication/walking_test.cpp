@@ -80,6 +80,7 @@ private:
         std::ranges::sort(near);
         near.resize(std::min<std::size_t>(near.size(), cap_));
         std::vector<EntityId> entities;
+        entities.reserve(near.size());
         for (const auto& one : near) entities.push_back(std::get<EntityId>(one));
         std::ranges::sort(entities);
         return entities;
@@ -139,8 +140,8 @@ TEST(Slots, ThoseWhoSeeEverythingHaveTheSameWheneverTheyJoined) {
     Scene scene;
     Random random(3);
     const Peer& early = scene.join();
-    std::vector<EntityId> crates;
-    for (int i = 0; i < 200; ++i) crates.push_back(scene.spawn_crate({}));
+    std::vector<EntityId> crates(200);
+    for (EntityId& crate : crates) crate = scene.spawn_crate({});
     for (int tick = 0; tick < 60; ++tick) {
         EntityId& replaced = random.pick(crates);
         scene.server.destroy(replaced).check();

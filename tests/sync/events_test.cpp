@@ -213,7 +213,8 @@ TEST_F(Events, AmongManyInOneTickEachWaitsOnlyForItsOwnEntity) {
     start_afresh();
     std::vector<Packet> lost;
     for (const EntityId car : {near.back(), far.back()}) server.set(car, gear, 3).check();
-    for (auto [peer, seen, unseen] : {std::tuple(&ann, near, far), std::tuple(&bob, far, near)}) {
+    for (const auto& [peer, seen, unseen] :
+         {std::tuple(&ann, near, far), std::tuple(&bob, far, near)}) {
         peer->down.tap = divert_datagrams(lost);
         for (const Ids& cars : {unseen, seen}) {
             for (const EntityId car : cars) server.emit(peer->player, "look", {car}).check();

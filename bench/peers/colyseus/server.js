@@ -54,7 +54,8 @@ const transport = new WebSocketTransport();
 const server = new Server({ transport, greet: false, gracefullyShutdown: false });
 server.define("scene", Scene);
 await server.listen(0, "127.0.0.1");
-const { port } = /** @type {import("node:net").AddressInfo} */ (transport.server?.address());
+const address = transport.server?.address();
+const { port } = /** @type {import("node:net").AddressInfo} */ (address);
 
 async function openRoom() {
   const { roomId } = await matchMaker.createRoom("scene", {});
