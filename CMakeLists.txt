@@ -4,6 +4,7 @@ project(Ambit VERSION 0.1.0 LANGUAGES C CXX)
 option(AMBIT_CLIENT_ONLY "Build only the client core, as for WebAssembly" OFF)
 option(AMBIT_CORE_ONLY "Build only the parts that own no socket" OFF)
 option(AMBIT_THREADS "Let a server start threads, with oneTBB" ON)
+option(AMBIT_CLUSTER "Let servers form a cluster, with the NATS client" ON)
 option(AMBIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(AMBIT_BUILD_BENCH "Build ambit-bench" ${PROJECT_IS_TOP_LEVEL})
 
@@ -24,8 +25,8 @@ if(NOT AMBIT_CLIENT_ONLY)
   list(APPEND folders src/world src/interest src/ownership src/colshapes src/rewind src/server
     src/binding src/gateway src/saving)
   if(NOT AMBIT_CORE_ONLY)
-    list(APPEND folders src/threads src/net src/config src/trace src/inspector src/host src/cli
-      examples)
+    list(APPEND folders src/threads src/net src/cluster src/config src/trace src/inspector src/host
+      src/cli examples)
     if(AMBIT_BUILD_BENCH)
       list(APPEND folders bench)
     endif()

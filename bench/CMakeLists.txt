@@ -37,3 +37,6 @@ add_subdirectory(quic)
 add_subdirectory(interfaces)
 
 ambit_program(ambit-bench-sockets SOURCES peers/sockets.cpp USES ambit::swarm)
+if(AMBIT_CLUSTER)
+  add_subdirectory(cluster)
+endif()

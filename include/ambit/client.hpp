@@ -298,12 +298,16 @@ public:
     /// Call it at least once a tick. The result is valid until the next call.
     [[nodiscard]] std::span<const Outgoing> update(Time now);
     /// The connection has ended, or could not be made. A client that a server with a secret has
-    /// admitted reconnects after `timed_out`, `network` and `stopped`. Any other reason closes it.
+    /// admitted reconnects after `timed_out`, `network`, `stopped` and `moved`. Any other reason
+    /// closes it, unless it was only trying another server of a cluster.
     void disconnect(Error reason);
     /// Whether the transport should have a connection. Ask after each of the calls above: close
     /// it, for `close_reason`, when this turns false, and open a new one when it turns true.
     /// Leave out `update` only while one is opening.
     bool wants_connection() const;
+    /// Where that connection should go; null for the server that the game chose. In a cluster it
+    /// may differ from try to try. Valid until the next of these calls.
+    const Directions* directions() const;
 
 private:
     struct Impl;

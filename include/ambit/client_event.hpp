@@ -25,7 +25,7 @@ using Handle = std::uint64_t;
 struct ClientEvent {
     enum class Kind : std::uint8_t {
         /// `entity` is the player, which streams in with the first frames. It comes again, with a
-        /// new player, after a lost connection that could not be resumed.
+        /// new player, on another server, or after a lost connection that could not be resumed.
         connected,
         disconnected,  ///< The last event; see `Client::close_reason`.
 
@@ -70,6 +70,7 @@ struct ClientEvent {
         call_result,
 
         /// Everything has streamed out, for `error`, and the client is trying to connect again.
+        /// With `moved`, it is following its player to another server.
         connection_lost,
         resumed,  ///< It has the same player, `entity`, and everything streams in afresh.
         /// The session has ended, and the server has not confirmed the reliable event `name`, with

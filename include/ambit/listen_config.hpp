@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "ambit/cluster.hpp"
+
 namespace ambit {
 
 /// In `server.toml` each has its name in camel case, and `network_peer` is `enabled` under
@@ -52,6 +54,8 @@ struct ListenConfig {
     /// How many threads share the work for each client and its socket, the calling one included;
     /// 1 to 256. The game's own code still runs on the calling thread alone.
     std::uint32_t threads = 1;
+    /// With no `url`, the server is alone.
+    ClusterConfig cluster{};
 
     /// Where a server with a `state_dir` writes the pin by which clients can verify it.
     std::filesystem::path pin_file() const { return state_dir / "server.pin"; }

@@ -43,6 +43,7 @@ enum class Errc : std::uint8_t {
     bad_argument = 28,   ///< In C: a null pointer, a stale handle, or an unknown enumerator.
     unauthorized = 29,   ///< The client's token is missing, forged or out of date.
     stopped = 30,        ///< The server is shutting down, and may be back.
+    moved = 31,          ///< The player is on its way to another server, or has come from one.
 };
 
 /// The enumerator's spelling, such as "out_of_range"; "unknown" for any other number.

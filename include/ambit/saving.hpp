@@ -37,6 +37,10 @@ Result<Data> export_entity(const Server& server, EntityId entity,
 Status import_entity(Server& server, EntityId entity, const Data& data,
                      const ImportOptions& options = {});
 
+/// Whether `data` would load into an entity of the class that it names, which this gives.
+Result<ClassId> check_saved(const Schema& schema, const Data& data,
+                            const ImportOptions& options = {});
+
 /// Spawns an entity of the class that `data` names, and imports into it. For a virtual entity, make
 /// one and use `import_entity`.
 Result<EntityId> spawn_imported(Server& server, const Data& data, MatchId match = {},

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "ambit/inputs.hpp"
+#include "ambit/matches.hpp"
 #include "ambit/schema.hpp"
 #include "ambit/server_config.hpp"
 #include "ambit/server_event.hpp"
@@ -67,6 +68,9 @@ struct ProposedChange {
 using Authenticator = std::function<Result<Data>(std::string_view token)>;
 
 class Server;
+namespace server {
+class Border;
+}
 
 /// Something that holds game state outside the server and writes it in; see `Binding`.
 class ChangeSource {
@@ -179,16 +183,25 @@ public:
     Status set_visible_to(EntityId entity, FieldId field, EntityId player,
                           std::optional<bool> visible);
 
-    // ---- Matches ----
+    // ---- Matches. In a cluster each but match 0 runs on one of the servers. Any server may use
+    // these calls on it, but only that one can put entities in it. ----
 
-    /// Fails with `full` at 1,000,000 matches.
-    Result<MatchId> create_match();
+    /// If a match has that name already, it gives that one. The server that runs a new one gets
+    /// `match_start`; outside a cluster, at once. Fails with `full` at 1,000,000 matches.
+    Result<MatchId> create_match(const MatchOptions& options = {});
+    Result<MatchId> find_match(std::string_view name) const;
+    Result<MatchInfo> match_info(MatchId match) const;
+    /// By id, from match 0.
+    std::vector<MatchId> matches() const;
     /// Sends its players back to match 0 with what they carry, and destroys the rest. Not for match
     /// 0.
     Status destroy_match(MatchId match);
     /// Starts a move, which is done when its `match_change` event comes; on one server that is at
     /// once. The player keeps its fields, its attachments and its dimension's number. It leaves
     /// its seat, and gives up what does not come along.
+    ///
+    /// A move to another server ends here with `move_failed` or with `player_disconnect`, and there
+    /// with `player_connect` and `match_change`. A gateway client cannot make one: `not_allowed`.
     Status join_match(EntityId player, MatchId match);
     Status leave_match(EntityId player) { return join_match(player, {}); }
     Result<MatchId> match_of(EntityId entity) const;
@@ -303,6 +316,9 @@ public:
     /// is destroyed before that, to those that streamed it.
     Status emit_streaming(EntityId entity, std::string_view name, const Args& args = {},
                           Delivery delivery = Delivery::reliable);
+    /// Raises a `cluster_event` on every server of the cluster, this one included, and so also on
+    /// one that is alone. Entities in it become null. Fails with `full` while 8 MiB wait to leave.
+    Status emit_cluster(std::string_view name, const Args& args = {});
     /// Exactly one `call_result` follows. Fails with `full` at `pending_calls_max`.
     Result<CallId> call(EntityId player, std::string_view name, const Args& args = {},
                         Time timeout = call_to_client_timeout);
@@ -399,6 +415,9 @@ public:
     /// `leaving` is called just before a player is taken apart, for whatever reason, while all of
     /// it can still be read and saved. It must not throw, or change the server.
     void set_leave_hook(std::function<void(EntityId player)> leaving);
+    /// The same for any other entity that a cluster takes away: one that goes with its player to
+    /// another server, or whose match is stopped by anything but this server's `destroy_match`.
+    void set_removal_hook(std::function<void(EntityId entity)> going);
 
     TrafficStats stats() const;
     Result<TrafficStats> stats(EntityId player) const;
@@ -452,6 +471,7 @@ public:
 private:
     friend class Gateway;
     friend class Inspection;
+    friend class server::Border;
     struct Impl;
     void set_nonthrowing_veto_hook(std::function<bool(const ProposedChange&)> allow);
     explicit Server(std::unique_ptr<Impl> impl);

@@ -18,7 +18,9 @@ struct ServerEvent {
         /// With `connection_queue` on: `connection` waits for `accept` or `decline`. `value` has
         /// the bytes of its `ClientConfig::payload`.
         connection_request,
-        player_connect,     ///< `player` was made for `connection`.
+        /// `player` was made for `connection`. If `reason` has `moved`, it has come from another
+        /// server with all its state, and `connection` may be null.
+        player_connect,
         player_disconnect,  ///< `player` has been destroyed, for `reason`.
         connect_denied,     ///< `connection` was turned away or gave up, for `reason`.
         match_change,       ///< `player` is now in `match`.
@@ -55,6 +57,17 @@ struct ServerEvent {
         /// which may or may not have arrived. After 1,024 of these, one with no name has the
         /// number of the rest in `value`.
         undelivered,
+
+        /// This server now runs `match`, which is empty, with its `name` and its settings in
+        /// `value`. If `reason` has `stopped`, it has run before, on a server that lost it.
+        match_start,
+        /// It no longer runs `match`, called `name`. `reason` has `closed` if that was destroyed,
+        /// and `timed_out` if the server's lease ran out, so that it will start again somewhere.
+        match_stop,
+        /// `player` has not got to `match`, called `name`, for `reason`.
+        move_failed,
+        /// `emit_cluster` was called with `name` and `args`. `value` has that server's name.
+        cluster_event,
 
         write_failed,  ///< A `ChangeSource` could not write to `entity`, for `reason`.
     };

@@ -30,16 +30,18 @@ struct Peer {
 
 /// Joins a `Server` to QUIC, WebTransport and WebSocket, and serves its pages and its inspector.
 /// With `ListenConfig::network_peer` it runs a `Gateway` too. It starts no thread unless
-/// `ListenConfig::threads` is above 1, and is not thread-safe.
+/// `ListenConfig::threads` is above 1 or it joins a cluster, and is not thread-safe.
 class ServerHost {
 public:
     /// Fails with `bad_config` for a bad setting, key or certificate, or for an address that needs
-    /// a token key or `allow_guests`; with `network` if it cannot be had, as when a port is in use.
+    /// a token key or `allow_guests`; with `network` if it cannot be had, as when a port is in use
+    /// or a cluster's NATS does not answer.
     static Result<ServerHost> listen(Schema schema, ServerConfig config = {},
                                      const ListenConfig& listen = {});
     ServerHost(ServerHost&&) noexcept;
     ServerHost& operator=(ServerHost&&) noexcept;
-    /// Does as `stop`, and waits up to a quarter second for clients on WebSocket to hang up.
+    /// Does as `stop`, and waits up to a quarter second for clients on WebSocket to hang up. In a
+    /// cluster it also hands its matches back, which takes up to a few seconds if NATS is gone.
     ~ServerHost();
 
     /// It stays where it is when the host is moved. Leave the calls under "The loop" to the host.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <string>
 
 #include "ambit/types.hpp"
 
@@ -51,6 +52,18 @@ struct LinkState {
     std::size_t reliable_bytes = std::numeric_limits<std::size_t>::max();
     /// The largest datagram; kept within `datagram_bytes_min` and `datagram_bytes_max`.
     std::size_t datagram_bytes = datagram_bytes_max;
+};
+
+/// How to reach a server that another has sent a client to.
+struct Directions {
+    /// These three are for QUIC, as in `ConnectConfig`.
+    std::string host{};
+    std::uint16_t port = 0;
+    std::string pin{};
+    /// For a browser.
+    std::string url{};
+
+    bool operator==(const Directions&) const = default;
 };
 
 }  // namespace ambit

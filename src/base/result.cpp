@@ -14,8 +14,8 @@ std::string_view name_of(Errc code) {
          "malformed",      "timed_out",    "kicked",        "network",       "untrusted",
          "rate_limited",   "unknown_item", "unknown_match", "cooldown",      "vetoed",
          "declined",       "rejected",     "unknown_id",    "bad_argument",  "unauthorized",
-         "stopped"});
-    static_assert(names.size() == static_cast<std::size_t>(Errc::stopped) + 1);
+         "stopped",        "moved"});
+    static_assert(names.size() == static_cast<std::size_t>(Errc::moved) + 1);
     const auto index = static_cast<std::size_t>(code);
     return index < names.size() ? names[index] : "unknown";
 }

@@ -14,7 +14,7 @@ std::string& last_error() {
 
 }  // namespace
 
-static_assert(AMBIT_STOPPED == static_cast<int>(Errc::stopped) + 1);
+static_assert(AMBIT_MOVED == static_cast<int>(Errc::moved) + 1);
 
 ambit_status fail(Errc code, std::string_view message) {
     last_error() = message;

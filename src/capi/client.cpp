@@ -308,6 +308,14 @@ ambit_status ambit_client_update(ambit_client* client, int64_t now, ambit_outgoi
     return give(messages, client, update, now);
 }
 
+ambit_status ambit_client_directions(ambit_client* client, ambit_directions* directions) {
+    return give(directions, client, [](const Client& self) {
+        const Directions* to = self.directions();
+        if (to == nullptr) return ambit_directions{};
+        return ambit_directions{c_text(to->host), c_text(to->pin), c_text(to->url), to->port};
+    });
+}
+
 ambit_status ambit_client_disconnect(ambit_client* client, ambit_status status,
                                      ambit_text message) {
     const auto disconnect = [](ClientLoop& self, Errc code, const std::string& text) {

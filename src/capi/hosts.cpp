@@ -50,6 +50,7 @@ struct ListenView {
         for (const std::string& proxy : listen.trusted_proxies)
             proxies.push_back(copies.text(proxy));
         const auto path = [&](const std::filesystem::path& of) { return copies.text(of.string()); };
+        const ClusterConfig& cluster = listen.cluster;
         view = {.size = sizeof view,
                 .port = listen.port,
                 .http_port = listen.http_port ? *listen.http_port : usual_port,
@@ -69,7 +70,20 @@ struct ListenView {
                 .token_algorithm = copies.text(listen.token_algorithm),
                 .token_audience = copies.text(listen.token_audience),
                 .allowed_origins = {origins.data(), origins.size()},
-                .trusted_proxies = {proxies.data(), proxies.size()}};
+                .trusted_proxies = {proxies.data(), proxies.size()},
+                .cluster = {.lease_ms = cluster.lease_ms,
+                            .replicas = cluster.replicas,
+                            .url = copies.text(cluster.url),
+                            .prefix = copies.text(cluster.prefix),
+                            .server_name = copies.text(cluster.server_name),
+                            .address = copies.text(cluster.address),
+                            .user = copies.text(cluster.user),
+                            .password_file = path(cluster.password_file),
+                            .token_file = path(cluster.token_file),
+                            .credentials_file = path(cluster.credentials_file),
+                            .ca_file = path(cluster.ca_file),
+                            .certificate_file = path(cluster.certificate_file),
+                            .key_file = path(cluster.key_file)}};
     }
 
     ambit_listen_config view{};
@@ -128,6 +142,23 @@ ambit_status port_from_c(std::int32_t given, std::optional<std::uint16_t>& port)
     return AMBIT_OK;
 }
 
+ambit_status cluster_from_c(const ambit_cluster_config& given, ClusterConfig& cluster) {
+    cluster.lease_ms = given.lease_ms;
+    cluster.replicas = given.replicas;
+    if (const auto status = names_from_c<std::string>({{given.url, &cluster.url},
+                                                       {given.prefix, &cluster.prefix},
+                                                       {given.server_name, &cluster.server_name},
+                                                       {given.address, &cluster.address},
+                                                       {given.user, &cluster.user}}))
+        return status;
+    return names_from_c<std::filesystem::path>({{given.password_file, &cluster.password_file},
+                                                {given.token_file, &cluster.token_file},
+                                                {given.credentials_file, &cluster.credentials_file},
+                                                {given.ca_file, &cluster.ca_file},
+                                                {given.certificate_file, &cluster.certificate_file},
+                                                {given.key_file, &cluster.key_file}});
+}
+
 ambit_status listen_from_c(const ambit_listen_config& given, ListenConfig& listen) {
     if (const ambit_status status = check_defaulted(given, "ambit_listen_config")) return status;
     listen.port = given.port;
@@ -135,6 +166,7 @@ ambit_status listen_from_c(const ambit_listen_config& given, ListenConfig& liste
     listen.allow_guests = given.allow_guests;
     listen.network_peer = given.network_peer;
     listen.inspector = given.inspector;
+    if (const auto status = cluster_from_c(given.cluster, listen.cluster)) return status;
     if (const auto status = port_from_c(given.http_port, listen.http_port)) return status;
     if (const auto status = port_from_c(given.inspector_port, listen.inspector_port)) return status;
     if (const auto status = from_c_each(given.allowed_origins, listen.allowed_origins,

@@ -174,7 +174,35 @@ ambit_status ambit_server_set_visible_to(ambit_server* server, ambit_entity enti
 // ---- Matches ----
 
 ambit_status ambit_server_create_match(ambit_server* server, ambit_match* match) {
-    return give(match, server, &Server::create_match);
+    return ambit_server_open_match(server, {}, {}, match);
+}
+
+ambit_status ambit_server_open_match(ambit_server* server, ambit_text name, ambit_bytes settings,
+                                     ambit_match* match) {
+    MatchOptions options;
+    if (const ambit_status status = from_c(name, options.name)) return status;
+    if (const ambit_status status = settings.size == 0 ? AMBIT_OK : from_c(settings, options.settings))
+        return status;
+    return give(match, server, &Server::create_match, options);
+}
+
+ambit_status ambit_server_find_match(ambit_server* server, ambit_text name, ambit_match* match) {
+    return give(match, server, &Server::find_match, name);
+}
+
+ambit_status ambit_server_match_info(ambit_server* server, ambit_match match,
+                                     ambit_match_info* info) {
+    const auto describe = [](ServerObject& self, MatchId id) -> Result<ambit_match_info> {
+        Result<MatchInfo> found = self.server->match_info(id);
+        if (!found) return found.error();
+        const MatchInfo& kept = self.match = std::move(*found);
+        return ambit_match_info{c_text(kept.name), c_bytes(kept.settings.msgpack()), kept.is_here};
+    };
+    return give(info, server, describe, match);
+}
+
+ambit_status ambit_server_matches(ambit_server* server, ambit_ids* matches) {
+    return give(matches, server, &Server::matches);
 }
 
 ambit_status ambit_server_destroy_match(ambit_server* server, ambit_match match) {

@@ -100,6 +100,7 @@ ambit_status ambit_server_destroy(ambit_server* server) {
     if (object == nullptr) return AMBIT_BAD_ARGUMENT;
     if (!object->allows(Access::drive)) return AMBIT_NOT_ALLOWED;
     object->server->set_leave_hook({});
+    object->server->set_removal_hook({});
     return destroy_handle(server, ServerObject::type);
 }
 

@@ -53,6 +53,7 @@ struct ServerObject : Object {
     EventBatch<ambit_server_event> batch;
     OpenStep step;
     std::vector<ambit_hit> hits;
+    MatchInfo match;
 };
 
 template <class Subject>

@@ -6,11 +6,12 @@
 namespace ambit::capi {
 namespace {
 
-static_assert(AMBIT_SERVER_EVENT_UNDELIVERED == static_cast<int>(ServerEvent::Kind::undelivered));
+static_assert(AMBIT_SERVER_EVENT_CLUSTER_EVENT == static_cast<int>(ServerEvent::Kind::cluster_event));
 
 bool has_reason(const ServerEvent& event) {
     using enum ServerEvent::Kind;
-    return event.kind == player_disconnect || event.kind == connect_denied ||
+    if (event.kind == player_connect || event.kind == match_start) return event.reason.code != Errc::closed;
+    return event.kind == match_stop || event.kind == move_failed || event.kind == player_disconnect || event.kind == connect_denied ||
            event.kind == player_away || event.kind == update_refused ||
            event.kind == message_refused || (event.kind == call_result && !event.value);
 }
@@ -70,10 +71,11 @@ ambit_status install_veto_hook(ServerObject& self, ambit_veto_hook hook, void* u
     return AMBIT_OK;
 }
 
-ambit_status install_leave_hook(ServerObject& self, ambit_leave_hook hook, void* user) {
+template <auto Set>
+ambit_status install_parting_hook(ServerObject& self, ambit_leave_hook hook, void* user) {
     if (!self.allows(Access::drive)) return AMBIT_NOT_ALLOWED;
-    self.server->set_leave_hook([&self, hook, user](EntityId player) {
-        if (hook != nullptr) self.call_out(Access::read, [&] { hook(user, c_id(player)); });
+    (self.server->*Set)([&self, hook, user](EntityId entity) {
+        if (hook != nullptr) self.call_out(Access::read, [&] { hook(user, c_id(entity)); });
     });
     return AMBIT_OK;
 }
@@ -191,7 +193,11 @@ ambit_status ambit_server_set_veto_hook(ambit_server* server, ambit_veto_hook ho
 }
 
 ambit_status ambit_server_set_leave_hook(ambit_server* server, ambit_leave_hook hook, void* user) {
-    return run(server, install_leave_hook, hook, user);
+    return run(server, install_parting_hook<&Server::set_leave_hook>, hook, user);
+}
+
+ambit_status ambit_server_set_removal_hook(ambit_server* server, ambit_leave_hook hook, void* user) {
+    return run(server, install_parting_hook<&Server::set_removal_hook>, hook, user);
 }
 
 // ---- Metadata ----
@@ -244,6 +250,10 @@ ambit_status ambit_server_emit_all(ambit_server* server, ambit_text name, ambit_
 ambit_status ambit_server_emit_streaming(ambit_server* server, ambit_entity entity, ambit_text name,
                                          ambit_bytes args, ambit_delivery delivery) {
     return run(server, &Server::emit_streaming, entity, name, args, delivery);
+}
+
+ambit_status ambit_server_emit_cluster(ambit_server* server, ambit_text name, ambit_bytes args) {
+    return run(server, &Server::emit_cluster, name, args);
 }
 
 ambit_status ambit_server_call(ambit_server* server, ambit_entity player, ambit_text name,

@@ -5,7 +5,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 
 ambit_program(ambit
-  SOURCES body.cpp bot.cpp bot_tokens.cpp bots.cpp bots_report.cpp car_park.cpp console.cpp evolution.cpp
+  SOURCES body.cpp bot.cpp bot_tokens.cpp bots.cpp bots_report.cpp car_park.cpp cluster_commands.cpp
+    console.cpp evolution.cpp
     gen/cpp.cpp gen/csharp.cpp gen/gdscript.cpp gen/names.cpp gen/rust.cpp gen/ts.cpp
     interrupt.cpp local_server.cpp main.cpp mover.cpp
     new_game.cpp node_runtime.cpp replay.cpp route.cpp schema_commands.cpp sdk.cpp serve.cpp

@@ -55,7 +55,7 @@ void Console::log(const ServerEvent& event) {
     switch (event.kind) {
         case Kind::player_connect: return detail("joined");
         case Kind::player_disconnect:
-            return log(event.reason.code == Errc::closed || event.reason.code == Errc::stopped
+            return log(event.reason.code == Errc::closed || event.reason.code == Errc::stopped || event.reason.code == Errc::moved
                            ? spdlog::level::debug
                            : spdlog::level::warn,
                        fmt::format("player {} left: {}", player, describe(event.reason)));
@@ -78,6 +78,12 @@ void Console::log(const ServerEvent& event) {
             return log(spdlog::level::debug,
                        fmt::format("refused {:?} from player {}: {}", event.name, player,
                                    describe(event.reason)));
+        case Kind::match_start:
+        case Kind::match_stop:
+            return log(spdlog::level::debug,
+                       fmt::format("match {:?} {}", event.name,
+                                   event.kind == Kind::match_start ? "started" : "stopped"));
+        case Kind::move_failed: return detail("could not move: " + describe(event.reason));
         case Kind::write_failed:
             return log(spdlog::level::warn, "a write failed: " + describe(event.reason));
         // These are too frequent, or show in what follows them.
@@ -90,6 +96,7 @@ void Console::log(const ServerEvent& event) {
         case Kind::meta_change:
         case Kind::remote_event:
         case Kind::undelivered:
+        case Kind::cluster_event:
         case Kind::call:
         case Kind::call_result: return;
     }

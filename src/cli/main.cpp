@@ -8,6 +8,7 @@
 #include <exception>
 
 #include "bots.hpp"
+#include "cluster_commands.hpp"
 #include "exit_codes.hpp"
 #include "interrupt.hpp"
 #include "new_game.hpp"
@@ -91,6 +92,25 @@ CLI::App* add_token(CLI::App& app, ambit::cli::TokenOptions& options) {
     return token;
 }
 
+/// Gives `status` and `drain`.
+std::pair<CLI::App*, CLI::App*> add_cluster(CLI::App& app, ambit::cli::ClusterOptions& options) {
+    CLI::App* cluster = app.add_subcommand("cluster", "Look after a cluster")->require_subcommand(1);
+    CLI::App* status = cluster->add_subcommand("status", "List its servers, matches and players");
+    status->add_flag("--json", options.json, "Print them as JSON");
+    CLI::App* drain =
+        cluster->add_subcommand("drain", "Let a server's matches finish, and place no more there");
+    drain->add_option("NAME", options.server, "The server's name or address")->required();
+    drain->add_flag("--undo", options.undo, "Instead, let it have new matches again");
+    for (CLI::App* command : {status, drain}) {
+        CLI::Option* dir = command->add_option(
+            "DIR", options.dir, "The folder of any of its servers; . by default");
+        command->add_option("--url", options.url, "Instead, the URL of its NATS")
+            ->option_text("URL")
+            ->excludes(dir);
+    }
+    return {status, drain};
+}
+
 /// `ambit schema` and the commands under it.
 class SchemaCommand {
 public:
@@ -144,6 +164,7 @@ int run(int argc, char** argv) {
     ambit::cli::ServeOptions serve_options;
     ambit::cli::BotsOptions bots_options;
     ambit::cli::TokenOptions token_options;
+    ambit::cli::ClusterOptions cluster_options;
     std::string new_dir;
     CLI::App* create = app.add_subcommand("new", "Write a small working game into DIR");
     create->add_option("DIR", new_dir, "A new or empty folder")
@@ -152,6 +173,7 @@ int run(int argc, char** argv) {
     const CLI::App* serve = add_serve(app, serve_options);
     add_bots(app, bots_options);
     const CLI::App* token = add_token(app, token_options);
+    const auto [status, drain] = add_cluster(app, cluster_options);
     SchemaCommand schema(app);  // Not const: parsing writes to it.
     try {
         app.parse(argc, argv);
@@ -166,6 +188,8 @@ int run(int argc, char** argv) {
     if (create->parsed()) return exit_code_of(ambit::cli::create_game(argv[0], new_dir));
     if (serve->parsed()) return exit_code_of(ambit::cli::serve(serve_options));
     if (token->parsed()) return exit_code_of(ambit::cli::run_token(token_options));
+    if (status->parsed()) return exit_code_of(ambit::cli::print_cluster_status(cluster_options));
+    if (drain->parsed()) return exit_code_of(ambit::cli::drain(cluster_options));
     ambit::cli::catch_interrupts();
     return exit_code_of(ambit::cli::run_bots(bots_options));
 }

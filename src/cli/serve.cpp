@@ -52,7 +52,8 @@ void react(Server& server, Game& game, const ServerEvent& event, Console& consol
         const auto player = server.accept(event.connection);
         if (!player) (void)server.decline(event.connection, player.error().message);
     } else if (event.kind == ServerEvent::Kind::player_connect) {
-        if (game.scatter && server.exists(event.player)) game.scatter->place(server, event.player);
+        const bool is_new = event.reason.code != Errc::moved && server.exists(event.player);
+        if (game.scatter && is_new) game.scatter->place(server, event.player);
     } else if (event.kind == ServerEvent::Kind::call) {
         const Result<Data> outcome = game.car_park
                                          ? game.car_park->handle(server, event)

@@ -15,6 +15,8 @@ public:
     /// Clients with different seeds that were cut off together do not come back together.
     explicit Backoff(std::uint64_t seed = 0) : random_(seed) {}
 
+    void skip_first_wait() { due_ = Time::min(); }
+
     /// Call while there is no connection. The first call after each try starts the wait.
     bool is_due(Time now) {
         if (!lost_at_) lost_at_ = now;

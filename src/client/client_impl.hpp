@@ -76,6 +76,8 @@ struct Client::Impl {
     /// Queues the hello for a new connection.
     void greet();
     Status take_welcome(Bytes body);
+    /// How long it tries to reconnect.
+    Time patience() const;
     bool would_reconnect(const Error& reason) const;
     void disconnect(Error reason);
     /// Call while there is no connection.
@@ -95,6 +97,7 @@ struct Client::Impl {
     Error close_reason;
     ClientStats stats;
     client::Replica replica;
+    client::Itinerary itinerary;
     client::Post post;
     /// Stays empty.
     store::Dictionary no_keys;

@@ -34,7 +34,7 @@ Client::Impl::Impl(Schema classes, ClientConfig settings)
       config(std::move(settings)),
       layouts(store::lay_out(schema)),
       replica(layouts, config, stats),
-      post(replica) {}
+      post(replica, itinerary) {}
 
 Status Client::Impl::receive_datagram(Stream& current, Bytes bytes, Time now) {
     if (bytes.size() > datagram_bytes_max)
@@ -152,6 +152,8 @@ void Client::receive(Channel channel, Bytes bytes, Time now) {
         ++self.stats.decode_errors;
         return disconnect(received.error());
     }
+    if (self.state == ClientState::connected && self.itinerary.is_moving())
+        return disconnect({Errc::moved, "the player is moving to another server"});
     const Status fits =
         self.footprint.check(self.stats.bytes_received + self.post.answered_bytes(),
                              [&] { return self.replica.footprint() + self.post.footprint(); });

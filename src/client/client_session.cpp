@@ -22,6 +22,7 @@ void Client::Impl::greet() {
     ack_owed = last_upload_answered = false;
     protocol::Request request{wire::bytes_of(config.payload), config.token};
     if (pass) request.resumption = {replica.player(), pass->ticket, post.interrupt()};
+    request.ticket = itinerary.ticket();
     protocol::put_hello(outbox, schema, request);
 }
 
@@ -48,6 +49,7 @@ Status Client::Impl::take_welcome(Bytes body) {
     state = ClientState::connected;
     close_reason = {};
     pass = welcome->pass;
+    itinerary.settle();
     replica.start(welcome->player, players, welcome->tick_rate);
     replica.events().add(notes_taken ? ClientEvent::Kind::resumed : ClientEvent::Kind::connected,
                          welcome->player, replica.player_layout());
@@ -55,12 +57,18 @@ Status Client::Impl::take_welcome(Bytes body) {
     return {};
 }
 
+Time Client::Impl::patience() const {
+    constexpr Time for_a_move = std::chrono::seconds(30);
+    return std::max(config.reconnect_time, itinerary.is_moving() ? for_a_move : Time());
+}
+
 bool Client::Impl::would_reconnect(const Error& reason) const {
-    if (!pass || config.reconnect_time <= Time()) return false;
+    if (!pass || patience() <= Time()) return false;
+    if (state == ClientState::reconnecting && itinerary.is_detour(reason.code)) return true;
     // A server that has just restarted may be swamped.
     const bool busy = reason.code == Errc::full || reason.code == Errc::rate_limited;
     return reason.code == Errc::timed_out || reason.code == Errc::network ||
-           reason.code == Errc::stopped || (busy && state == ClientState::reconnecting);
+           reason.code == Errc::stopped || reason.code == Errc::moved || (busy && state == ClientState::reconnecting);
 }
 
 void Client::Impl::disconnect(Error reason) {
@@ -71,6 +79,7 @@ void Client::Impl::disconnect(Error reason) {
     if (!would_reconnect(close_reason)) return close();
     if (std::exchange(state, ClientState::reconnecting) == ClientState::reconnecting) return;
     backoff = client::Backoff(std::bit_cast<std::array<std::uint64_t, 2>>(pass->ticket)[0]);
+    if (itinerary.is_moving()) backoff.skip_first_wait();
     replica.clear();
     replica.known().forget_server();
     replica.events().add({.kind = ClientEvent::Kind::connection_lost,
@@ -80,9 +89,11 @@ void Client::Impl::disconnect(Error reason) {
 }
 
 void Client::Impl::wait_to_reconnect(Time now) {
-    if (backoff.has_failed_for(config.reconnect_time, now)) return close();
+    if (backoff.has_failed_for(patience(), now)) return close();
     wants_connection = backoff.is_due(now);
-    if (wants_connection) greet();
+    if (!wants_connection) return;
+    itinerary.advance();
+    greet();
 }
 
 void Client::Impl::close() {
@@ -120,5 +131,6 @@ Status Client::set_token(std::string_view token) {
 
 void Client::disconnect(Error reason) { impl_->disconnect(std::move(reason)); }
 bool Client::wants_connection() const { return impl_->wants_connection; }
+const Directions* Client::directions() const { return impl_->itinerary.directions(); }
 
 }  // namespace ambit

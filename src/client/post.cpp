@@ -90,7 +90,8 @@ void Post::flush(protocol::Outbox& outbox, std::vector<Outgoing>& datagrams) {
 std::optional<Post::Held> Post::read(protocol::BodyReader& in) const {
     Held held{get_waits(in), get_note(in), 0, now_ + unreliable_wait_max};
     if (!in.ok() || held.note.kind == Note::Kind::meta_write ||
-        !check(held.note, protocol::note_bytes_max))
+        !check(held.note, protocol::note_bytes_max) ||
+        (held.note.gives_ways() && !ways_in(held.note)))
         return std::nullopt;
     return held;
 }
@@ -145,6 +146,10 @@ void Post::release() {
 }
 
 void Post::deliver(Note note) {
+    if (auto ways = note.gives_ways() ? ways_in(note) : std::nullopt) {
+        if (note.kind == Note::Kind::fallbacks) return itinerary_->set_fallbacks(std::move(*ways));
+        return itinerary_->head_for(std::move(ways->front()));
+    }
     for (Data& arg : note.args) arg = replica_->known().resolved(arg);
     if (note.kind == Note::Kind::answer || note.kind == Note::Kind::failure) {
         auto call = made_.take(note.call);
@@ -229,7 +234,7 @@ void Post::stop(const Error& reason) {
                                 .args = std::move(note.args)});
     }
     // The game may still hold the id of a call.
-    Post next(*replica_);
+    Post next(*replica_, *itinerary_);
     next.last_call_ = last_call_;
     next.answered_bytes_ = answered_bytes_;
     *this = std::move(next);

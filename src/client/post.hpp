@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/token_bucket.hpp"
+#include "client/itinerary.hpp"
 #include "client/replica.hpp"
 #include "protocol/calls.hpp"
 #include "protocol/notes.hpp"
@@ -16,8 +17,8 @@ namespace ambit::client {
 
 class Post {
 public:
-    /// The replica must outlive this.
-    explicit Post(Replica& replica) : replica_(&replica) {}
+    /// Both must outlive this.
+    Post(Replica& replica, Itinerary& itinerary) : replica_(&replica), itinerary_(&itinerary) {}
 
     const protocol::NoteLimits& limits() const { return limits_; }
     void set_limits(const protocol::NoteLimits& limits) { limits_ = limits; }
@@ -73,6 +74,7 @@ private:
     void fail_calls(Time until, const Error& reason);
 
     Replica* replica_;
+    Itinerary* itinerary_;
     protocol::NoteLimits limits_;
     /// Counts from the first time that it was told, since a call may come before that.
     Time now_{};

@@ -97,6 +97,22 @@ void for_each_setting(ServerFile& file, const Visit& visit) {
     visit("clientStreamSyncedMeta", file.server.client_stream_synced_meta);
 }
 
+template <class Visit>
+void for_each_setting(ClusterConfig& cluster, const Visit& visit) {
+    visit("url", cluster.url);
+    visit("prefix", cluster.prefix);
+    visit("address", cluster.address);
+    visit("lease", cluster.lease_ms);
+    visit("replicas", cluster.replicas);
+    visit("user", cluster.user);
+    visit("passwordFile", cluster.password_file);
+    visit("tokenFile", cluster.token_file);
+    visit("credentialsFile", cluster.credentials_file);
+    visit("caFile", cluster.ca_file);
+    visit("certificateFile", cluster.certificate_file);
+    visit("keyFile", cluster.key_file);
+}
+
 void read(const Entry& entry, bool& setting) { setting = entry.boolean(); }
 void read(const Entry& entry, float& setting) { setting = entry.real(); }
 void read(const Entry& entry, std::uint16_t& setting) { setting = entry.whole<std::uint16_t>(); }
@@ -138,24 +154,43 @@ bool network_peer_enabled(const Entry& transport) {
     return enabled && enabled->boolean();
 }
 
-ServerFile read_keys(const TableReader& table) {
-    ServerFile file;
-    std::vector<std::string_view> keys{"transport"};
-    for_each_setting(file, [&](std::string_view key, const auto&) { keys.push_back(key); });
+/// `keys` are the others that the table may have.
+template <class Settings>
+Settings read_table(const TableReader& table, std::vector<std::string_view> keys = {}) {
+    Settings settings;
+    for_each_setting(settings, [&](std::string_view key, const auto&) { keys.push_back(key); });
     table.allow_only(keys);
-    for_each_setting(file, [&](std::string_view key, auto& setting) {
+    for_each_setting(settings, [&](std::string_view key, auto& setting) {
         if (const Entry* entry = table.find(key)) read(*entry, setting);
     });
+    return settings;
+}
+
+std::string key_blamed_by(const Error& error) {
+    return error.message.substr(0, error.message.find_first_of(" :,"));
+}
+
+ClusterConfig read_cluster(const Entry& section) {
+    const TableReader table(section, "[cluster]: ");
+    auto cluster = read_table<ClusterConfig>(table);
+    const Status valid = validate(cluster);
+    if (valid) return cluster;
+    if (const Entry* entry = table.find(key_blamed_by(valid.error()))) entry->fail(valid.error().message);
+    section.fail("[cluster]: " + valid.error().message);
+}
+
+ServerFile read_keys(const TableReader& table) {
+    auto file = read_table<ServerFile>(table, {"transport", "cluster"});
+    if (const Entry* cluster = table.find("cluster")) file.listen.cluster = read_cluster(*cluster);
+    file.listen.cluster.server_name = file.name;
     if (const Entry* transport = table.find("transport"))
         file.listen.network_peer = network_peer_enabled(*transport);
     return file;
 }
 
 void check_values(const fs::path& path, const TableReader& table, const ServerFile& file) {
-    if (const Status valid = validate(file.server); !valid) {
-        const std::string& message = valid.error().message;
-        fail_at(path, table, message.substr(0, message.find_first_of(" :,")), message);
-    }
+    if (const Status valid = validate(file.server); !valid)
+        fail_at(path, table, key_blamed_by(valid.error()), valid.error().message);
     if (file.spawn_spread < 0 || file.spawn_spread > spawn_spread_max)
         table.find("spawnSpread")->reject("0 to 2e9");
     if (file.shutdown_timeout_ms > shutdown_timeout_ms_max)
@@ -243,9 +278,10 @@ ServerSettings read_settings(const fs::path& dir) {
     check_player_class(path, table, file.server.player_class, *schema);
 
     file.listen.state_dir = dir / ".ambit";
+    ClusterConfig& cluster = file.listen.cluster;
     for (fs::path* given :
          {&file.listen.certificate_file, &file.listen.key_file, &file.listen.token_key_file,
-          &file.listen.public_dir, &file.resources_dir}) {
+          &file.listen.public_dir, &file.resources_dir, &cluster.password_file, &cluster.token_file, &cluster.credentials_file, &cluster.ca_file, &cluster.certificate_file, &cluster.key_file}) {
         if (!given->empty()) *given = dir / *given;
     }
     check_public_dir(path, table, file.listen.public_dir);

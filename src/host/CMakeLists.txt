@@ -3,9 +3,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(JWT REQUIRED IMPORTED_TARGET GLOBAL libjwt-gnutls>=1.10)
 
 ambit_library(host
-  SOURCES admission.cpp client_host.cpp endpoint.cpp game_site.cpp inspector_site.cpp ports.cpp quic_endpoint.cpp
+  SOURCES admission.cpp advertising.cpp client_host.cpp endpoint.cpp game_site.cpp inspector_site.cpp ports.cpp quic_endpoint.cpp
     server_host.cpp token_key.cpp tokens.cpp web_endpoints.cpp
-  USES ambit::binding ambit::client ambit::config ambit::gateway ambit::saving ambit::server
+  USES ambit::binding ambit::client ambit::cluster ambit::config ambit::gateway ambit::saving ambit::server
     ambit::threads)
 target_link_libraries(ambit_host PRIVATE ambit::inspector ambit::net ambit::wire
   nlohmann_json::nlohmann_json PkgConfig::JWT)

@@ -8,7 +8,9 @@ namespace ambit::host {
 namespace {
 
 std::vector<std::filesystem::path> key_files(const ListenConfig& config) {
-    std::vector keys{config.key_file, config.token_key_file};
+    const ClusterConfig& cluster = config.cluster;
+    std::vector keys{config.key_file,       config.token_key_file, cluster.key_file,
+                     cluster.password_file, cluster.token_file,    cluster.credentials_file};
     if (!config.state_dir.empty()) keys.push_back(config.state_dir / "server.key");
     std::erase(keys, std::filesystem::path());
     return keys;

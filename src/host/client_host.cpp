@@ -13,6 +13,7 @@ namespace {
 
 /// The pace of `wait_for_tick` until the server has told its own.
 constexpr std::uint32_t assumed_tick_rate = 30;
+constexpr Time lookup_poll_interval = std::chrono::milliseconds(2);
 
 Result<net::Trust> trust_from_file(const std::filesystem::path& file,
                                    Result<net::Trust> (*parse)(std::string_view)) {
@@ -70,11 +71,26 @@ struct ClientHost::Impl {
 
     /// A restarted server may have written its pin or its certificate anew. The system's
     /// authorities are kept, since reading them would hold up the game.
-    void dial_again() {
+    Result<net::Trust> current_trust(const Directions* other) const {
+        if (other != nullptr) return net::Trust::pinned(other->pin);
         const bool from_file = !server.pin_file.empty() || !server.ca_file.empty();
-        const auto current = from_file ? trust_for(server) : Result<net::Trust>(trust);
+        return from_file ? trust_for(server) : trust;
+    }
+
+    void dial_again() {
+        const Directions* other = receiver->client.directions();
+        const Result<bool> aimed = other == nullptr ? quic.aim_at(server.host, server.port)
+                                                    : quic.aim_at(other->host, other->port);
+        looks_up_name = aimed && !*aimed;
+        if (looks_up_name) return;
+        const Result<net::Trust> current = aimed ? current_trust(other) : aimed.error();
         const Status dialled = current ? quic.redial(*current) : current.error();
         if (!dialled) receiver->client.disconnect({Errc::network, dialled.error().message});
+    }
+
+    void await_name() {
+        looks_up_name = false;
+        if (receiver->client.wants_connection()) dial_again();
     }
 
     /// Under heavy loss a handshake fails now and then, which is no reason to give up joining.
@@ -99,6 +115,8 @@ struct ClientHost::Impl {
     net::Trust trust;
     host::TickSchedule schedule;
     int first_retries_left = 2;
+    /// The connection is then still the last one, which has ended.
+    bool looks_up_name = false;
 };
 
 Result<ClientHost> ClientHost::connect(Schema schema, const ConnectConfig& server,
@@ -120,9 +138,13 @@ ClientHost::~ClientHost() = default;
 Client& ClientHost::client() { return impl_->receiver->client; }
 const Client& ClientHost::client() const { return impl_->receiver->client; }
 int ClientHost::descriptor() const { return impl_->quic.socket().descriptor(); }
-Time ClientHost::poll_timeout() const { return host::timeout_until(impl_->quic.deadline()); }
+
+Time ClientHost::poll_timeout() const {
+    return impl_->looks_up_name ? lookup_poll_interval : host::timeout_until(impl_->quic.deadline());
+}
 
 void ClientHost::poll() {
+    if (impl_->looks_up_name) return impl_->await_name();
     const bool was_open = impl_->quic.connection().was_opened();
     impl_->quic.poll();
     impl_->retry_first_handshake();
@@ -132,6 +154,7 @@ void ClientHost::poll() {
 }
 
 void ClientHost::tick() {
+    if (impl_->looks_up_name) return impl_->await_name();
     net::Connection& connection = impl_->quic.connection();
     const bool had_connection = client().wants_connection();
     if (had_connection && !connection.was_opened()) return;

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "ambit/threads.hpp"
+#include "cluster/member.hpp"
 #include "host/admission.hpp"
+#include "host/advertising.hpp"
 #include "host/game_site.hpp"
 #include "host/inspector_site.hpp"
 #include "host/pacing.hpp"
@@ -47,6 +49,7 @@ struct ServerHost::Impl {
     ~Impl() {
         if (endpoints.empty()) return;
         stop("the server has stopped");
+        member.reset();
         spend_generations(server.newest_generation());
         const Time deadline = net::now() + farewell_wait_max;
         quic.listener().finish_closing(deadline);
@@ -68,6 +71,22 @@ struct ServerHost::Impl {
             server, inspector::Host{net::now, [this](ConnectionId id) { return peer(id); }});
         if (Status open = inspection->open(std::move(socket)); !open) return open;
         return poller.watch(inspection->listener().descriptor(), 0);
+    }
+
+    Status join_cluster() {
+        const auto address = host::advertised_address(config, quic.listener().socket().local());
+        if (!address) return address.error();
+        const auto directions = [this, address = *address] {
+            const net::Address& pages = site.listener().local();
+            std::string url = config.public_url;
+            if (url.empty()) url = "http://" + net::join_address(address.host, pages.port()) + "/";
+            return Directions{address.host, address.port, quic.listener().identity().pin, url};
+        };
+        auto joined = cluster::join(server, config.cluster,
+                                    {directions, [this](const std::string& line) { log(line); }});
+        if (!joined) return joined.error();
+        member = std::move(*joined);
+        return poller.watch(member->descriptor(), 0);
     }
 
     Status set_executor(const Executor& executor) {
@@ -108,6 +127,7 @@ struct ServerHost::Impl {
     void stop(std::string_view text) {
         const Error reason{Errc::stopped, wire::printable(text)};
         for (host::Endpoint* endpoint : endpoints) endpoint->turn_all_away(reason);
+        if (member) member->close_doors();
         disconnect_all(reason);
     }
 
@@ -127,6 +147,8 @@ struct ServerHost::Impl {
     /// Empty until the site is open.
     std::vector<host::Endpoint*> endpoints;
     net::Poller poller;
+    /// Null unless the server is in a cluster.
+    std::unique_ptr<cluster::Member> member;
     host::TickSchedule schedule;
     ListenConfig config;
     /// Nothing if the server signs its own.
@@ -175,6 +197,7 @@ Result<ServerHost> ServerHost::listen(Schema schema, ServerConfig config,
         open = impl->open_inspector(std::move(*socket));
     }
     if (open) open = impl->set_executor(*executor);
+    if (open && !listen.cluster.url.empty()) open = impl->join_cluster();
     if (!open) return open.error();
     return ServerHost(std::move(impl));
 }
@@ -237,6 +260,7 @@ void ServerHost::poll() {
     impl_->quic.listener().poll();
     impl_->site.listener().poll();
     impl_->tell_of_untrusted_proxy();
+    if (impl_->member) impl_->member->poll();
     if (!impl_->inspection) return;
     impl_->inspection->listener().poll();
     impl_->inspection->inspector().polled(began, net::now());
@@ -244,6 +268,7 @@ void ServerHost::poll() {
 
 void ServerHost::tick() {
     const Time began = net::now();
+    if (impl_->member) impl_->member->poll();
     for (host::Endpoint* endpoint : impl_->endpoints) endpoint->report_links();
     const Server::Output output = server().tick(net::now());
     const Time written = net::now();

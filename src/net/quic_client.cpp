@@ -15,6 +15,7 @@ constexpr int batches_per_poll_max = 256;
 constexpr Time dial_time_max = std::chrono::seconds(5);
 /// A silence after which this machine may be on another network.
 constexpr Time route_check_interval = std::chrono::milliseconds(500);
+constexpr std::size_t visited_max = 64;
 
 }  // namespace
 
@@ -43,12 +44,43 @@ Result<QuicClient> QuicClient::connect(const std::string& host, std::uint16_t po
 
 Status QuicClient::redial(const Trust& trust) {
     follow_lookup();
-    if (!lookup_.valid() && !is_ip_literal(host_)) start_lookup();
+    if (!lookup_.valid() && !is_ip_literal(host_)) start_lookup(host_, server_.port());
     if (Status connected = socket_.reconnect(server_); !connected) return connected;
     // What is left is for the last connection.
     socket_.receive();
     socket_.take_refusal();
     return dial(trust);
+}
+
+// The game may be watching the socket's descriptor, so that stays, and with it its family.
+Result<Address> QuicClient::reachable(const std::string& host,
+                                      const Result<std::vector<Address>>& found) const {
+    if (!found) return found.error();
+    const auto address = std::ranges::find(*found, server_.is_v6(), &Address::is_v6);
+    if (address != found->end()) return *address;
+    return Error{Errc::network, host + " has no " + (server_.is_v6() ? "IPv6" : "IPv4") + " address"};
+}
+
+Result<bool> QuicClient::aim_at(const std::string& host, std::uint16_t port) {
+    if (host == host_ && port == server_.port()) return true;
+    Result<Address> address = Error{Errc::network, "cannot start to look up " + host};
+    if (const auto known = visited_.find({host, port}); known != visited_.end()) {
+        address = known->second;
+    } else if (is_ip_literal(host)) {
+        address = reachable(host, resolve(host, port));
+    } else {
+        if (std::exchange(sought_, host) != host) start_lookup(host, port);
+        if (lookup_.valid() && lookup_.wait_for(Time::zero()) != std::future_status::ready)
+            return false;
+        if (lookup_.valid()) address = reachable(host, lookup_.get());
+    }
+    sought_.clear();
+    lookup_ = {};
+    if (!address) return address.error();
+    if (visited_.size() == visited_max) visited_.clear();
+    visited_.insert_or_assign({std::exchange(host_, host), server_.port()}, server_);
+    server_ = *address;
+    return true;
 }
 
 Status QuicClient::dial(const Trust& trust) {
@@ -62,8 +94,8 @@ Status QuicClient::dial(const Trust& trust) {
 }
 
 // The thread is never waited for: on a dead network a lookup takes many seconds.
-void QuicClient::start_lookup() {
-    std::packaged_task task([host = host_, port = server_.port()] { return resolve(host, port); });
+void QuicClient::start_lookup(const std::string& host, std::uint16_t port) {
+    std::packaged_task task([host, port] { return resolve(host, port); });
     auto answer = task.get_future();
     try {
         std::thread(std::move(task)).detach();

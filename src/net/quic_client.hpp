@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <future>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -20,6 +21,9 @@ public:
     /// Replaces the connection with a new one, and sends its first packet. Meanwhile a name is
     /// looked up again, on a thread; if it has moved, this try ends and the next goes there.
     Status redial(const Trust& trust);
+    /// Says where `redial` goes. False while a name that is new to this client is being looked up,
+    /// on a thread: ask again, and do not `poll` meanwhile.
+    Result<bool> aim_at(const std::string& host, std::uint16_t port);
 
     /// Reads what has arrived, and sends only what cannot wait for the next `flush`. It also
     /// moves the connection when this machine has a new address.
@@ -36,7 +40,8 @@ private:
     QuicClient(UdpSocket socket, std::string host, const Address& server,
                Connection::Observer& observer);
     Status dial(const Trust& trust);
-    void start_lookup();
+    void start_lookup(const std::string& host, std::uint16_t port);
+    Result<Address> reachable(const std::string& host, const Result<std::vector<Address>>& found) const;
     void follow_lookup();
     void follow_route();
 
@@ -46,6 +51,9 @@ private:
     Connection::Observer* observer_;
     std::unique_ptr<Connection> connection_;
     std::future<Result<std::vector<Address>>> lookup_;
+    /// The name that `aim_at` waits for, and the servers that it has left.
+    std::string sought_;
+    std::map<std::pair<std::string, std::uint16_t>, Address> visited_;
     Time route_check_at_{};
 };
 

@@ -41,6 +41,11 @@ std::string name_in_origin(std::string_view origin) {
     return end == std::string_view::npos ? "" : name_in(origin.substr(end + scheme_end.size()));
 }
 
+std::string origin_of(std::string_view url) {
+    return lower_case(
+        url.substr(0, url.find_first_of("/?#", url.find(scheme_end) + scheme_end.size())));
+}
+
 /// No name is looked up, since its owner decides the answer.
 bool is_loopback_name(const std::string& name) {
     if (name == "localhost" || name.ends_with(".localhost")) return true;
@@ -60,14 +65,15 @@ std::string canonical(std::string_view written) {
 
 }  // namespace
 
+std::string host_of_url(std::string_view url) { return name_in_origin(origin_of(url)); }
+
 bool names_loopback(std::string_view host) { return is_loopback_name(name_in(host)); }
 
 Result<SiteRules> SiteRules::of(const ListenConfig& config, bool on_loopback) {
     const std::string& url = config.public_url;
     SiteRules rules{on_loopback, !url.empty(), config.allowed_origins};
     if (url.empty()) return rules;
-    const std::string origin = lower_case(
-        url.substr(0, url.find_first_of("/?#", url.find(scheme_end) + scheme_end.size())));
+    const std::string origin = origin_of(url);
     if ((!origin.starts_with("http://") && !origin.starts_with("https://")) ||
         name_in_origin(origin).empty())
         return Error{Errc::bad_config,

@@ -30,6 +30,9 @@ struct SiteRules {
     Status check(const HttpRequest& request) const;
 };
 
+/// "a.example.com" from "https://A.example.com:8443/play"; empty if it is no URL.
+std::string host_of_url(std::string_view url);
+
 /// Whether a `Host` field names this machine in a way that no other site can.
 bool names_loopback(std::string_view host);
 

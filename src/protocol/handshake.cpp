@@ -28,6 +28,8 @@ void put_request(BitWriter& out, const Request& request) {
         out.put(bytes.size(), number_bits);
         out.put_bytes(bytes);
     }
+    out.put(request.ticket.size(), 8);
+    out.put_bytes(wire::bytes_of(request.ticket));
     out.put_bit(request.resumption.has_value());
     if (!request.resumption) return;
     put_entity(out, request.resumption->player);
@@ -39,6 +41,7 @@ Request get_request(BitReader& in) {
     Request request;
     request.payload = in.get_aligned_bytes(in.get(number_bits));
     request.token = wire::text_of(in.get_aligned_bytes(in.get(number_bits)));
+    request.ticket = wire::text_of(in.get_aligned_bytes(in.get(8)));
     // A braced list is read from left to right.
     if (in.get_bit()) request.resumption = {get_entity(in), get_ticket(in), in.get_golomb()};
     if (request.payload.size() > payload_bytes_max || request.token.size() > token_bytes_max)

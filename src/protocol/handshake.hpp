@@ -1,7 +1,8 @@
 // The first message each way.
 //
 //   hello    version (16 bits); for each of the client's classes: name, version, hash, digest; the
-//            payload; the token; and to resume, the player, its ticket and the notes taken
+//            payload; the token; a way's ticket; and to resume, the player, its ticket and the notes
+//            taken
 //   welcome  tick rate, tick, the player's id; for each server class, the client's number for it;
 //            the limits on notes; the players' class; the up axis; and from a server with a secret,
 //            the ticket, the time-out, and if it has resumed, the notes taken
@@ -15,6 +16,7 @@
 #include "ambit/client.hpp"
 #include "protocol/message_stream.hpp"
 #include "protocol/notes.hpp"
+#include "protocol/ways.hpp"
 
 namespace ambit::protocol {
 
@@ -23,7 +25,7 @@ inline constexpr std::uint16_t protocol_version = 1;
 
 inline constexpr std::uint32_t tick_rate_max = 240;
 inline constexpr std::size_t hello_bytes_max =
-    64 + payload_bytes_max + token_bytes_max +
+    64 + payload_bytes_max + token_bytes_max + ticket_bytes_max +
     classes_max * (5 + name_bytes_max + 2 * sizeof(Digest));
 
 /// A client's claim to the player that it had.
@@ -33,11 +35,13 @@ struct Resumption {
     std::uint64_t notes_taken = 0;
 };
 
-/// What a client asks to be admitted with. The first two are views.
+/// What a client asks to be admitted with. It has views.
 struct Request {
     Bytes payload{};
     std::string_view token{};
     std::optional<Resumption> resumption{};
+    /// Of the `Way` that it is following, or has come back from.
+    std::string_view ticket{};
 };
 
 /// What lets a client come back.

@@ -16,7 +16,7 @@ bool has_call(Kind kind) {
 }
 
 Status check_parts(const Note& note) {
-    if (note.kind != Kind::answer && note.kind != Kind::failure) {
+    if (note.kind != Kind::answer && note.kind != Kind::failure && !note.gives_ways()) {
         if (note.name.empty() || note.name.size() > event_name_bytes_max)
             return Error{Errc::out_of_range, "a name must have 1 to 256 bytes"};
         if (!wire::is_utf8(note.name)) return Error{Errc::bad_text, "the name is not UTF-8"};
@@ -41,7 +41,7 @@ bool is_meta_write(const Args& args) {
 /// All that comes before the name.
 Note get_heading(BodyReader& in) {
     Note note;
-    note.kind = static_cast<Kind>(in.number_up_to(static_cast<std::uint8_t>(Kind::meta_write)));
+    note.kind = static_cast<Kind>(in.number_up_to(static_cast<std::uint8_t>(Kind::fallbacks)));
     if (has_call(note.kind)) note.call.number = in.number();
     if (note.kind == Kind::call)
         note.timeout = std::chrono::milliseconds(in.number_up_to(word_max));

@@ -23,7 +23,17 @@
 namespace ambit::protocol {
 
 struct Note {
-    enum class Kind : std::uint8_t { event, unreliable_event, call, answer, failure, meta_write };
+    enum class Kind : std::uint8_t {
+        event,
+        unreliable_event,
+        call,
+        answer,
+        failure,
+        meta_write,
+        /// Only a server sends these two; see "protocol/ways.hpp".
+        destination,
+        fallbacks,
+    };
 
     static Note event_of(std::string_view name, const Args& args, Delivery delivery) {
         return {.kind = delivery == Delivery::reliable ? Kind::event : Kind::unreliable_event,
@@ -34,6 +44,8 @@ struct Note {
     Delivery delivery() const {
         return kind == Kind::unreliable_event ? Delivery::unreliable : Delivery::reliable;
     }
+
+    bool gives_ways() const { return kind >= Kind::destination; }
 
     Kind kind = Kind::event;
     /// A call, or the one that this ends, by its caller's number.

@@ -364,8 +364,21 @@ private:
     bool has_local_keys_ = false;
 };
 
+Result<ClassId> class_named_in(const Schema& schema, const Data& data) {
+    const Data class_name = data["class"];
+    if (const auto name = class_name.as_text()) return schema.find_class(*name);
+    return Error{Errc::wrong_type, "a saved entity is an object whose \"class\" is text"};
+}
+
 }  // namespace
 }  // namespace saving
+
+Result<ClassId> check_saved(const Schema& schema, const Data& data, const ImportOptions& options) {
+    Result<ClassId> class_id = saving::class_named_in(schema, data);
+    if (!class_id) return class_id;
+    const Status read = saving::Draft(schema, *class_id, options).read(data);
+    return read ? class_id : read.error();
+}
 
 Status import_entity(Server& server, EntityId entity, const Data& data,
                      const ImportOptions& options) {
@@ -383,10 +396,7 @@ Status import_entity(Server& server, EntityId entity, const Data& data,
 
 Result<EntityId> spawn_imported(Server& server, const Data& data, MatchId match,
                                 const ImportOptions& options) {
-    const Data class_name = data["class"];
-    if (!class_name.as_text())
-        return Error{Errc::wrong_type, "a saved entity is an object whose \"class\" is text"};
-    const Result<ClassId> class_id = server.schema().find_class(*class_name.as_text());
+    const Result<ClassId> class_id = saving::class_named_in(server.schema(), data);
     if (!class_id) return class_id.error();
     saving::Draft draft(server.schema(), *class_id, options);
     if (const Status read = draft.read(data); !read) return read.error();

@@ -13,6 +13,10 @@ namespace ambit::server {
 inline constexpr std::uint32_t entities_max = 8'000'000;
 
 inline constexpr std::size_t matches_max = 1'000'000;
+/// Half of what a broker usually takes in one message.
+inline constexpr std::size_t cluster_event_bytes_max = 512 * std::size_t{1024};
+/// A player whose client is on its way between two servers is kept for at least this long.
+inline constexpr Time travel_time = std::chrono::seconds(30);
 
 /// A smaller budget could not carry a frame's header and still save up for a record.
 inline constexpr std::uint32_t tick_budget_bytes_min = 16;

@@ -25,8 +25,9 @@ ServerEvent result_of(EntityId player, protocol::Calls::Call call) {
 }  // namespace
 
 Result<SharedLetter> Post::seal(const Note& note, EntityId subject) {
-    if (const Status checked = check(note, realm_->config.server_event_bytes_max); !checked)
-        return checked.error();
+    const std::size_t bytes_max =
+        note.gives_ways() ? protocol::note_bytes_max : realm_->config.server_event_bytes_max;
+    if (const Status checked = check(note, bytes_max); !checked) return checked.error();
     Letter letter{++last_letter_,
                   realm_->metadata.newest(),
                   Delivery::reliable,

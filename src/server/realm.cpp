@@ -60,6 +60,14 @@ Result<EntityId> Realm::spawn(ClassId class_id, MatchId match, std::optional<wor
     return world.spawn(class_id, match, group.value_or(static_cast<world::Bucket>(type)));
 }
 
+Error Realm::no_such_match(MatchId match) const {
+    return {Errc::unknown_match,
+            "match " + std::to_string(match.number) +
+                (match_list.all().contains(match)
+                     ? " is not running on this server; fill a match where and when it starts"
+                     : " does not exist")};
+}
+
 void Realm::isolate(EntityIndex entity, bool is_player) {
     // Its driver would otherwise gain it as the others get out.
     if (world.traits()[entity].linked) owners.pin(entity);

@@ -9,10 +9,13 @@
 #include "ownership/owners.hpp"
 #include "rewind/sweeps.hpp"
 #include "server/event_queue.hpp"
+#include "server/match_list.hpp"
 #include "server/metadata.hpp"
 #include "world/world.hpp"
 
 namespace ambit::server {
+
+class Neighbours;
 
 /// The state that both the game and its clients act on.
 struct Realm {
@@ -44,6 +47,9 @@ struct Realm {
     bool put_meta(EntityId entity, Meta kind, std::string_view key, const Data* value,
                   EntityId asker = {});
 
+    /// For a match that is not running here.
+    Error no_such_match(MatchId match) const;
+
     /// The nearest time to which queries can now go back.
     Time rewindable(Time claimed) const;
 
@@ -72,7 +78,12 @@ struct Realm {
     EventQueue events;
     /// The veto hook, or null.
     std::shared_ptr<std::function<bool(const ProposedChange&)>> allow;
-    std::function<void(EntityId player)> leave_hook;
+    std::function<void(EntityId)> leave_hook, removal_hook;
+    MatchList match_list;
+    /// Null on a server that is alone.
+    Neighbours* neighbours = nullptr;
+    /// Those that they have been promised room for.
+    std::size_t expected_players = 0;
     Authenticator authenticate;
     /// Without one, nobody resumes.
     std::optional<Digest> secret;

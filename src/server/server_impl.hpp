@@ -46,6 +46,9 @@ struct Server::Impl {
     /// With all that is below it. Players' streams are recomputed at once, and owners lose what
     /// they can no longer see.
     void move(EntityId entity, MatchId match, Dimension dimension);
+    /// These two take a listed match. `going` may be null, or hears of each entity before its end.
+    void start_match(MatchId match, const Error& reason);
+    void stop_match(MatchId match, const Error& reason, const std::function<void(EntityId)>& going);
 
     void advance_clock(Time now) { realm.now = std::max(realm.now, now); }
     /// Derives the rules and intervals from the realm's config.
@@ -97,7 +100,8 @@ struct Server::Impl {
 namespace server {
 
 Error no_such_entity(EntityId entity);
-Error no_such_match(MatchId match);
+/// For a value that another server may read.
+Data without_entities(const Data& value);
 /// A virtual entity's is clamped, and so only has to be a number.
 Status check_distance(std::optional<float> distance, bool is_virtual);
 

@@ -1,6 +1,7 @@
 // The part of `Server` that scripts talk through: metadata, events and calls.
 #include <algorithm>
 
+#include "server/border.hpp"
 #include "server/server_impl.hpp"
 
 namespace ambit {
@@ -126,6 +127,19 @@ Status Server::emit_to(std::span<const EntityId> players, std::string_view name,
 
 Status Server::emit_all(std::string_view name, const Args& args, Delivery delivery) {
     return emit_to(players(), name, args, delivery);
+}
+
+Status Server::emit_cluster(std::string_view name, const Args& args) {
+    server::Realm& realm = impl_->realm;
+    Note note = Note::event_of(name, args, Delivery::reliable);
+    if (Status checked = check(note, server::cluster_event_bytes_max); !checked) return checked;
+    for (Data& arg : note.args) arg = server::without_entities(arg);
+    if (realm.neighbours != nullptr) return realm.neighbours->emit(name, note.args);
+    realm.events.push({.kind = ServerEvent::Kind::cluster_event,
+                       .name = std::move(note.name),
+                       .args = std::move(note.args),
+                       .value = Data("")});
+    return {};
 }
 
 Status Server::emit_streaming(EntityId entity, std::string_view name, const Args& args,

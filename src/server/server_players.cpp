@@ -86,6 +86,10 @@ void Server::set_leave_hook(std::function<void(EntityId player)> leaving) {
     impl_->realm.leave_hook = std::move(leaving);
 }
 
+void Server::set_removal_hook(std::function<void(EntityId entity)> going) {
+    impl_->realm.removal_hook = std::move(going);
+}
+
 TrafficStats Server::stats() const { return impl_->sessions.total_stats(); }
 
 Result<TrafficStats> Server::stats(EntityId player) const {

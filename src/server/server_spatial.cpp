@@ -8,7 +8,6 @@
 namespace ambit {
 
 using server::no_such_entity;
-using server::no_such_match;
 
 namespace {
 
@@ -48,7 +47,7 @@ struct Search {
 };
 
 Result<Search> prepare_search(server::Realm& realm, Vec3 centre, float range, const Scope& scope) {
-    if (!realm.world.matches().contains(scope.match)) return no_such_match(scope.match);
+    if (!realm.world.matches().contains(scope.match)) return realm.no_such_match(scope.match);
     if (std::isnan(range) || range < 0)
         return Error{Errc::out_of_range, "a range must be 0 or more"};
     const auto at = locate(realm.world, centre);
@@ -105,7 +104,7 @@ Result<EntityId> Server::create_virtual_entity(GroupId group, Vec3 position,
     if (!bucket) return no_such_group(group);
     const auto class_id = virtual_class(schema(), options.class_id);
     if (!class_id) return class_id.error();
-    if (!realm.world.matches().contains(options.match)) return no_such_match(options.match);
+    if (!realm.world.matches().contains(options.match)) return realm.no_such_match(options.match);
     const store::ClassLayout& layout = realm.layouts[class_id->index];
     Status checked = impl_->check_position(layout, position);
     if (checked) checked = server::check_distance(options.streaming_distance, true);
@@ -173,13 +172,13 @@ Result<std::vector<EntityId>> Server::closest_entities(Vec3 centre, float range,
 }
 
 Result<std::vector<EntityId>> Server::entities_in_dimension(Scope scope) const {
-    if (!impl_->realm.world.matches().contains(scope.match)) return no_such_match(scope.match);
+    if (!impl_->realm.world.matches().contains(scope.match)) return impl_->realm.no_such_match(scope.match);
     return impl_->ids_of(interest::find_in_dimension(impl_->realm.world, scope));
 }
 
 Result<ColshapeId> Server::create_colshape(const Shape& shape, Scope scope) {
     server::Realm& realm = impl_->realm;
-    if (!realm.world.matches().contains(scope.match)) return no_such_match(scope.match);
+    if (!realm.world.matches().contains(scope.match)) return realm.no_such_match(scope.match);
     auto volume = colshapes::Volume::of(shape, realm.world.plane());
     if (!volume) return volume.error();
     if (realm.colshapes.count() == server::colshapes_max)

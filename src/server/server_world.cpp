@@ -8,11 +8,6 @@
 namespace ambit {
 
 using server::no_such_entity;
-using server::no_such_match;
-
-Error server::no_such_match(MatchId match) {
-    return {Errc::unknown_match, "match " + std::to_string(match.number) + " does not exist"};
-}
 
 Status server::check_distance(std::optional<float> distance, bool is_virtual) {
     if (!distance ||
@@ -31,13 +26,6 @@ std::vector<EntityId> Server::Impl::ids_of(std::span<const store::EntityIndex> e
     for (const store::EntityIndex entity : entities)
         ids.push_back(realm.world.store().id_of(entity));
     return ids;
-}
-
-bool Server::Impl::goes_with_player(EntityId entity) const {
-    for (; entity; entity = realm.world.store().standing(entity.index).parent) {
-        if (sessions.find(entity) != nullptr) return true;
-    }
-    return false;
 }
 
 void Server::Impl::move(EntityId entity, MatchId match, Dimension dimension) {
@@ -84,7 +72,7 @@ Result<EntityId> Server::spawn(ClassId class_id, MatchId match) {
         return Error{Errc::unknown_class,
                      "the schema has no class " + std::to_string(class_id.index)};
     }
-    if (!impl_->realm.world.matches().contains(match)) return no_such_match(match);
+    if (!impl_->realm.world.matches().contains(match)) return impl_->realm.no_such_match(match);
     if (schema().info(class_id).is_virtual()) {
         return Error{Errc::not_allowed, "entities of class " + schema().info(class_id).name +
                                             " come from create_virtual_entity"};
@@ -109,60 +97,6 @@ Result<ClassId> Server::class_of(EntityId entity) const {
 }
 
 std::size_t Server::entity_count() const { return impl_->realm.world.store().alive_count(); }
-
-Result<MatchId> Server::create_match() {
-    world::World& world = impl_->realm.world;
-    if (world.matches().count() == server::matches_max || world.matches().exhausted()) {
-        return Error{Errc::full, "the server has as many matches as it can hold"};
-    }
-    return world.create_match();
-}
-
-Status Server::destroy_match(MatchId match) {
-    if (match == MatchId{}) return Error{Errc::not_allowed, "match 0 cannot be destroyed"};
-    // A change source may destroy or spawn entities when it hears of a destruction.
-    for (auto entities = match_entities(match); !entities || !entities->empty();
-         entities = match_entities(match)) {
-        if (!entities) return entities.error();
-        // Players last, so that they are told that the rest was destroyed.
-        for (const EntityId entity : *entities) {
-            if (exists(entity) && !impl_->goes_with_player(entity))
-                impl_->realm.destroy(entity.index);
-        }
-        for (const EntityId entity : *entities) {
-            // One that is carried goes along with the player that carries it.
-            if (impl_->sessions.find(entity) != nullptr && *match_of(entity) == match &&
-                !impl_->goes_with_player(*parent(entity)))
-                leave_match(entity).check();
-        }
-    }
-    impl_->realm.colshapes.destroy_all_in(match);
-    impl_->realm.world.destroy_match(match);
-    return {};
-}
-
-Status Server::join_match(EntityId player, MatchId match) {
-    if (const auto session = impl_->find_session(player); !session) return session.error();
-    server::Realm& realm = impl_->realm;
-    if (!realm.world.matches().contains(match)) return no_such_match(match);
-    const store::Standing standing = realm.world.store().standing(player.index);
-    if (standing.match == match)
-        realm.events.push(
-            {.kind = ServerEvent::Kind::match_change, .player = player, .match = match});
-    impl_->move(player, match, standing.dimension);
-    return {};
-}
-
-Result<MatchId> Server::match_of(EntityId entity) const {
-    if (!exists(entity)) return no_such_entity(entity);
-    return impl_->realm.world.store().standing(entity.index).match;
-}
-
-Result<std::vector<EntityId>> Server::match_entities(MatchId match) const {
-    const world::World& world = impl_->realm.world;
-    if (!world.matches().contains(match)) return no_such_match(match);
-    return impl_->ids_of(world.matches().entities(match));
-}
 
 Status Server::set_dimension(EntityId entity, Dimension dimension) {
     if (!exists(entity)) return no_such_entity(entity);

@@ -64,6 +64,8 @@ struct Pass {
     Data claims, subject;
     std::optional<Digest> ticket;
     bool has_resumed = false;
+    /// Until then its client may be on its way to or from another server.
+    Time travels_until = Time::min();
 };
 
 struct Session {

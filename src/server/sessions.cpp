@@ -120,14 +120,20 @@ void Sessions::close(ConnectionId connection, Error reason, bool notify) {
     reason.message = wire::printable(reason.message);
     const Connection closed = hang_up(connection, reason, notify);
     if (Session* session = closed.session) {
-        const bool lost = reason.code == Errc::timed_out || reason.code == Errc::network;
+        const bool is_directed = realm_->now < session->pass->travels_until;
+        const bool lost = reason.code == Errc::timed_out || reason.code == Errc::network ||
+                          (reason.code == Errc::moved && is_directed);
         const bool expected_back = lost && session->takes_notes && session->pass->ticket &&
-                                   realm_->config.resume_timeout_ms != 0;
+                                   (realm_->config.resume_timeout_ms != 0 || is_directed);
+        // Only the server can say that a player has gone to another.
+        if (!expected_back && reason.code == Errc::moved) reason.code = Errc::closed;
         return expected_back ? keep(*session, reason) : end(*session, reason);
     }
     --handshakes_;
     ServerEvent denial{
         .kind = ServerEvent::Kind::connect_denied, .reason = reason, .connection = connection};
+    // It was only looking for the server that has its player.
+    if (reason.code == Errc::moved && notify) return;
     // The game may be at work on its request, and has to hear that it is over.
     if (closed.queued) return realm_->events.push(std::move(denial));
     realm_->events.push_if_room(std::move(denial));
@@ -137,6 +143,12 @@ void Sessions::dismiss(Session& session, Error reason) {
     if (!session.is_away()) return close(session.connection, std::move(reason), true);
     if (receiving_) return put_off_away_.push_back({session.player(), std::move(reason)});
     end(session, {reason.code, wire::printable(reason.message)});
+}
+
+void Sessions::send_off(Session& session, std::uint64_t notes_taken, const Error& reason) {
+    session.mailbox.confirm(notes_taken);
+    if (!session.is_away()) hang_up(session.connection, reason, true);
+    end(session, reason);
 }
 
 void Sessions::dismiss_away_if(absl::FunctionRef<bool(const Session&)> chosen,
@@ -181,8 +193,9 @@ void Sessions::keep(Session& session, const Error& reason) {
     realm_->events.push(
         {.kind = ServerEvent::Kind::player_away, .player = player, .reason = reason});
     session.go_away();
-    away_[player] = {realm_->now + std::chrono::milliseconds(realm_->config.resume_timeout_ms),
-                     reason};
+    const Time usual = realm_->now + std::chrono::milliseconds(realm_->config.resume_timeout_ms);
+    const Error lost_on_way{Errc::timed_out, "the client was lost between two servers"};
+    away_[player] = {std::max(usual, session.pass->travels_until), reason.code == Errc::moved ? lost_on_way : reason};
     if (const Data& subject = session.pass->subject; !subject.is_null())
         away_by_subject_.emplace(wire::text_of(subject.msgpack()), player);
     ++roster_;

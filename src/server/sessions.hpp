@@ -41,6 +41,11 @@ public:
     const Pass* find_queued(ConnectionId connection) const;
     /// Gives it a player and a session. Fails with `full`.
     Result<EntityId> admit(ConnectionId id);
+    /// These four serve `Border`, which explains them.
+    bool is_held(ConnectionId id) const { return is_open(id) && connections_[id.index].held; }
+    EntityId take_in(ConnectionId id, Data claims, MatchId match, const Error& reason);
+    bool seat(ConnectionId id, EntityId player);
+    void send_off(Session& session, std::uint64_t notes_taken, const Error& reason);
     /// Ends the connection, and its session too unless the client can be expected back. With
     /// `notify` it is listed for the transport to close.
     void close(ConnectionId connection, Error reason, bool notify);
@@ -63,7 +68,8 @@ private:
         /// Until it has a session.
         std::unique_ptr<Pass> pass{};
         Time deadline{};
-        bool queued = false;
+        /// It waits for the game, or for the server's neighbours.
+        bool queued = false, held = false;
     };
     struct Absence {
         Time deadline{};
@@ -75,6 +81,8 @@ private:
     Status ask_admission(ConnectionId id, const protocol::Request& request);
     Status check_address(const Pass& pass) const;
     void dismiss_twin(const Pass& newcomer);
+    Session& start_session(EntityId player, std::unique_ptr<Pass> pass);
+    void reconnect(ConnectionId id, Session& session);
     Status resume(ConnectionId id, Session& session, std::uint64_t notes_taken);
     void join(ConnectionId id, Session& session);
 

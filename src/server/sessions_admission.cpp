@@ -1,5 +1,7 @@
-// The part of `Sessions` that gives a connection its player: a new one, or one that was kept.
+// The part of `Sessions` that gives a connection its player: a new one, one that was kept, or one
+// that has come from another server.
 #include "schema/preimage.hpp"
+#include "server/border.hpp"
 #include "server/sessions.hpp"
 
 namespace ambit::server {
@@ -31,6 +33,14 @@ std::optional<Digest> Sessions::ticket_for(EntityId player) const {
 }
 
 Status Sessions::ask_admission(ConnectionId id, const protocol::Request& request) {
+    Connection& connection = connections_[id.index];
+    if (!request.ticket.empty() && realm_->neighbours != nullptr) {
+        const Result<bool> held = realm_->neighbours->ticket_shown(
+            id, request.ticket, request.resumption ? request.resumption->notes_taken : 0);
+        if (!held) return held.error();
+        connection.held = *held;
+        if (connection.held) return {};
+    }
     if (const auto& claim = request.resumption) {
         const std::optional<Digest> ticket = ticket_for(claim->player);
         Session* session =
@@ -38,7 +48,6 @@ Status Sessions::ask_admission(ConnectionId id, const protocol::Request& request
         if (session != nullptr && session->takes_notes)
             return resume(id, *session, claim->notes_taken);
     }
-    Connection& connection = connections_[id.index];
     if (realm_->authenticate) {
         Result<Data> claims = realm_->authenticate(request.token);
         if (!claims) return claims.error();
@@ -82,34 +91,73 @@ Result<EntityId> Sessions::admit(ConnectionId id) {
     Realm& realm = *realm_;
     const ServerConfig& config = realm.config;
     Connection& connection = connections_[id.index];
-    if (sessions_.size() >= config.max_players) {
+    if (sessions_.size() + realm.expected_players >= config.max_players) {
         return Error{Errc::full,
                      "the server is full: maxPlayers is " + std::to_string(config.max_players)};
     }
     if (const Status room = check_address(*connection.pass); !room) return room.error();
     const auto player = realm.spawn(realm.player_class, {});
     if (!player) return player.error();
-    realm.world.write(player->index, *realm.layouts[realm.player_class.index].position(),
-                      config.spawn);
-
-    places_[*player] = sessions_.size();
-    Session& session = *sessions_.emplace_back(std::make_unique<Session>(*player, realm));
-    players_.push_back(*player);
-    session.pass = std::move(connection.pass);
-    session.pass->subject = session.pass->claims["sub"];
-    session.pass->ticket = ticket_for(*player);
-    if (!session.pass->address.empty()) ++players_by_address_[session.pass->address];
-    realm.owners.assign(player->index, &session.owner, ownership::Grip::pinned, realm.now);
-    if (session.inputs) realm.faces.set_autonomous(player->index, true);
-    join(id, session);
+    join(id, start_session(*player, std::move(connection.pass)));
     realm.events.push(
         {.kind = ServerEvent::Kind::player_connect, .player = *player, .connection = id});
     return *player;
 }
 
+Session& Sessions::start_session(EntityId player, std::unique_ptr<Pass> pass) {
+    Realm& realm = *realm_;
+    realm.world.write(player.index, *realm.layouts[realm.player_class.index].position(),
+                      realm.config.spawn);
+    places_[player] = sessions_.size();
+    Session& session = *sessions_.emplace_back(std::make_unique<Session>(player, realm));
+    players_.push_back(player);
+    session.pass = std::move(pass);
+    session.pass->subject = session.pass->claims["sub"];
+    session.pass->ticket = ticket_for(player);
+    if (!session.pass->address.empty()) ++players_by_address_[session.pass->address];
+    realm.owners.assign(player.index, &session.owner, ownership::Grip::pinned, realm.now);
+    if (session.inputs) realm.faces.set_autonomous(player.index, true);
+    return session;
+}
+
+EntityId Sessions::take_in(ConnectionId id, Data claims, MatchId match, const Error& reason) {
+    if (!is_held(id)) id = {};
+    auto pass = id ? std::move(connections_[id.index].pass) : std::make_unique<Pass>();
+    pass->claims = std::move(claims);
+    dismiss_twin(*pass);
+    const EntityId player = realm_->spawn(realm_->player_class, match).value();
+    Session& session = start_session(player, std::move(pass));
+    session.takes_notes = true;
+    realm_->events.push({.kind = ServerEvent::Kind::player_connect,
+                         .player = player,
+                         .reason = reason,
+                         .connection = id});
+    if (id) {
+        join(id, session);
+    } else {
+        session.pass->travels_until = realm_->now + travel_time;
+        keep(session, reason);
+    }
+    return player;
+}
+
+bool Sessions::seat(ConnectionId id, EntityId player) {
+    Session* session = find(player);
+    if (!is_held(id) || session == nullptr || session->stats.round_trip != Time()) return false;
+    session->pass->has_resumed = false;
+    reconnect(id, *session);
+    return true;
+}
+
 Status Sessions::resume(ConnectionId id, Session& session, std::uint64_t notes_taken) {
     if (!session.mailbox.confirm(notes_taken))
         return Error{Errc::malformed, "the client claims events that were never sent"};
+    session.pass->has_resumed = true;
+    reconnect(id, session);
+    return {};
+}
+
+void Sessions::reconnect(ConnectionId id, Session& session) {
     // A client may notice the loss first.
     if (!session.is_away()) {
         const Error reason{Errc::network, "the client has come back on another connection"};
@@ -118,23 +166,23 @@ Status Sessions::resume(ConnectionId id, Session& session, std::uint64_t notes_t
     }
     end_absence(session);
     session.start_afresh(*realm_);
-    session.pass->has_resumed = true;
     connections_[id.index].pass.reset();
     join(id, session);
     realm_->events.push(
         {.kind = ServerEvent::Kind::player_resume, .player = session.player(), .connection = id});
-    return {};
 }
 
 void Sessions::join(ConnectionId id, Session& session) {
     Connection& connection = connections_[id.index];
     connection.session = &session;
-    connection.queued = false;
+    connection.queued = connection.held = false;
     session.connection = id;
     session.dialect = connection.dialect.get();
     session.dialect->welcome(*realm_, session);
     ++roster_;
     --handshakes_;
+    if (realm_->neighbours != nullptr && session.takes_notes)
+        realm_->neighbours->player_welcomed(session.player());
 }
 
 }  // namespace ambit::server

@@ -137,7 +137,7 @@ Status StreamDialect::receive_message(Peer& peer, const protocol::Message& messa
     if (stream_ && message.kind == protocol::MessageKind::note) {
         protocol::BodyReader in(message.body);
         protocol::Note note = get_note(in);
-        if (!in.finished())
+        if (!in.finished() || note.gives_ways())
             return Error{Errc::malformed, "an event or call from the client does not decode"};
         peer.session()->notes_taken.add();
         peer.deliver(std::move(note));

@@ -9,11 +9,9 @@ std::uint64_t key_of(MatchId match, Dimension dimension) {
 
 }  // namespace
 
-MatchId Matches::create() {
-    const MatchId match{next_number_++};
+void Matches::create(MatchId match) {
     const Space global = acquire(match, global_dimension);
     spaces_[global].global = matches_[match.number].global = global;
-    return match;
 }
 
 void Matches::destroy(MatchId match) {

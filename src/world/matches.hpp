@@ -16,15 +16,13 @@ using Space = std::uint32_t;
 
 class Matches {
 public:
-    Matches() { create(); }
+    Matches() { create({}); }
 
-    MatchId create();
+    void create(MatchId match);
     /// It must be empty.
     void destroy(MatchId match);
     bool contains(MatchId match) const { return matches_.contains(match.number); }
     std::size_t count() const { return matches_.size(); }
-    /// No id is left to give out.
-    bool exhausted() const { return next_number_ == 0; }
     std::span<const store::EntityIndex> entities(MatchId match) const {
         return matches_.find(match.number)->second.entities;
     }
@@ -61,7 +59,6 @@ private:
     Space acquire(MatchId match, Dimension dimension);
     void release(Space space);
 
-    std::uint32_t next_number_ = 0;
     std::unordered_map<std::uint32_t, Match> matches_;
     /// By entity: its place in its match's list.
     std::vector<std::uint32_t> places_;

@@ -105,7 +105,7 @@ public:
         return matches_.sees(places_[player].space, places_[entity].space);
     }
 
-    MatchId create_match() { return matches_.create(); }
+    void create_match(MatchId match) { matches_.create(match); }
     /// It must be empty.
     void destroy_match(MatchId match) { matches_.destroy(match); }
 

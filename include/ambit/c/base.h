@@ -65,7 +65,8 @@ enum {
     AMBIT_UNKNOWN_ID,
     AMBIT_BAD_ARGUMENT,
     AMBIT_UNAUTHORIZED,
-    AMBIT_STOPPED
+    AMBIT_STOPPED,
+    AMBIT_MOVED
 };
 
 /// As "ok" or "out_of_range"; "unknown" for any other number.

@@ -254,11 +254,18 @@ AMBIT_API ambit_status ambit_client_reject(ambit_client* client, ambit_call call
 
 // ---- The loop, for a client from `ambit_client_create`. `now` is from 0 to 2^62. ----
 
+typedef struct ambit_directions {
+    ambit_text host, pin, url;
+    uint16_t port;
+} ambit_directions;
+
 AMBIT_API ambit_status ambit_client_receive(ambit_client* client, ambit_channel channel,
                                             ambit_bytes bytes, int64_t now);
 /// What it gives lasts only until the next of these three calls.
 AMBIT_API ambit_status ambit_client_update(ambit_client* client, int64_t now,
                                            ambit_outgoings* messages);
+/// Where the connection should go. With no `host`, it is the server that the game chose.
+AMBIT_API ambit_status ambit_client_directions(ambit_client* client, ambit_directions* directions);
 /// The connection has ended, for this failure.
 AMBIT_API ambit_status ambit_client_disconnect(ambit_client* client, ambit_status status,
                                                ambit_text message);

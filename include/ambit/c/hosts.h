@@ -11,6 +11,14 @@
 
 // ---- Servers ----
 
+/// "ambit/cluster.hpp" explains each setting.
+typedef struct ambit_cluster_config {
+    uint32_t lease_ms, replicas;
+    ambit_text url, prefix, server_name, address;
+    ambit_text user, password_file, token_file, credentials_file;
+    ambit_text ca_file, certificate_file, key_file;
+} ambit_cluster_config;
+
 /// Start from `ambit_listen_config_default`, which sets `size`. "ambit/listen_config.hpp" explains
 /// each setting.
 typedef struct ambit_listen_config {
@@ -24,6 +32,7 @@ typedef struct ambit_listen_config {
     ambit_text state_dir, public_dir, certificate_file, key_file;
     ambit_text token_key_file, token_algorithm, token_audience;
     ambit_texts allowed_origins, trusted_proxies;
+    ambit_cluster_config cluster;
 } ambit_listen_config;
 
 AMBIT_API ambit_listen_config ambit_listen_config_default(void);

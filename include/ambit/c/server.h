@@ -104,7 +104,22 @@ AMBIT_API ambit_status ambit_server_set_visible_to(ambit_server* server, ambit_e
 
 // ---- Matches ----
 
+typedef struct ambit_match_info {
+    ambit_text name;
+    /// MessagePack.
+    ambit_bytes settings;
+    bool is_here;
+} ambit_match_info;
+
 AMBIT_API ambit_status ambit_server_create_match(ambit_server* server, ambit_match* match);
+/// The same with a name, which may be empty, and settings as MessagePack, which may have no bytes.
+AMBIT_API ambit_status ambit_server_open_match(ambit_server* server, ambit_text name,
+                                               ambit_bytes settings, ambit_match* match);
+AMBIT_API ambit_status ambit_server_find_match(ambit_server* server, ambit_text name,
+                                               ambit_match* match);
+AMBIT_API ambit_status ambit_server_match_info(ambit_server* server, ambit_match match,
+                                               ambit_match_info* info);
+AMBIT_API ambit_status ambit_server_matches(ambit_server* server, ambit_ids* matches);
 AMBIT_API ambit_status ambit_server_destroy_match(ambit_server* server, ambit_match match);
 /// To leave a match, join match 0.
 AMBIT_API ambit_status ambit_server_join_match(ambit_server* server, ambit_entity player,

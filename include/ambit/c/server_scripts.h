@@ -31,7 +31,11 @@ enum {
     AMBIT_SERVER_EVENT_MESSAGE_REFUSED,
     AMBIT_SERVER_EVENT_PLAYER_AWAY,
     AMBIT_SERVER_EVENT_PLAYER_RESUME,
-    AMBIT_SERVER_EVENT_UNDELIVERED
+    AMBIT_SERVER_EVENT_UNDELIVERED,
+    AMBIT_SERVER_EVENT_MATCH_START,
+    AMBIT_SERVER_EVENT_MATCH_STOP,
+    AMBIT_SERVER_EVENT_MOVE_FAILED,
+    AMBIT_SERVER_EVENT_CLUSTER_EVENT
 };
 
 typedef struct ambit_server_event {
@@ -109,6 +113,9 @@ AMBIT_API ambit_status ambit_server_set_veto_hook(ambit_server* server, ambit_ve
                                                   void* user);
 AMBIT_API ambit_status ambit_server_set_leave_hook(ambit_server* server, ambit_leave_hook hook,
                                                    void* user);
+/// Its hook gets an entity that a cluster is about to take away.
+AMBIT_API ambit_status ambit_server_set_removal_hook(ambit_server* server, ambit_leave_hook hook,
+                                                     void* user);
 
 // ---- Metadata. A null entity means the global keys. ----
 
@@ -137,6 +144,9 @@ AMBIT_API ambit_status ambit_server_emit_all(ambit_server* server, ambit_text na
 AMBIT_API ambit_status ambit_server_emit_streaming(ambit_server* server, ambit_entity entity,
                                                    ambit_text name, ambit_bytes args,
                                                    ambit_delivery delivery);
+/// To every server of the cluster, and to no client.
+AMBIT_API ambit_status ambit_server_emit_cluster(ambit_server* server, ambit_text name,
+                                                 ambit_bytes args);
 /// A `timeout` of 0 is the usual 10 s.
 AMBIT_API ambit_status ambit_server_call(ambit_server* server, ambit_entity player, ambit_text name,
                                          ambit_bytes args, int64_t timeout, ambit_call* call);

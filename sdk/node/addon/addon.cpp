@@ -204,9 +204,11 @@ ambit_status server_set_veto_hook(ambit_server* server, void* hook, bool enabled
     return ambit_server_set_veto_hook(server, enabled ? ask : nullptr, hook);
 }
 
+/// One hook hears of players and of other entities.
 ambit_status server_set_leave_hook(ambit_server* server, void* hook) {
-    const auto tell = [](void* user, ambit_entity player) { run_hook(user, player); };
-    return ambit_server_set_leave_hook(server, tell, hook);
+    const auto tell = [](void* user, ambit_entity entity) { run_hook(user, entity); };
+    if (const ambit_status status = ambit_server_set_leave_hook(server, tell, hook)) return status;
+    return ambit_server_set_removal_hook(server, tell, hook);
 }
 
 // ---- The event loop ----
@@ -312,7 +314,8 @@ constexpr std::array calls{
     AMBIT_CALL(server_set_values), AMBIT_CALL(server_items), AMBIT_CALL(server_item),
     AMBIT_CALL(server_add_item), AMBIT_CALL(server_set_item), AMBIT_CALL(server_remove_item),
     AMBIT_CALL(server_set_autonomous), AMBIT_CALL(server_set_visible),
-    AMBIT_CALL(server_set_visible_to), AMBIT_CALL(server_create_match),
+    AMBIT_CALL(server_set_visible_to), AMBIT_CALL(server_open_match),
+    AMBIT_CALL(server_find_match), AMBIT_CALL(server_match_info), AMBIT_CALL(server_matches),
     AMBIT_CALL(server_destroy_match), AMBIT_CALL(server_join_match),
     AMBIT_CALL(server_match_entities), AMBIT_CALL(server_set_dimension),
     AMBIT_CALL(server_set_streaming_distance), AMBIT_CALL(server_set_always_relevant),
@@ -336,7 +339,7 @@ constexpr std::array calls{
     AMBIT_CALL(server_receive), AMBIT_CALL(server_set_link), AMBIT_CALL(server_disconnect),
     AMBIT_CALL(server_step_get), AMBIT_OWN_CALL(server_seen_read), AMBIT_CALL(server_seen_in_range),
     AMBIT_CALL(server_raycast), AMBIT_CALL(server_set_secret), AMBIT_CALL(server_is_away),
-    AMBIT_CALL(server_claims), AMBIT_CALL(server_request_claims),
+    AMBIT_CALL(server_emit_cluster), AMBIT_CALL(server_claims), AMBIT_CALL(server_request_claims),
     AMBIT_CALL(server_host_info), AMBIT_CALL(server_host_peer), AMBIT_CALL(server_host_poll),
     AMBIT_CALL(server_host_tick), AMBIT_CALL(server_host_wakeup),
     AMBIT_CALL(server_host_stop), AMBIT_CALL(server_host_publish),

@@ -105,11 +105,18 @@ void members(ambit_settings_info& value, auto visit) {
 // ---- The world ----
 
 void members(ambit_entity_info& value, auto visit) {
+    visit("classId", value.class_id);
     visit("dimension", value.dimension);
     visit("match", value.match);
     visit("netOwner", value.net_owner);
     visit("parent", value.parent);
     visit("seat", value.seat);
+}
+
+void members(ambit_match_info& value, auto visit) {
+    visit("name", value.name);
+    visit("settings", value.settings);
+    visit("isHere", value.is_here);
 }
 
 void members(ambit_group_info& value, auto visit) {

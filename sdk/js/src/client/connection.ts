@@ -36,7 +36,7 @@ export class Connection {
     return this.transport !== null && !this.loss;
   }
 
-  async open(open: OpenTransport): Promise<void> {
+  async open(open: OpenTransport, url?: string): Promise<void> {
     const receiver: Receiver = {
       receive: (channel, bytes) => this.#closed || this.user.arrived(this, channel, bytes),
       closed: (reason) => {
@@ -46,7 +46,7 @@ export class Connection {
     };
     const { signal } = this.#closing;
     try {
-      this.transport = await open(receiver, signal);
+      this.transport = await open(receiver, signal, url);
     } catch (error) {
       return receiver.closed(asNetworkError(error));
     }

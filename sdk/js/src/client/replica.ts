@@ -9,6 +9,7 @@ import {
   ambit_client_event,
   ambit_client_events,
   ambit_client_info,
+  ambit_directions,
   ambit_entity_info,
   ambit_group_info,
   ambit_ids,
@@ -165,6 +166,12 @@ export class Replica {
 
   wantsConnection(): boolean {
     return u8At(this.#info() + ambit_client_info.wants_connection) !== 0;
+  }
+
+  /** Where that connection should go, unless it is to the server that the game chose. */
+  serverUrl(): string | undefined {
+    check(core.ambit_client_directions(this.handle, out));
+    return textAt(out + ambit_directions.url) || undefined;
   }
 
   /** Why it is closed or reconnecting. */

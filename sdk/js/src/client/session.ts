@@ -156,7 +156,7 @@ export class Session implements ConnectionUser {
     if (this.over || this.replica.wantsConnection() === (connection !== null)) return;
     if (connection) return this.#hangUp(this.replica.closeReason());
     this.#connection = new Connection(this.owner.link, this);
-    void this.#connection.open(this.open);
+    void this.#connection.open(this.open, this.replica.serverUrl());
   }
 
   #hangUp(reason: AmbitError): void {

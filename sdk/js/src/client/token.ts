@@ -18,7 +18,7 @@ export function withTokens(
   report: (error: unknown) => void,
 ): OpenTransport {
   let isFirst = true;
-  return async (receiver, signal) => {
+  return async (receiver, signal, url) => {
     async function renew(): Promise<void> {
       const token = await ask();
       checkText("the token", token);
@@ -30,9 +30,9 @@ export function withTokens(
         throw new AmbitError("unauthorized", `cannot get a token: ${messageOf(cause)}`);
       });
       signal.throwIfAborted();
-      return open(receiver, signal);
+      return open(receiver, signal, url);
     }
-    const transport = await open(receiver, signal);
+    const transport = await open(receiver, signal, url);
     await waitAtMost(renewalPatience, renew().catch(report));
     return transport;
   };

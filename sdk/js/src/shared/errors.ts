@@ -32,6 +32,7 @@ export const statusNames = [
   "bad_argument",
   "unauthorized",
   "stopped",
+  "moved",
 ] as const;
 
 export type StatusName = Exclude<(typeof statusNames)[number], "ok">;

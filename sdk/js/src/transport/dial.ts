@@ -94,8 +94,9 @@ function firstToOpen(
   });
 }
 
-export function dial(server: URL, choice: TransportChoice): OpenTransport {
-  return async (receiver, signal) => {
+export function dial(first: URL, choice: TransportChoice): OpenTransport {
+  return async (receiver, signal, other) => {
+    const server = other === undefined ? first : new URL(other);
     // Asked each time, since the server renews its certificate, and may have restarted.
     const url = new URL("/ambit/server.json", server);
     const directions = await download<Directions>(url, (response) => response.json());

@@ -21,8 +21,12 @@ export interface Transport {
   close(reason: AmbitError): void;
 }
 
-/** Called for each connection. `signal` aborts if the transport is no longer wanted while it is opening. */
+/**
+ * Called for each connection. `signal` aborts if the transport is no longer wanted while it is
+ * opening. `url` is given when a cluster has sent the client to another of its servers.
+ */
 export type OpenTransport = (
   receiver: Receiver,
   signal: AbortSignal,
+  url?: string,
 ) => Transport | Promise<Transport>;

@@ -16,7 +16,7 @@ import { Watcher } from "./watch.js";
 const lingerMilliseconds = 1000;
 
 /** A player that leaves for any other reason was dropped, which the log shows without --verbose. */
-const ordinaryEnds = new Set(["closed", "stopped", "kicked"]);
+const ordinaryEnds = new Set(["closed", "stopped", "kicked", "moved"]);
 
 /** Strangers cause these warnings, and must not be able to fill the disk. */
 const warningsPerPeriod = 20;

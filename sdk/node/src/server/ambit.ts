@@ -16,7 +16,7 @@ import type { Entity, Model, Rotation } from "./entity.js";
 import { entityList, objectList } from "./lists.js";
 import type { LogLevel } from "./log.js";
 import { Maker, type Properties } from "./maker.js";
-import { Match } from "./match.js";
+import type { Match, MatchOptions } from "./match.js";
 import { reliable, unreliable } from "./messages.js";
 import { coreMetadata } from "./metadata.js";
 import type { Area } from "./native.js";
@@ -46,7 +46,7 @@ function lists(world: World) {
     classes: Object.fromEntries(classes),
     VirtualEntityGroup: objectList(world.groups, VirtualEntityGroup),
     Colshape: objectList(world.colshapes, Colshape),
-    Match: objectList(world.matches, Match),
+    Match: world.matches.list(),
     defaultMatch: world.defaultMatch,
   };
 }
@@ -54,7 +54,7 @@ function lists(world: World) {
 function events(world: World, scope: Scope) {
   const { local } = world.events;
   const { messages } = world;
-  const { fromClients, handlers } = messages;
+  const { fromClients, fromServers, handlers } = messages;
   // A fault in a handler of `resourceError` is only logged, or it would raise that event forever.
   const quiet = new Scope(scope.name, (error) => world.log.error(error, scope.name));
   scope.own(() => quiet.dispose());
@@ -75,6 +75,10 @@ function events(world: World, scope: Scope) {
     onClient: (name: string, handler: Handler) => fromClients.on(scope, name, handler),
     onceClient: (name: string, handler: Handler) => fromClients.once(scope, name, handler),
     offClient: (name: string, handler: Handler) => fromClients.off(scope, name, handler),
+    emitCluster: (name: string, ...args: unknown[]) => messages.toCluster(name, args),
+    onCluster: (name: string, handler: Handler) => fromServers.on(scope, name, handler),
+    onceCluster: (name: string, handler: Handler) => fromServers.once(scope, name, handler),
+    offCluster: (name: string, handler: Handler) => fromServers.off(scope, name, handler),
     onRpc: (name: string, handler: Handler) => handlers.on(scope, name, handler),
     offRpc: (name: string, handler?: Handler) => handlers.off(scope, name, handler),
     onStep: (handler: Handler) => world.play.onStep(scope, handler),
@@ -102,7 +106,7 @@ function making(maker: Maker) {
       return maker.entity(maker.usualTable(EntityType.VirtualEntity), properties);
     },
     load: (saved: SavedEntity, options: LoadOptions = {}) => maker.loaded(saved, { ...options }),
-    createMatch: () => maker.match(),
+    createMatch: (options: MatchOptions = {}) => maker.match(options),
     ...maker.colshapeClasses(),
   };
 }
@@ -111,7 +115,7 @@ function queries(world: World) {
   const { core } = world;
   type Filter = [types?: number, match?: Match];
   const area = (dimension: number, [types = 0, match = world.defaultMatch]: Filter): [Area] => [
-    { dimension, types, match: world.matchId(match) },
+    { dimension, types, match: world.matches.idOf(match) },
   ];
   return {
     getEntitiesInRange: (pos: Vector3Like, range: number, dimension = 0, ...only: Filter) =>

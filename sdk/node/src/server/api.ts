@@ -23,7 +23,7 @@ import type { liveSettings, ServerConfig } from "./config.js";
 import type { ConnectionRequest } from "./connections.js";
 import type { Entity, GameObject, Model, Ped, Rotation, Vehicle } from "./entity.js";
 import type { ObjectList } from "./lists.js";
-import type { Match } from "./match.js";
+import type { Match, MatchList, MatchOptions } from "./match.js";
 import type { Traffic } from "./native.js";
 import type { View } from "./play.js";
 import type { Player } from "./player.js";
@@ -103,7 +103,8 @@ type StreamChange = [playerId: number, entityId: number, entityType: EntityType]
 export interface ServerEvents {
   connectionQueueAdd: [request: ConnectionRequest];
   playerConnectDenied: [reason: string, code: ErrorCode, request: ConnectionRequest | null];
-  playerConnect: [player: AnyPlayer];
+  /** With `hasMoved` it has come from another server, with its fields and its metadata. */
+  playerConnect: [player: AnyPlayer, hasMoved: boolean];
   playerReady: [player: AnyPlayer];
   playerAway: [player: AnyPlayer, reason: string, code: ErrorCode];
   playerResume: [player: AnyPlayer];
@@ -120,6 +121,10 @@ export interface ServerEvents {
   playerDeath: [victim: AnyPlayer, killer: Entity | null, cause: unknown];
   playerDimensionChange: [player: AnyPlayer, oldDimension: number, newDimension: number];
   playerMatchChange: [player: AnyPlayer, match: Match];
+  playerMoveFailed: [player: AnyPlayer, match: Match, reason: AmbitError];
+  /** With `isRestart` it has run before, on a server that lost it. */
+  matchStart: [match: Match, isRestart: boolean];
+  matchStop: [match: Match, reason: string, code: ErrorCode];
   playerEnteringVehicle: SeatChange;
   playerEnteredVehicle: SeatChange;
   playerLeftVehicle: SeatChange;
@@ -157,6 +162,7 @@ type HandlerOf<Name extends string> = Name extends keyof ServerEvents
 type EventName = keyof ServerEvents | (string & {});
 
 type ClientHandler = Handler<[player: AnyPlayer]>;
+type ClusterHandler = Handler<[server: string]>;
 type Unsubscribe = () => void;
 type Emit<To extends unknown[]> = (...args: [...to: To, name: string, ...args: unknown[]]) => void;
 type Twins<Name extends string, To extends unknown[]> = Record<
@@ -199,7 +205,7 @@ export interface ServerAmbit
   readonly VirtualEntity: ObjectList<EntityOfType<"virtualEntity">>;
   readonly VirtualEntityGroup: ObjectList<VirtualEntityGroup>;
   readonly Colshape: ObjectList<Colshape>;
-  readonly Match: ObjectList<Match>;
+  readonly Match: MatchList;
   readonly classes: { readonly [C in ClassName]: ObjectList<EntityOf<C>> };
 
   on<Name extends EventName>(name: Name, handler: HandlerOf<Name>): Unsubscribe;
@@ -211,6 +217,12 @@ export interface ServerAmbit
   onClient(name: string, handler: ClientHandler): Unsubscribe;
   onceClient(name: string, handler: ClientHandler): Unsubscribe;
   offClient(name: string, handler: ClientHandler): void;
+  /** To every server of the cluster, this one included. Entities in it become null. */
+  emitCluster(name: string, ...args: unknown[]): void;
+  /** The handler gets the sender's name first. */
+  onCluster(name: string, handler: ClusterHandler): Unsubscribe;
+  onceCluster(name: string, handler: ClusterHandler): Unsubscribe;
+  offCluster(name: string, handler: ClusterHandler): void;
   /** Answers with what the handler returns or resolves to. A name has one handler. */
   onRpc(name: string, handler: ClientHandler): void;
   offRpc(name: string, handler?: ClientHandler): void;
@@ -238,7 +250,7 @@ export interface ServerAmbit
     saved: SavedEntity,
     options?: LoadOptions & Pick<CommonProperties, "match" | "group">,
   ): Entity;
-  createMatch(): Match;
+  createMatch(options?: MatchOptions): Match;
   /** Where players start. */
   readonly defaultMatch: Match;
 

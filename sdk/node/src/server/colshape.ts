@@ -2,7 +2,7 @@ import { BaseObjectType, EntityType, type Vector3Like } from "@ambit/client/shar
 import { Fixture, retire } from "./base-object.js";
 import { checkFlag, type Entity } from "./entity.js";
 import type { Match } from "./match.js";
-import type { Area } from "./native.js";
+import { unless, type Area } from "./native.js";
 import { state } from "./state.js";
 import type { World } from "./world.js";
 
@@ -55,7 +55,7 @@ export class Colshape extends Fixture {
   }
 
   set match(match: Match) {
-    this.#move("match", this[state].world.matchId(match));
+    this.#move("match", this[state].world.matches.idOf(match));
   }
 
   isPointIn(point: Vector3Like): boolean {
@@ -73,7 +73,8 @@ export class Colshape extends Fixture {
     const { world, phase } = this[state];
     if (phase !== "live") return;
     world.change((core) => {
-      core.destroy_colshape(this.#current);
+      // A match that a cluster has stopped has taken the core's with it.
+      unless("unknown_id", () => core.destroy_colshape(this.#current));
       retire(this, () => [this.id, this.#current].forEach((id) => world.colshapes.delete(id)));
     });
   }

@@ -1,4 +1,4 @@
-import { checkFunction } from "@ambit/client/shared";
+import { checkFunction, EntityType } from "@ambit/client/shared";
 import type { EntityOfType } from "./api.js";
 import type { Entity } from "./entity.js";
 import type { NativeEvent } from "./native-events.js";
@@ -25,6 +25,9 @@ interface ClientInfo extends Peer {
   readonly claims: Claims | null;
   isReady: boolean;
 }
+
+/** For a player that has arrived from another server ahead of its client. */
+const unknownPeer: Peer = { ip: "", transport: "quic" };
 
 /** How clients come in. */
 export interface Gate {
@@ -126,23 +129,25 @@ export class Connections {
   }
 
   /** A client that has come and gone before scripts could hear of it gets no object. */
-  admit(id: number, connection: number): void {
+  admit({ player: id, connection, status }: NativeEvent): void {
     const world = this.#world;
     this.#stopWaiting(connection);
     if (!world.core.exists(id)) return;
     const peer = this.#gate.peerOf(world, connection);
+    const hasMoved = status !== 0;
     // It has had no welcome, so it cannot resume.
-    if (!peer) return world.core.kick(id, "the connection was lost");
-    const player = world.adopt(world.players, id);
+    if (!peer && !hasMoved) return world.core.kick(id, "the connection was lost");
+    const player = hasMoved ? world.receive(world.players, id) : world.adopt(world.players, id);
     const claims = world.codec.decode(world.core.claims(id)) as Claims | null;
-    this.#clients.set(player.object, { ...peer, claims, isReady: false });
-    if (peer.transport === "gateway") player.record({ netOwnershipDisabled: true });
+    this.#clients.set(player.object, { ...(peer ?? unknownPeer), claims, isReady: false });
+    if (hasMoved) return this.#receiveCarried(player);
+    if (peer?.transport === "gateway") player.record({ netOwnershipDisabled: true });
     giveFullHealth(player);
     if (this.#gate.spawnSpread > 0) this.#scatter(player);
   }
 
   /** Only now is it among `Player.all`, so that no handler meets one that it has not greeted. */
-  announce(id: number): void {
+  announce({ player: id, status }: NativeEvent): void {
     const { events, players } = this.#world;
     const player = this.#world.stateOf(id);
     if (!player) return;
@@ -151,7 +156,7 @@ export class Connections {
       this.#unready.add(player);
     }
     events.local.emit("baseObjectCreate", player.object);
-    events.local.emit("playerConnect", player.object);
+    events.local.emit("playerConnect", player.object, status !== 0);
   }
 
   /** It may be back from another address, or by another transport. */
@@ -218,12 +223,28 @@ export class Connections {
     });
   }
 
+  #receiveCarried(entity: EntityState): void {
+    const world = this.#world;
+    world.vetoes.setFrozen(entity.id, entity.object.frozen);
+    for (const id of world.core.children(entity.id)) {
+      const table = world.tables[world.core.entity(id).classId];
+      const child = world.receive(table, id);
+      child.mayHaveParent = true;
+      table.add(child);
+      world.events.raise("baseObjectCreate", child.object);
+      this.#receiveCarried(child);
+    }
+  }
+
+  /** Also for any other entity that a cluster takes away. */
   #leave(id: number): void {
-    const player = this.#world.stateOf(id);
-    if (!player) return;
-    this.#world.depart(player);
-    this.#unready.delete(player);
-    player.reads = remainsOf(player);
+    const world = this.#world;
+    const entity = world.stateOf(id);
+    if (!entity) return;
+    world.depart(entity);
+    this.#unready.delete(entity);
+    entity.reads = remainsOf(entity);
+    if (entity.table.type !== EntityType.Player) world.events.last(() => world.announceRemoval(entity));
   }
 
   #offer(): void {

@@ -21,6 +21,7 @@ export class Events {
   );
   readonly #world: World;
   #queue: (() => void)[] = [];
+  readonly #last: (() => void)[] = [];
   #depth = 0;
   /** The kinds that are taken from the core, as bits; null when that is to be worked out again. */
   #wanted: number | null = null;
@@ -59,6 +60,11 @@ export class Events {
     this.#queue.push(work);
   }
 
+  /** From a hook: the work comes after the events that the core is raising. */
+  last(work: () => void): void {
+    this.#last.push(work);
+  }
+
   /** Queues what the core has, less the kinds that nobody listens to. */
   collect(): void {
     const world = this.#world;
@@ -67,12 +73,12 @@ export class Events {
       0,
     );
     const batch = world.core.take_events(this.#wanted);
-    if (!batch) return;
-    for (const event of readEvents(batch)) {
+    for (const event of batch ? readEvents(batch) : []) {
       const { arrive, deliver } = translations[event.kind];
       arrive?.(world, event);
       this.later(() => deliver(world, event));
     }
+    if (this.#last.length > 0) this.#queue = this.#queue.concat(this.#last.splice(0));
   }
 
   #deliver(): void {

@@ -10,7 +10,7 @@ export type { Claims, ConnectionRequest, Transport } from "./connections.js";
 export type { Entity, GameObject, Model, Occupant, Ped, Rotation, Vehicle } from "./entity.js";
 export type { ObjectList } from "./lists.js";
 export type { LogLevel, LogSink } from "./log.js";
-export type { Match } from "./match.js";
+export type { Match, MatchOptions } from "./match.js";
 export type { Addresses, Link, Outgoing, Traffic } from "./native.js";
 export type { Hit, View } from "./play.js";
 export type { Player } from "./player.js";

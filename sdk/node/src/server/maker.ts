@@ -8,7 +8,7 @@ import {
 } from "@ambit/client/shared";
 import { Colshape, shapes } from "./colshape.js";
 import type { Entity, Model, Rotation } from "./entity.js";
-import { Match } from "./match.js";
+import type { Match, MatchOptions } from "./match.js";
 import type { GroupInfo } from "./native.js";
 import { load, type LoadOptions, type SavedEntity } from "./saving.js";
 import { state, type EntityState } from "./state.js";
@@ -119,9 +119,9 @@ export class Maker {
     return this.#announce(new VirtualEntityGroup(this.#world, this.#made, info));
   }
 
-  match(): Match {
+  match(options: MatchOptions): Match {
     this.#scope.checkRunning();
-    return new Match(this.#world, this.#world.core.create_match(), this.#made);
+    return this.#world.matches.create(options, this.#made);
   }
 
   /** `ColshapeSphere` and the rest. */
@@ -156,7 +156,7 @@ export class Maker {
   #spawn(table: Table, properties: Properties): [EntityState, Properties] {
     const world = this.#world;
     const { match: given = world.defaultMatch, ...others } = properties;
-    const match = world.matchId(given);
+    const match = world.matches.idOf(given);
     const { classId } = table;
     if (table.type !== EntityType.VirtualEntity) {
       return [world.adopt(table, world.core.spawn(classId, match)), others];

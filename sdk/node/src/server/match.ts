@@ -1,30 +1,58 @@
-import { EntityType } from "@ambit/client/shared";
+import { AmbitError, checkText, EntityType, wrongType } from "@ambit/client/shared";
 import type { EntityOfType } from "./api.js";
 import { ScriptObject } from "./base-object.js";
 import type { Entity } from "./entity.js";
+import type { ObjectList } from "./lists.js";
+import { unless } from "./native.js";
 import { state } from "./state.js";
 import type { World } from "./world.js";
 
-/** A world of its own, with its own dimensions. */
+export interface MatchOptions {
+  /** It means the same on every server of a cluster. A match that has it already is reused. */
+  name?: string;
+  /** For the server that runs it: the map and the rules, say. At most 16 KiB. */
+  settings?: unknown;
+}
+
+export interface MatchList extends ObjectList<Match> {
+  /** Null if there is none. */
+  getByName(name: string): Match | null;
+}
+
+/** A world of its own, with its own dimensions. In a cluster it may be on another server. */
 export class Match extends ScriptObject<object> {
   readonly #world: World;
   readonly #id: number;
-  readonly #maker: Set<unknown> | undefined;
+  readonly #name: string;
 
-  constructor(world: World, id: number, maker?: Set<unknown>) {
+  constructor(world: World, id: number, name: string) {
     super();
     this.#world = world;
     this.#id = id;
-    this.#maker = maker?.add(this);
-    world.matches.set(id, this);
+    this.#name = name;
   }
 
+  /** It means nothing to another server. */
   get id(): number {
     return this.#id;
   }
 
+  /** Empty if it has none. In a cluster, all but the default match have one. */
+  get name(): string {
+    return this.#name;
+  }
+
   get valid(): boolean {
-    return this.#world.matches.has(this.#id);
+    return this.#world.matches.infoOf(this.#id) !== undefined;
+  }
+
+  /** Whether this server runs it. Only then does it have entities. */
+  get isHere(): boolean {
+    return this.#world.matches.infoOf(this.#id)?.isHere ?? false;
+  }
+
+  get settings(): unknown {
+    return this.#world.codec.decode(this.#world.core.match_info(this.#id).settings);
   }
 
   /** Players included, in no set order. */
@@ -44,14 +72,115 @@ export class Match extends ScriptObject<object> {
     // The core refuses this one.
     if (this === world.defaultMatch) return world.core.destroy_match(this.#id);
     world.change(() => {
-      for (const shape of world.colshapes.values()) if (shape.match === this) shape.destroy();
-      const inside = this.entities.filter(({ type }) => type !== EntityType.Player);
+      world.matches.destroyColshapes(this);
+      const inside = this.isHere ? this.entities : [];
       world.removing(
-        inside.map((entity) => entity[state]),
+        inside.filter(({ type }) => type !== EntityType.Player).map((entity) => entity[state]),
         (core) => core.destroy_match(this.#id),
       );
-      world.matches.delete(this.#id);
-      this.#maker?.delete(this);
+      world.matches.disown(this);
+    });
+  }
+}
+
+/** The objects for the core's matches. A cluster may have many, so each is made when it is met. */
+export class Matches {
+  readonly #world: World;
+  readonly #objects = new Map<number, Match>();
+  readonly #makers = new WeakMap<Match, Set<unknown>>();
+  #sweepAt = 64;
+  #isClosed = false;
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  /** Undefined if there is no such match. */
+  infoOf(id: number) {
+    if (this.#isClosed) return undefined;
+    return unless("unknown_match", () => this.#world.core.match_info(id));
+  }
+
+  /** With a `name`, it gives an object even for a match that has gone. */
+  get(id: number, name: string): Match;
+  get(id: number): Match | undefined;
+  get(id: number, name?: string): Match | undefined {
+    const known = this.#objects.get(id);
+    if (known) return known;
+    name ??= this.infoOf(id)?.name;
+    if (name === undefined) return undefined;
+    if (this.#objects.size >= this.#sweepAt) this.#sweep();
+    const match = new Match(this.#world, id, name);
+    this.#objects.set(id, match);
+    return match;
+  }
+
+  idOf(match: unknown): number {
+    if (!(match instanceof Match)) wrongType("match", "a match", match);
+    if (this.#objects.get(match.id) === match && !this.#isClosed) return match.id;
+    throw new AmbitError("unknown_match", `match ${match.id} does not exist`);
+  }
+
+  /** One that starts at once joins `maker`. A cluster's must outlive the server that made it. */
+  create(options: MatchOptions, maker: Set<unknown>): Match {
+    if (typeof options !== "object" || options === null) {
+      wrongType("the options", "an object", options);
+    }
+    const { name = "", settings = null } = options;
+    checkText("a match's name", name);
+    return this.#world.change((core) => {
+      const existing = name !== "" && this.named(name);
+      if (existing) return existing;
+      const match = this.get(core.open_match(name, this.#world.codec.encode(settings))) as Match;
+      if (match.isHere) this.#makers.set(match, maker.add(match));
+      return match;
+    });
+  }
+
+  named(name: string): Match | null {
+    checkText("a match's name", name);
+    const id = unless("unknown_match", () => this.#world.core.find_match(name));
+    return id === undefined ? null : (this.get(id) ?? null);
+  }
+
+  disown(match: Match): void {
+    this.#makers.get(match)?.delete(match);
+  }
+
+  destroyColshapes(match: Match): void {
+    for (const shape of this.#world.colshapes.values()) if (shape.match === match) shape.destroy();
+  }
+
+  list(): MatchList {
+    const ids = () => (this.#isClosed ? [] : this.#world.core.matches());
+    const all = () => ids().map((id) => this.get(id) as Match);
+    return {
+      get all() {
+        return all();
+      },
+      get count() {
+        return ids().length;
+      },
+      getByID: (id) => {
+        const isId = Number.isInteger(id) && id >= 0 && id < 2 ** 32;
+        return isId && this.infoOf(id) ? (this.get(id) as Match) : null;
+      },
+      getByName: (name) => this.named(name),
+      [Symbol.hasInstance]: (value): value is Match => value instanceof Match,
+    };
+  }
+
+  close(): void {
+    this.#isClosed = true;
+  }
+
+  /** It waits for the handlers that are due, which may be given a match that has just gone. */
+  #sweep(): void {
+    this.#sweepAt = Infinity;
+    queueMicrotask(() => {
+      const live = new Set(this.#isClosed ? [] : this.#world.core.matches());
+      for (const id of this.#objects.keys()) if (!live.has(id)) this.#objects.delete(id);
+      this.#sweepAt = 64 + live.size + this.#objects.size;
     });
   }
 }

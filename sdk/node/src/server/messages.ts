@@ -21,10 +21,11 @@ const refusalLogMilliseconds = 5000;
 
 const none = new Uint8Array(0);
 
-/** Events and calls, to and from clients. */
+/** Events and calls, to and from clients and other servers. */
 export class Messages {
   /** Apart from `ambit.on`, so that no client can raise one of the server's own events. */
   readonly fromClients = new Emitter();
+  readonly fromServers = new Emitter();
   readonly handlers = new RpcHandlers();
   readonly #world: World;
   readonly #pending = new PendingCalls();
@@ -58,6 +59,17 @@ export class Messages {
   toStreaming(entity: Entity, name: string, args: unknown[], delivery: number): void {
     const id = this.#world.requireId(entity);
     this.#send(name, args, (bytes) => this.#world.core.emit_streaming(id, name, bytes, delivery));
+  }
+
+  toCluster(name: string, args: unknown[]): void {
+    checkText("an event's name", name);
+    this.#world.change((core) => core.emit_cluster(name, this.#world.codec.lend(args)));
+  }
+
+  receiveFromCluster({ name, args = none, value = none }: NativeEvent): void {
+    const { codec } = this.#world;
+    if (!this.fromServers.has(name)) return;
+    this.fromServers.emit(name, codec.decode(value), ...codec.decodeArgs(args));
   }
 
   call(player: number, name: string, args: unknown[]): Promise<unknown> {

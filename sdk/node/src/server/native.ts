@@ -56,6 +56,7 @@ export type NativeConfig = {
 } & { size: number };
 
 export interface Standing {
+  classId: number;
   dimension: number;
   match: number;
   netOwner: number;
@@ -168,7 +169,11 @@ export interface Calls extends Reads {
   set_visible(entity: number, field: number, visible: boolean): void;
   set_visible_to(entity: number, field: number, player: number, visibility: number): void;
 
-  create_match(): number;
+  open_match(name: string, settings: Uint8Array): number;
+  find_match(name: string): number;
+  match_info(match: number): { name: string; settings: Uint8Array; isHere: boolean };
+  matches(): number[];
+  emit_cluster(name: string, args: Uint8Array): void;
   destroy_match(match: number): void;
   join_match(player: number, match: number): void;
   match_entities(match: number): number[];

@@ -144,7 +144,7 @@ export class Player extends WithLocalMetadata {
 
   joinMatch(match: Match): void {
     const { world, id } = this[state];
-    world.change((core) => core.join_match(id, world.matchId(match)));
+    world.change((core) => core.join_match(id, world.matches.idOf(match)));
   }
 
   leaveMatch(): void {

@@ -73,8 +73,8 @@ export const translations: readonly Translation[] = [
   { wanted: always, deliver: (world, event) => world.connections.queue(event) },
   {
     wanted: always,
-    arrive: (world, { player, connection }) => world.connections.admit(player, connection),
-    deliver: (world, { player }) => world.connections.announce(player),
+    arrive: (world, event) => world.connections.admit(event),
+    deliver: (world, event) => world.connections.announce(event),
   },
   { wanted: always, deliver: (world, event) => world.connections.end(event) },
   { wanted: always, deliver: (world, event) => world.connections.deny(event) },
@@ -130,4 +130,24 @@ export const translations: readonly Translation[] = [
       ? [leaver, null, [codec.decode(value)]]
       : [leaver, name, args ? codec.decodeArgs(args) : []];
   }),
+  named(["matchStart"], (world, { match, name, status }) => {
+    const started = world.matches.get(match, name);
+    return started.isHere && [started, status !== 0];
+  }),
+  {
+    ...named(["matchStop"], (world, event) => {
+      const { message, code } = reasonOf(event);
+      return [world.matches.get(event.match, event.name), message, code];
+    }),
+    wanted: always,
+    arrive: (world, { match, name }) => {
+      const stopped = world.matches.get(match, name);
+      world.events.later(() => world.matches.destroyColshapes(stopped));
+    },
+  },
+  named(["playerMoveFailed"], (world, event) => {
+    const player = world.entityOf(event.player);
+    return player && [player, world.matches.get(event.match, event.name), reasonOf(event)];
+  }),
+  { wanted: always, deliver: (world, event) => world.messages.receiveFromCluster(event) },
 ];

@@ -1,4 +1,4 @@
-import { AmbitError, Codec, EntityType, wrongType, type EntityTable } from "@ambit/client/shared";
+import { Codec, EntityType, wrongType, type EntityTable } from "@ambit/client/shared";
 import { ScriptObject } from "./base-object.js";
 import { defineClass, type EntityClass } from "./classes.js";
 import type { Colshape } from "./colshape.js";
@@ -8,7 +8,7 @@ import { Entity } from "./entity.js";
 import { Events } from "./events.js";
 import type { Clock } from "./fields.js";
 import type { Log } from "./log.js";
-import { Match } from "./match.js";
+import { Matches, type Match } from "./match.js";
 import { Messages } from "./messages.js";
 import { callsOn, type Calls, type NativeClass } from "./native.js";
 import { Play } from "./play.js";
@@ -32,8 +32,8 @@ export class World implements EntityTable<Entity> {
   /** By class, for the entities that scripts make. */
   readonly tables: readonly Table[];
   readonly players: Table;
-  readonly matches = new Map<number, Match>();
-  readonly defaultMatch: Match = new Match(this, 0);
+  readonly matches: Matches = new Matches(this);
+  readonly defaultMatch: Match = this.matches.get(0, "");
   readonly groups = new Map<number, VirtualEntityGroup>();
   /** By group. */
   readonly members = new Map<number, Set<EntityState>>();
@@ -119,12 +119,6 @@ export class World implements EntityTable<Entity> {
     return this.idOf(value) ?? wrongType(subject, "an entity", value);
   }
 
-  matchId(match: unknown): number {
-    if (!(match instanceof Match)) wrongType("match", "a match", match);
-    if (this.matches.get(match.id) === match) return match.id;
-    throw new AmbitError("unknown_match", `match ${match.id} does not exist`);
-  }
-
   stateOf(id: number): EntityState | undefined {
     return this.#entities.get(id);
   }
@@ -139,10 +133,16 @@ export class World implements EntityTable<Entity> {
 
   // ---- Lives ----
 
-  /** Makes the object for a new entity. */
-  adopt(table: Table, id: number): EntityState {
+  /** Makes the object for an entity that has come with its state from another server. */
+  receive(table: Table, id: number): EntityState {
     const entity = new EntityState(table, id, this.#classes.get(table) as EntityClass);
     this.#entities.set(id, entity);
+    return entity;
+  }
+
+  /** Makes the object for a new entity. */
+  adopt(table: Table, id: number): EntityState {
+    const entity = this.receive(table, id);
     traitField(table, "visible")?.write(entity, true);
     traitField(table, "collision")?.write(entity, true);
     return entity;
@@ -204,6 +204,6 @@ export class World implements EntityTable<Entity> {
     for (const fixture of [...this.groups.values(), ...this.colshapes.values()]) {
       fixture[state].phase = "gone";
     }
-    this.matches.clear();
+    this.matches.close();
   }
 }

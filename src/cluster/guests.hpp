@@ -1,0 +1,56 @@
+// Players that are this server's to unpack, and their tickets until a client has played them.
+#pragma once
+
+#include <deque>
+#include <list>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "cluster/ticket.hpp"
+#include "server/border.hpp"
+
+namespace ambit::cluster {
+
+class Guests {
+public:
+    struct Guest {
+        Ticket ticket;
+        Data luggage;
+        /// Empty for match 0, where it also goes if this one is no longer here.
+        std::string match;
+        /// Null while its client is elsewhere.
+        ConnectionId connection;
+        /// If it has come back: its `move_failed`, with no player yet.
+        std::optional<ServerEvent> failure{};
+    };
+
+    /// The border must outlive this.
+    explicit Guests(server::Border& border) : border_(&border) {}
+
+    void add(Guest guest) { waiting_.push_back(std::move(guest)); }
+    /// Whether the ticket is a guest's. If so, `poll` deals with the connection.
+    bool hold(const Ticket& ticket, ConnectionId connection);
+    void poll(Time now);
+    /// Whoever is unpacked from now on leaves at once, so that the game saves them.
+    void close_doors() { is_closed_ = true; }
+
+private:
+    struct Unpacked {
+        std::string signature;
+        EntityId player;
+    };
+
+    bool unpack(Guest& guest, Time now);
+
+    server::Border* border_;
+    /// It is empty unless the server has no ids free.
+    std::list<Guest> waiting_;
+    /// By move, and oldest first. A client may have missed its welcome.
+    std::unordered_map<std::string, Unpacked> unpacked_;
+    std::deque<std::pair<Time, std::string>> unpacked_at_;
+    std::vector<std::pair<ConnectionId, EntityId>> latecomers_;
+    bool is_closed_ = false;
+};
+
+}  // namespace ambit::cluster
