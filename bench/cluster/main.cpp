@@ -86,14 +86,16 @@ std::vector<double> measure_gaps(std::list<Bot>& bots, std::size_t moves) {
     const auto after_a_stay = [&] { return Clock::now() + 1s + 1ms * (random() % 4000); };
     for (Bot& bot : bots) bot.next_request = after_a_stay();
     // A game at 60 frames a second.
-    for (auto frame = Clock::now(); gaps.size() < moves; std::this_thread::sleep_until(frame += 16'667us)) {
+    for (auto frame = Clock::now(); gaps.size() < moves;
+         std::this_thread::sleep_until(frame += 16'667us)) {
         for (Bot& bot : bots) {
             Client& client = bot.host.client();
             bot.host.poll();
             while (const auto event = client.next_event())
                 bot.is_moving = bot.is_moving || event->kind == ClientEvent::Kind::connection_lost;
             if (client.state() == ClientState::closed) abort_with(client.close_reason());
-            const bool plays = client.state() == ClientState::connected && client.contains(client.player());
+            const bool plays =
+                client.state() == ClientState::connected && client.contains(client.player());
             if (plays && std::exchange(bot.is_moving, false)) {
                 gaps.push_back(Milliseconds(Clock::now() - bot.last_frame).count());
                 bot.next_request = after_a_stay();
@@ -156,17 +158,17 @@ int run(const Options& options) {
     std::vector<double> gaps;
     const auto [moves_s, moves_us] = cost_of([&] { gaps = measure_gaps(bots, options.moves); });
     const auto moves = static_cast<double>(gaps.size());
-    std::printf("moves: %.0f by %zu bots, %.0f a second, %d failed; NATS spends %.0f us on each\n", moves,
-                bots.size(), moves / moves_s, tally.moves_failed.load(), moves_us / moves);
-    std::printf("gap: median %.0f ms, 99th percentile %.0f ms, longest %.0f ms\n", gaps[gaps.size() / 2],
-                gaps[gaps.size() * 99 / 100], gaps.back());
+    std::printf("moves: %.0f by %zu bots, %.0f a second, %d failed; NATS spends %.0f us on each\n",
+                moves, bots.size(), moves / moves_s, tally.moves_failed.load(), moves_us / moves);
+    std::printf("gap: median %.0f ms, 99th percentile %.0f ms, longest %.0f ms\n",
+                gaps[gaps.size() / 2], gaps[gaps.size() * 99 / 100], gaps.back());
     bots.clear();
 
     constexpr int event_count = 300;
     const double events_us = cost_of([&] {
-        tally.events_to_emit = event_count;
-        wait_for(tally.events_heard, event_count * server_count);
-    }).second;
+                                 tally.events_to_emit = event_count;
+                                 wait_for(tally.events_heard, event_count * server_count);
+                             }).second;
     std::printf("events: NATS spends %.0f us on each batch\n", events_us / event_count);
     const auto [burst_s, burst_us] = cost_of([&] {
         tally.matches_to_make = burst_count;
@@ -182,7 +184,8 @@ int run(const Options& options) {
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
     Options options;
     CLI::App app("Times moves between three servers, and what NATS spends");
-    app.add_option("URL", options.url, "Of a nats-server with JetStream and no buckets")->required();
+    app.add_option("URL", options.url, "Of a nats-server with JetStream and no buckets")
+        ->required();
     app.add_option("PID", options.nats, "Its process")->required();
     app.add_option("--bots", options.bots)->check(CLI::Range(1, 3000));
     app.add_option("--moves", options.moves)->check(CLI::Range(1, 1'000'000));

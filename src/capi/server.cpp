@@ -181,7 +181,8 @@ ambit_status ambit_server_open_match(ambit_server* server, ambit_text name, ambi
                                      ambit_match* match) {
     MatchOptions options;
     if (const ambit_status status = from_c(name, options.name)) return status;
-    if (const ambit_status status = settings.size == 0 ? AMBIT_OK : from_c(settings, options.settings))
+    if (const ambit_status status =
+            settings.size == 0 ? AMBIT_OK : from_c(settings, options.settings))
         return status;
     return give(match, server, &Server::create_match, options);
 }

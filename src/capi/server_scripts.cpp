@@ -6,12 +6,15 @@
 namespace ambit::capi {
 namespace {
 
-static_assert(AMBIT_SERVER_EVENT_CLUSTER_EVENT == static_cast<int>(ServerEvent::Kind::cluster_event));
+static_assert(AMBIT_SERVER_EVENT_CLUSTER_EVENT ==
+              static_cast<int>(ServerEvent::Kind::cluster_event));
 
 bool has_reason(const ServerEvent& event) {
     using enum ServerEvent::Kind;
-    if (event.kind == player_connect || event.kind == match_start) return event.reason.code != Errc::closed;
-    return event.kind == match_stop || event.kind == move_failed || event.kind == player_disconnect || event.kind == connect_denied ||
+    if (event.kind == player_connect || event.kind == match_start)
+        return event.reason.code != Errc::closed;
+    return event.kind == match_stop || event.kind == move_failed ||
+           event.kind == player_disconnect || event.kind == connect_denied ||
            event.kind == player_away || event.kind == update_refused ||
            event.kind == message_refused || (event.kind == call_result && !event.value);
 }
@@ -196,7 +199,8 @@ ambit_status ambit_server_set_leave_hook(ambit_server* server, ambit_leave_hook 
     return run(server, install_parting_hook<&Server::set_leave_hook>, hook, user);
 }
 
-ambit_status ambit_server_set_removal_hook(ambit_server* server, ambit_leave_hook hook, void* user) {
+ambit_status ambit_server_set_removal_hook(ambit_server* server, ambit_leave_hook hook,
+                                           void* user) {
     return run(server, install_parting_hook<&Server::set_removal_hook>, hook, user);
 }
 

@@ -19,16 +19,19 @@ Result<ClusterConfig> find_cluster(const ClusterOptions& options) {
     const auto settings = load_server_settings(options.dir);
     if (!settings) return settings.error();
     if (!settings->listen.cluster.url.empty()) return settings->listen.cluster;
-    return Error{Errc::bad_config,
-                 (options.dir / "server.toml").string() + " has no [cluster]; add one, or give --url"};
+    return Error{Errc::bad_config, (options.dir / "server.toml").string() +
+                                       " has no [cluster]; add one, or give --url"};
 }
 
 Table or_null(const std::string& text) { return text.empty() ? Table() : Table(text); }
 
 Table tables_of(const ClusterStatus& status) {
-    Table all{{"servers", Table::array()}, {"matches", Table::array()}, {"players", Table::array()}};
+    Table all{
+        {"servers", Table::array()}, {"matches", Table::array()}, {"players", Table::array()}};
     for (const ClusterStatus::Server& server : status.servers) {
-        const char* state = !server.has_answered ? "silent" : server.is_draining ? "draining" : "up";
+        const char* state = !server.has_answered ? "silent"
+                            : server.is_draining ? "draining"
+                                                 : "up";
         all["servers"].push_back({{"name", server.name},
                                   {"address", server.address},
                                   {"state", state},
@@ -68,7 +71,8 @@ void print_table(const std::string& title, const Table& records) {
     }
     std::vector<std::size_t> widths(rows.front().size());
     for (const auto& row : rows) {
-        for (std::size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+        for (std::size_t i = 0; i + 1 < row.size(); ++i)
+            widths[i] = std::max(widths[i], row[i].size());
     }
     for (const auto& row : rows) {
         for (std::size_t i = 0; i < row.size(); ++i) fmt::print("  {:<{}}", row[i], widths[i]);
@@ -95,8 +99,9 @@ Status drain(const ClusterOptions& options) {
     const Result<ClusterConfig> cluster = find_cluster(options);
     if (!cluster) return cluster.error();
     if (Status done = drain_server(*cluster, options.server, !options.undo); !done) return done;
-    fmt::print("{} {}\n", options.server,
-               options.undo ? "takes new matches again" : "keeps its matches, and gets no new ones");
+    fmt::print(
+        "{} {}\n", options.server,
+        options.undo ? "takes new matches again" : "keeps its matches, and gets no new ones");
     return {};
 }
 

@@ -55,7 +55,8 @@ void Console::log(const ServerEvent& event) {
     switch (event.kind) {
         case Kind::player_connect: return detail("joined");
         case Kind::player_disconnect:
-            return log(event.reason.code == Errc::closed || event.reason.code == Errc::stopped || event.reason.code == Errc::moved
+            return log(event.reason.code == Errc::closed || event.reason.code == Errc::stopped ||
+                               event.reason.code == Errc::moved
                            ? spdlog::level::debug
                            : spdlog::level::warn,
                        fmt::format("player {} left: {}", player, describe(event.reason)));

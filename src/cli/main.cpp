@@ -94,7 +94,8 @@ CLI::App* add_token(CLI::App& app, ambit::cli::TokenOptions& options) {
 
 /// Gives `status` and `drain`.
 std::pair<CLI::App*, CLI::App*> add_cluster(CLI::App& app, ambit::cli::ClusterOptions& options) {
-    CLI::App* cluster = app.add_subcommand("cluster", "Look after a cluster")->require_subcommand(1);
+    CLI::App* cluster =
+        app.add_subcommand("cluster", "Look after a cluster")->require_subcommand(1);
     CLI::App* status = cluster->add_subcommand("status", "List its servers, matches and players");
     status->add_flag("--json", options.json, "Print them as JSON");
     CLI::App* drain =
@@ -102,8 +103,8 @@ std::pair<CLI::App*, CLI::App*> add_cluster(CLI::App& app, ambit::cli::ClusterOp
     drain->add_option("NAME", options.server, "The server's name or address")->required();
     drain->add_flag("--undo", options.undo, "Instead, let it have new matches again");
     for (CLI::App* command : {status, drain}) {
-        CLI::Option* dir = command->add_option(
-            "DIR", options.dir, "The folder of any of its servers; . by default");
+        CLI::Option* dir = command->add_option("DIR", options.dir,
+                                               "The folder of any of its servers; . by default");
         command->add_option("--url", options.url, "Instead, the URL of its NATS")
             ->option_text("URL")
             ->excludes(dir);

@@ -68,7 +68,8 @@ bool Client::Impl::would_reconnect(const Error& reason) const {
     // A server that has just restarted may be swamped.
     const bool busy = reason.code == Errc::full || reason.code == Errc::rate_limited;
     return reason.code == Errc::timed_out || reason.code == Errc::network ||
-           reason.code == Errc::stopped || reason.code == Errc::moved || (busy && state == ClientState::reconnecting);
+           reason.code == Errc::stopped || reason.code == Errc::moved ||
+           (busy && state == ClientState::reconnecting);
 }
 
 void Client::Impl::disconnect(Error reason) {

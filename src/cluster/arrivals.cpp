@@ -39,10 +39,12 @@ void Arrivals::take_reserve(const Data& message, Time now) {
         const Server& server = border_->server();
         const std::uint32_t limit = server.config().max_players;
         if (server.players().size() + arrivals_.size() >= limit) {
-            return refuse(origin, move,
-                          {Errc::full, "the match's server is full: maxPlayers is " + std::to_string(limit)});
+            return refuse(
+                origin, move,
+                {Errc::full, "the match's server is full: maxPlayers is " + std::to_string(limit)});
         }
-        arrivals_[move] = {origin, text_at(message, "match"), now + journey_time_max + settling_time};
+        arrivals_[move] = {origin, text_at(message, "match"),
+                           now + journey_time_max + settling_time};
         border_->expect_players(arrivals_.size());
     }
     const protocol::Way way{directions_(), sign(origin, move).text()};

@@ -73,8 +73,9 @@ void Broadcast::take(const Entry& entry) {
     const Time now = net::now();
     const std::string process = entry.key.substr(0, dot);
     if (!senders_.contains(process)) {
-        std::erase_if(senders_,
-                      [&](const auto& old) { return now - old.second.heard_at > 2 * event_memory; });
+        std::erase_if(senders_, [&](const auto& old) {
+            return now - old.second.heard_at > 2 * event_memory;
+        });
     }
     Sender& sender = senders_[process];
     sender.heard_at = now;

@@ -31,7 +31,8 @@ void Departures::send(EntityId player, MatchId match, Time now) {
     }
     MatchInfo info = *border_->server().match_info(match);
     if (info.is_here) return;
-    departures_[bound_[player] = new_id()] = {player, match, std::move(info.name), now + offer_wait_max};
+    departures_[bound_[player] = new_id()] = {player, match, std::move(info.name),
+                                              now + offer_wait_max};
 }
 
 void Departures::poll(Time now) {
@@ -54,10 +55,12 @@ void Departures::advance(Place place, Time now) {
             if (now >= departure.retry_at) ask(place, now);
             return;
         case Stage::directed:
-            if (is_late) fail(place, {Errc::timed_out, "the client did not get to the match's server"});
+            if (is_late)
+                fail(place, {Errc::timed_out, "the client did not get to the match's server"});
             return;
         case Stage::packed:
-            if (is_late) reclaim(place, {Errc::timed_out, "the match's server did not take the player"});
+            if (is_late)
+                reclaim(place, {Errc::timed_out, "the match's server did not take the player"});
             return;
         case Stage::reclaiming:
             if (now < departure.retry_at) return;
@@ -80,7 +83,8 @@ void Departures::ask(Place place, Time now) {
     departure.retry_wait = std::clamp(departure.retry_wait * 2, first_retry, move_retry);
     departure.retry_at = now + departure.retry_wait;
     departure.destination = host->process;
-    link_->send(host->process, "reserve", {{"move", place->first}, {"match", departure.match_name}});
+    link_->send(host->process, "reserve",
+                {{"move", place->first}, {"match", departure.match_name}});
 }
 
 void Departures::take_offer(const Data& message, Time now) {

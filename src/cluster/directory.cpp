@@ -29,8 +29,8 @@ const Directory::Server* Directory::find_run(const std::string& run) const {
 }
 
 bool Directory::has_process(const std::string& process) const {
-    return std::ranges::any_of(servers_,
-                               [&](const auto& server) { return server.second.process == process; });
+    return std::ranges::any_of(
+        servers_, [&](const auto& server) { return server.second.process == process; });
 }
 
 bool Directory::is_steward(const std::string& run, Time now) const {

@@ -37,7 +37,8 @@ bool Guests::unpack(Guest& guest, Time now) {
     const MatchId match = is_here ? *found : MatchId();
     const Error reason{Errc::moved, guest.failure ? "the player has come back from a move"
                                                   : "the player has come from another server"};
-    const EntityId player = cluster::unpack(*border_, guest.luggage, guest.connection, match, reason);
+    const EntityId player =
+        cluster::unpack(*border_, guest.luggage, guest.connection, match, reason);
     if (!player) return false;
     if (!guest.failure && !is_here) {
         guest.failure = {.kind = ServerEvent::Kind::move_failed,
@@ -45,8 +46,8 @@ bool Guests::unpack(Guest& guest, Time now) {
                          .match = found ? *found : MatchId(),
                          .name = guest.match};
     }
-    ServerEvent outcome =
-        guest.failure.value_or(ServerEvent{.kind = ServerEvent::Kind::match_change, .match = match});
+    ServerEvent outcome = guest.failure.value_or(
+        ServerEvent{.kind = ServerEvent::Kind::match_change, .match = match});
     outcome.player = player;
     border_->raise(std::move(outcome));
     if (is_closed_) server.dismiss_away({Errc::stopped, "the server has stopped"});

@@ -42,7 +42,8 @@ void Lease::poll(Time now) {
     bury_the_dead(now);
     // By then every watcher has seen a tombstone, or has had to start afresh. The steward is first.
     const bool is_steward = directory_->is_steward(run_, now);
-    for (const Entry& tombstone : directory_->take_tombstones(length_ * (is_steward ? 2 : 4), now)) {
+    for (const Entry& tombstone :
+         directory_->take_tombstones(length_ * (is_steward ? 2 : 4), now)) {
         if (is_steward) link_->purge(tombstone);
     }
 }

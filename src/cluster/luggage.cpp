@@ -44,12 +44,14 @@ Data pack(const server::Border& border, const std::vector<EntityId>& party) {
                                          {"seat", *server.seat(entity)},
                                          {"offset", Data::list({offset.x, offset.y, offset.z})}}));
     }
-    return Data::object({{"claims", *server.claims(party.front())}, {"entities", Data::list(entities)}});
+    return Data::object(
+        {{"claims", *server.claims(party.front())}, {"entities", Data::list(entities)}});
 }
 
 Status check_luggage(const Server& server, const Data& luggage) {
     const Data::List entities = luggage["entities"].items();
-    if (entities.empty() || text_at(entities.front()["saved"], "class") != server.config().player_class)
+    if (entities.empty() ||
+        text_at(entities.front()["saved"], "class") != server.config().player_class)
         return Error{Errc::unknown_class, "the two servers have different player classes"};
     for (const Data& item : entities) {
         const Result<ClassId> class_id = check_saved(server.schema(), item["saved"]);

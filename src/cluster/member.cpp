@@ -98,7 +98,8 @@ public:
         if (guests_.hold(ticket, connection) || arrivals_.hold(ticket, connection, notes_taken))
             return true;
         if (ticket.origin == link_->self()) return departures_.take_back(ticket, connection);
-        // A new player here would be a second one, for as long as the origin may be keeping its own.
+        // A new player here would be a second one, for as long as the origin may be keeping its
+        // own.
         if (directory_.has_process(ticket.origin))
             return try_elsewhere("the client's own server is still in the cluster");
         return false;
@@ -119,7 +120,8 @@ private:
     void stop_if_lapsed() {
         lease_.check(net::now());
         if (const std::size_t count = placement_.stop_lapsed(); count > 0)
-            host_.log("could not renew the lease in time, and so stopped " + std::to_string(count) + " matches");
+            host_.log("could not renew the lease in time, and so stopped " + std::to_string(count) +
+                      " matches");
     }
 
     void take(const Data& message) {
@@ -130,13 +132,15 @@ private:
         if (kind == "fetch") return departures_.take_fetch(message, now);
         if (kind == "luggage") return arrivals_.take_luggage(message, now);
         if (kind == "settled") return departures_.take_settled(message, now);
-        if (kind == "report") return report_players(border_.server(), *link_, text_at(message, "from"));
+        if (kind == "report")
+            return report_players(border_.server(), *link_, text_at(message, "from"));
         if (kind == "refusal") {
             arrivals_.take_refusal(message);
             departures_.take_refusal(message);
         } else if (kind == "drain") {
             is_draining_ = flag_at(message, "draining");
-            host_.log(is_draining_ ? "draining: no new match will be placed here" : "no longer draining");
+            host_.log(is_draining_ ? "draining: no new match will be placed here"
+                                   : "no longer draining");
             lease_.announce_soon();
         }
     }
@@ -159,7 +163,8 @@ private:
 
 }  // namespace
 
-Result<std::unique_ptr<Member>> join(Server& server, const ClusterConfig& config, const Host& host) {
+Result<std::unique_ptr<Member>> join(Server& server, const ClusterConfig& config,
+                                     const Host& host) {
     if (!protocol::way_in(protocol::data_of({host.directions()})))
         return Error{Errc::bad_config, "[cluster]: address and publicUrl must be plain text"};
     auto link = Link::open(config);

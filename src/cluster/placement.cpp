@@ -80,9 +80,11 @@ void Placement::settle(const std::string& name, Time now) {
     if (record == nullptr) {
         const auto listed = listed_.find(name);
         if (listed == listed_.end() || writes_.contains(name)) return;
-        return write(name, MatchRecord{.birth = listed->second.birth,
-                                       .run = least_loaded(now),
-                                       .settings = border_->server().match_info(listed->second.id)->settings});
+        return write(
+            name,
+            MatchRecord{.birth = listed->second.birth,
+                        .run = least_loaded(now),
+                        .settings = border_->server().match_info(listed->second.id)->settings});
     }
     // The name is free only once the match cannot be running.
     if (record->run == lease_->run() || lease_->is_buried(record->run)) {

@@ -22,7 +22,8 @@ std::string text_at(const Data& object, std::string_view key) {
 }
 
 std::uint64_t number_at(const Data& object, std::string_view key) {
-    return static_cast<std::uint64_t>(std::max<std::int64_t>(object[key].as_integer().value_or(0), 0));
+    return static_cast<std::uint64_t>(
+        std::max<std::int64_t>(object[key].as_integer().value_or(0), 0));
 }
 
 bool flag_at(const Data& object, std::string_view key) {

@@ -43,12 +43,14 @@ std::map<std::string, Answer> ask_for_players(Operator& self) {
     self.link->listen(
         [&](const Data& message) {
             Answer& answer = answers[text_at(message, "from")];
-            for (Data& player : message["players"].items()) answer.players.push_back(std::move(player));
+            for (Data& player : message["players"].items())
+                answer.players.push_back(std::move(player));
             answer.is_whole = flag_at(message, "last");
         },
         [](const std::string& /*line*/) {});
     for (const auto& [run, server] : self.directory.servers()) {
-        if (answers.try_emplace(server.process).second) self.link->send(server.process, "report", {});
+        if (answers.try_emplace(server.process).second)
+            self.link->send(server.process, "report", {});
     }
     self.link->wait(answer_wait, [&] {
         return std::ranges::all_of(answers, [](const auto& one) { return one.second.is_whole; });
@@ -69,13 +71,15 @@ ClusterStatus::Player player_in(const Data& listed, const std::string& server) {
 void report_players(const Server& server, Link& link, const std::string& asker) {
     Data::List page;
     const auto send = [&](bool is_last) {
-        link.send(asker, "players", {{"last", is_last}, {"players", Data::list(std::exchange(page, {}))}});
+        link.send(asker, "players",
+                  {{"last", is_last}, {"players", Data::list(std::exchange(page, {}))}});
     };
     for (const EntityId player : server.players()) {
         const Data subject = (*server.claims(player))["sub"];
         const std::string text = subject.is_null() ? "" : subject.to_string();
-        page.push_back(Data::list({player.number(), wire::printable(subject.as_text().value_or(text), 128),
-                                   server.match_info(*server.match_of(player))->name}));
+        page.push_back(
+            Data::list({player.number(), wire::printable(subject.as_text().value_or(text), 128),
+                        server.match_info(*server.match_of(player))->name}));
         if (page.size() == players_per_message) send(false);
     }
     send(true);
@@ -98,7 +102,8 @@ Result<ClusterStatus> cluster_status(const ClusterConfig& config) {
         status.servers.push_back(
             {.name = server.name,
              .address = cluster::address_of(server.directions),
-             .players = answer.is_whole ? static_cast<std::uint32_t>(answer.players.size()) : server.players,
+             .players = answer.is_whole ? static_cast<std::uint32_t>(answer.players.size())
+                                        : server.players,
              .max_players = server.max_players,
              .matches = static_cast<std::uint32_t>(directory.count_placed_on(run)),
              .is_draining = server.is_draining,
@@ -109,9 +114,11 @@ Result<ClusterStatus> cluster_status(const ClusterConfig& config) {
     for (const auto& [name, match] : directory.matches()) {
         const cluster::Directory::Server* server = directory.find_run(match.run);
         if (!match.is_ending)
-            status.matches.push_back({name, server == nullptr ? "" : server->name, players_in[name]});
+            status.matches.push_back(
+                {name, server == nullptr ? "" : server->name, players_in[name]});
     }
-    std::ranges::sort(status.servers, {}, [](const auto& it) { return std::tie(it.name, it.address); });
+    std::ranges::sort(status.servers, {},
+                      [](const auto& it) { return std::tie(it.name, it.address); });
     std::ranges::sort(status.matches, {}, &ClusterStatus::Match::name);
     std::ranges::sort(status.players, {},
                       [](const auto& it) { return std::tie(it.server, it.match, it.id); });
@@ -130,7 +137,8 @@ Status drain_server(const ClusterConfig& config, std::string_view server, bool d
         const std::string its_address = cluster::address_of(record.directions);
         if (record.name != server && its_address != server) continue;
         if (!address.empty() && address != its_address)
-            return Error{Errc::unknown_id, "several servers are called " + quoted + "; give an address"};
+            return Error{Errc::unknown_id,
+                         "several servers are called " + quoted + "; give an address"};
         address = its_address;
         runs.push_back(run);
     }
@@ -141,7 +149,8 @@ Status drain_server(const ClusterConfig& config, std::string_view server, bool d
         const cluster::Directory::Server* record = directory.find_run(run);
         return record != nullptr && record->is_draining == draining;
     };
-    if ((*self)->link->wait(cluster::answer_wait, [&] { return std::ranges::any_of(runs, has_obeyed); }))
+    if ((*self)->link->wait(cluster::answer_wait,
+                            [&] { return std::ranges::any_of(runs, has_obeyed); }))
         return {};
     return Error{Errc::timed_out, "the server " + quoted + " did not answer"};
 }

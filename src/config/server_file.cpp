@@ -175,7 +175,8 @@ ClusterConfig read_cluster(const Entry& section) {
     auto cluster = read_table<ClusterConfig>(table);
     const Status valid = validate(cluster);
     if (valid) return cluster;
-    if (const Entry* entry = table.find(key_blamed_by(valid.error()))) entry->fail(valid.error().message);
+    if (const Entry* entry = table.find(key_blamed_by(valid.error())))
+        entry->fail(valid.error().message);
     section.fail("[cluster]: " + valid.error().message);
 }
 
@@ -281,7 +282,9 @@ ServerSettings read_settings(const fs::path& dir) {
     ClusterConfig& cluster = file.listen.cluster;
     for (fs::path* given :
          {&file.listen.certificate_file, &file.listen.key_file, &file.listen.token_key_file,
-          &file.listen.public_dir, &file.resources_dir, &cluster.password_file, &cluster.token_file, &cluster.credentials_file, &cluster.ca_file, &cluster.certificate_file, &cluster.key_file}) {
+          &file.listen.public_dir, &file.resources_dir, &cluster.password_file, &cluster.token_file,
+          &cluster.credentials_file, &cluster.ca_file, &cluster.certificate_file,
+          &cluster.key_file}) {
         if (!given->empty()) *given = dir / *given;
     }
     check_public_dir(path, table, file.listen.public_dir);

@@ -23,7 +23,8 @@ Result<Directions> advertised_address(const ListenConfig& config, const net::Add
     const bool has_port = colon != std::string::npos && !address.ends_with(']');
     const std::string name = net::host_of_url("quic://" + address);
     if (name.empty() || address.find('/') != std::string::npos ||
-        (has_port && !absl::SimpleAtoi(address.substr(colon + 1), &port)) || port == 0 || port > 65'535) {
+        (has_port && !absl::SimpleAtoi(address.substr(colon + 1), &port)) || port == 0 ||
+        port > 65'535) {
         return Error{Errc::bad_config,
                      R"([cluster]: address must be like "a.example.com" or "a.example.com:7788")"};
     }

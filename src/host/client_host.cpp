@@ -140,7 +140,8 @@ const Client& ClientHost::client() const { return impl_->receiver->client; }
 int ClientHost::descriptor() const { return impl_->quic.socket().descriptor(); }
 
 Time ClientHost::poll_timeout() const {
-    return impl_->looks_up_name ? lookup_poll_interval : host::timeout_until(impl_->quic.deadline());
+    return impl_->looks_up_name ? lookup_poll_interval
+                                : host::timeout_until(impl_->quic.deadline());
 }
 
 void ClientHost::poll() {

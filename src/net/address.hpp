@@ -62,7 +62,8 @@ bool is_ip_literal(const std::string& host);
 
 /// As "a.example.com:7788" or "[::1]:7788".
 inline std::string join_address(const std::string& host, std::uint16_t port) {
-    return (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' + std::to_string(port);
+    return (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' +
+           std::to_string(port);
 }
 
 }  // namespace ambit::net

@@ -58,7 +58,8 @@ Result<Address> QuicClient::reachable(const std::string& host,
     if (!found) return found.error();
     const auto address = std::ranges::find(*found, server_.is_v6(), &Address::is_v6);
     if (address != found->end()) return *address;
-    return Error{Errc::network, host + " has no " + (server_.is_v6() ? "IPv6" : "IPv4") + " address"};
+    return Error{Errc::network,
+                 host + " has no " + (server_.is_v6() ? "IPv6" : "IPv4") + " address"};
 }
 
 Result<bool> QuicClient::aim_at(const std::string& host, std::uint16_t port) {

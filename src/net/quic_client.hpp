@@ -41,7 +41,8 @@ private:
                Connection::Observer& observer);
     Status dial(const Trust& trust);
     void start_lookup(const std::string& host, std::uint16_t port);
-    Result<Address> reachable(const std::string& host, const Result<std::vector<Address>>& found) const;
+    Result<Address> reachable(const std::string& host,
+                              const Result<std::vector<Address>>& found) const;
     void follow_lookup();
     void follow_route();
 

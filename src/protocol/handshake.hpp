@@ -1,8 +1,8 @@
 // The first message each way.
 //
 //   hello    version (16 bits); for each of the client's classes: name, version, hash, digest; the
-//            payload; the token; a way's ticket; and to resume, the player, its ticket and the notes
-//            taken
+//            payload; the token; a way's ticket; and to resume, the player, its ticket and the
+//            notes taken
 //   welcome  tick rate, tick, the player's id; for each server class, the client's number for it;
 //            the limits on notes; the players' class; the up axis; and from a server with a secret,
 //            the ticket, the time-out, and if it has resumed, the notes taken

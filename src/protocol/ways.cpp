@@ -17,7 +17,8 @@ std::optional<Way> way_in(const Data& data) {
     constexpr std::size_t text_bytes_max = 2048;
     Way way;
     Directions& to = way.directions;
-    for (const auto& [key, text] : {std::pair("host", &to.host), {"pin", &to.pin}, {"url", &to.url}}) {
+    for (const auto& [key, text] :
+         {std::pair("host", &to.host), {"pin", &to.pin}, {"url", &to.url}}) {
         const Data member = data[key];
         *text = member.as_text().value_or("");
         if (text->empty() || *text != wire::printable(*text, text_bytes_max)) return std::nullopt;

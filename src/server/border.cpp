@@ -42,8 +42,8 @@ Vec3 Border::offset_of(EntityId attachment) const {
     return impl_->realm.world.families().link_of(attachment.index).offset;
 }
 
-void Border::send_off(EntityId player, std::span<const EntityId> carried,
-                      std::uint64_t notes_taken, const Error& reason) {
+void Border::send_off(EntityId player, std::span<const EntityId> carried, std::uint64_t notes_taken,
+                      const Error& reason) {
     Realm& realm = impl_->realm;
     impl_->sessions.send_off(*impl_->sessions.find(player), notes_taken, reason);
     for (const EntityId entity : carried) {

@@ -75,7 +75,8 @@ Result<MatchId> Server::create_match(const MatchOptions& options) {
     server::Neighbours* neighbours = realm.neighbours;
     const std::string name =
         neighbours != nullptr && options.name.empty() ? neighbours->name_new_match() : options.name;
-    Result<MatchId> match = realm.match_list.add({name, server::without_entities(options.settings)});
+    Result<MatchId> match =
+        realm.match_list.add({name, server::without_entities(options.settings)});
     if (!match) return match;
     if (neighbours == nullptr) {
         impl_->start_match(*match, {});

@@ -172,7 +172,8 @@ Result<std::vector<EntityId>> Server::closest_entities(Vec3 centre, float range,
 }
 
 Result<std::vector<EntityId>> Server::entities_in_dimension(Scope scope) const {
-    if (!impl_->realm.world.matches().contains(scope.match)) return impl_->realm.no_such_match(scope.match);
+    if (!impl_->realm.world.matches().contains(scope.match))
+        return impl_->realm.no_such_match(scope.match);
     return impl_->ids_of(interest::find_in_dimension(impl_->realm.world, scope));
 }
 

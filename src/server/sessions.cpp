@@ -195,7 +195,8 @@ void Sessions::keep(Session& session, const Error& reason) {
     session.go_away();
     const Time usual = realm_->now + std::chrono::milliseconds(realm_->config.resume_timeout_ms);
     const Error lost_on_way{Errc::timed_out, "the client was lost between two servers"};
-    away_[player] = {std::max(usual, session.pass->travels_until), reason.code == Errc::moved ? lost_on_way : reason};
+    away_[player] = {std::max(usual, session.pass->travels_until),
+                     reason.code == Errc::moved ? lost_on_way : reason};
     if (const Data& subject = session.pass->subject; !subject.is_null())
         away_by_subject_.emplace(wire::text_of(subject.msgpack()), player);
     ++roster_;

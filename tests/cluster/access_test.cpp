@@ -30,7 +30,8 @@ TEST_F(Access, APasswordOrATokenComesFromAFileAndIsNeverRepeated) {
     file("password", "\xEF\xBB\xBFhunter2\r\n");
     EXPECT_EQ(outcome(url_of(guarded) + "user = 'game'\npasswordFile = 'password'"), "joined");
     EXPECT_THAT(outcome(url_of(guarded)), HasSubstr("Authorization"));
-    const std::string wrong = outcome("url = 'nats://game:hunter3@127.0.0.1:" + std::to_string(guarded.port()) + "'");
+    const std::string wrong =
+        outcome("url = 'nats://game:hunter3@127.0.0.1:" + std::to_string(guarded.port()) + "'");
     EXPECT_THAT(wrong, HasSubstr("Authorization"));
     EXPECT_THAT(wrong, Not(HasSubstr("hunter")));
     EXPECT_THAT(outcome("url = 'nats://game:hunter3@127.0.0.1:port'"), Not(HasSubstr("hunter")));
@@ -44,8 +45,10 @@ TEST_F(Access, TlsIsVerifiedBothWays) {
     CertificateAuthority authority;
     const std::string key = net::make_key().value();
     file("other.pem", CertificateAuthority().pem());
-    const Nats secure({"--jetstream", "--tlsverify", "--tlscacert=" + file("ca.pem", authority.pem()),
-                       "--tlscert=" + file("leaf.pem", authority.issue(key)), "--tlskey=" + file("leaf.key", key)});
+    const Nats secure({"--jetstream", "--tlsverify",
+                       "--tlscacert=" + file("ca.pem", authority.pem()),
+                       "--tlscert=" + file("leaf.pem", authority.issue(key)),
+                       "--tlskey=" + file("leaf.key", key)});
     const std::string port = std::to_string(secure.port());
     const std::string shown = "certificateFile = 'leaf.pem'\nkeyFile = 'leaf.key'\n";
     const std::string url = "url = 'tls://localhost:" + port + "'\n";
@@ -62,13 +65,15 @@ TEST_F(Access, TlsIsVerifiedBothWays) {
 TEST_F(Access, EachMistakeIsNamed) {
     EXPECT_THAT(outcome("prefix = 'game'"), HasSubstr("server.toml:3: [cluster]: url must start"));
     EXPECT_THAT(outcome(url_of(nats) + "leese = 1"), HasSubstr("lease"));
-    EXPECT_THAT(outcome(url_of(nats) + "lease = 15"), HasSubstr("server.toml:5: [cluster]: lease must"));
+    EXPECT_THAT(outcome(url_of(nats) + "lease = 15"),
+                HasSubstr("server.toml:5: [cluster]: lease must"));
     EXPECT_THAT(outcome(url_of(nats) + "prefix = 'a.b'"), HasSubstr("prefix must"));
     EXPECT_THAT(outcome(url_of(nats) + "user = 'game'"), HasSubstr("passwordFile"));
     EXPECT_THAT(outcome(url_of(nats) + "address = 'a.test:0'"), HasSubstr("address must"));
     std::filesystem::create_directory(dir.path() / "public");
     file("public/token", "hunter2");
-    EXPECT_THAT(outcome(url_of(nats) + "tokenFile = 'public/token'"), HasSubstr("served to anyone"));
+    EXPECT_THAT(outcome(url_of(nats) + "tokenFile = 'public/token'"),
+                HasSubstr("served to anyone"));
     Nats plain(std::vector<std::string>{});
     EXPECT_THAT(outcome(url_of(plain)), HasSubstr("no JetStream"));
     plain.kill();

@@ -46,7 +46,8 @@ private:
             pollfd& to = ends_[from % 2 == 1 ? from + 1 : from - 1];
             std::array<char, 4096> bytes{};
             const ssize_t count = read(ends_[from].fd, bytes.data(), bytes.size());
-            if (count > 0 && send(to.fd, bytes.data(), static_cast<std::size_t>(count), MSG_NOSIGNAL) == count)
+            if (count > 0 &&
+                send(to.fd, bytes.data(), static_cast<std::size_t>(count), MSG_NOSIGNAL) == count)
                 continue;
             close(std::exchange(ends_[from].fd, -1));
             close(std::exchange(to.fd, -1));
@@ -54,7 +55,9 @@ private:
         if (ends_[0].revents == 0) return;
         ends_.push_back({accept4(ends_[0].fd, nullptr, nullptr, SOCK_CLOEXEC), POLLIN, 0});
         const sockaddr_in far = loopback(far_port_);
-        EXPECT_EQ(connect(ends_.emplace_back(new_end()).fd, reinterpret_cast<const sockaddr*>(&far), sizeof far), 0);
+        EXPECT_EQ(connect(ends_.emplace_back(new_end()).fd, reinterpret_cast<const sockaddr*>(&far),
+                          sizeof far),
+                  0);
     }
 
     std::uint16_t far_port_, port_ = 0;

@@ -27,7 +27,9 @@ TEST_F(ClusterEvents, AllServersGetEachOnceAndInOneOrderThroughARestartOfNats) {
         if (number == 200) nats.start();
         step();
     }
-    ASSERT_TRUE(until([&] { return std::min(a.count(Kind::cluster_event), b.count(Kind::cluster_event)) >= 600; }));
+    ASSERT_TRUE(until([&] {
+        return std::min(a.count(Kind::cluster_event), b.count(Kind::cluster_event)) >= 600;
+    }));
     run_for(300ms);
     EXPECT_EQ(heard_by(a), heard_by(b));
     std::map<std::string, std::int64_t> next;
@@ -44,10 +46,12 @@ TEST_F(ClusterEvents, AllServersGetEachOnceAndInOneOrderThroughARestartOfNats) {
 
 TEST_F(ClusterEvents, WhatWaitsForNatsIsBoundedAndAllThatWasTakenArrives) {
     Node& a = add_node();
-    EXPECT_EQ(failure(a.server().emit_cluster("big", {std::string(600'000, 'x')})), Errc::out_of_range);
+    EXPECT_EQ(failure(a.server().emit_cluster("big", {std::string(600'000, 'x')})),
+              Errc::out_of_range);
     std::size_t taken = 0;
     Status emitted;
-    for (; emitted; taken += emitted ? 1 : 0) emitted = a.server().emit_cluster("big", {std::string(500'000, 'x')});
+    for (; emitted; taken += emitted ? 1 : 0)
+        emitted = a.server().emit_cluster("big", {std::string(500'000, 'x')});
     EXPECT_EQ(emitted.error().code, Errc::full);
     EXPECT_EQ(taken, 16);
     EXPECT_TRUE(until([&] { return a.count(Kind::cluster_event) == taken; }));
@@ -60,9 +64,12 @@ TEST_F(ClusterEvents, AServerInCJoinsAndTalks) {
     ambit_server* server = nullptr;
     ASSERT_EQ(ambit_settings_load(text_for_c(dir.path().native()), &settings), AMBIT_OK);
     ambit_settings_get_info(settings, &info);
-    ASSERT_EQ(ambit_server_listen(info.schema, &info.server, &info.listen, &server), AMBIT_OK) << ambit_error();
+    ASSERT_EQ(ambit_server_listen(info.schema, &info.server, &info.listen, &server), AMBIT_OK)
+        << ambit_error();
     const Data args = Data::list({1, "two"});
-    EXPECT_EQ(ambit_server_emit_cluster(server, text_for_c("hello"), {args.msgpack().data(), args.msgpack().size()}), AMBIT_OK);
+    EXPECT_EQ(ambit_server_emit_cluster(server, text_for_c("hello"),
+                                        {args.msgpack().data(), args.msgpack().size()}),
+              AMBIT_OK);
     a.server().emit_cluster("welcome").check();
     a.server().create_match({"duel", 5}).value();
 

@@ -40,7 +40,8 @@ void Nats::start() {
     ASSERT_TRUE(process.prints("Server is ready")) << process.output() << process.errors();
     const std::string log = process.output();
     const std::string before_port = "connections on 127.0.0.1:";
-    port_ = static_cast<std::uint16_t>(std::stoi(log.substr(log.find(before_port) + before_port.size())));
+    port_ = static_cast<std::uint16_t>(
+        std::stoi(log.substr(log.find(before_port) + before_port.size())));
 }
 
 void Nats::lose_files() const { std::filesystem::remove_all(store_.path() / "jetstream"); }
@@ -94,8 +95,11 @@ EntityId Fleet::admitted(Bot& bot) {
 
 Node& Fleet::start_match(Node& maker, const std::string& name) {
     maker.server().create_match({name}).value();
-    const auto lists_it = [&](Node& node) { return static_cast<bool>(node.server().find_match(name)); };
-    EXPECT_TRUE(until([&] { return host_of(name) != nullptr && std::ranges::all_of(nodes, lists_it); }));
+    const auto lists_it = [&](Node& node) {
+        return static_cast<bool>(node.server().find_match(name));
+    };
+    EXPECT_TRUE(
+        until([&] { return host_of(name) != nullptr && std::ranges::all_of(nodes, lists_it); }));
     return host_of(name) == nullptr ? maker : *host_of(name);
 }
 

@@ -55,7 +55,9 @@ struct Node {
 
 struct Bot {
     Client& client() { return host.client(); }
-    bool plays() { return client().state() == ClientState::connected && client().contains(client().player()); }
+    bool plays() {
+        return client().state() == ClientState::connected && client().contains(client().player());
+    }
     std::size_t count(ClientEvent::Kind kind) const;
 
     ClientHost host;

@@ -57,7 +57,8 @@ TEST_F(Moves, APlayerBringsItsFieldsMetadataClaimsAndWhatItCarries) {
     origin.attach(sword, player, {0, 0, 2}).check();
     origin.set(player, weapon, sword).check();
     origin.set(player, schema.field<float>("player", "hunger").value(), 0.123F).check();
-    origin.add_item(player, schema.field<Collection<std::int64_t>>("player", "bag").value(), 9).value();
+    origin.add_item(player, schema.field<Collection<std::int64_t>>("player", "bag").value(), 9)
+        .value();
     origin.teleport(player, {10, 20, 30}).check();
     origin.set_dimension(player, 5).check();
     for (const Meta kind : {Meta::plain, Meta::synced, Meta::stream_synced, Meta::local})
@@ -94,7 +95,8 @@ TEST_F(Moves, ThreeHundredBotsMakeThreeThousandMovesAndNoneIsLostOrDoubled) {
     for (int i = 0; i < 3; ++i) add_node();
     std::vector<std::string> matches;
     for (Node& node : nodes) {
-        for (const char* suffix : {"1", "2"}) start_match_on(node, matches.emplace_back(node.name + suffix));
+        for (const char* suffix : {"1", "2"})
+            start_match_on(node, matches.emplace_back(node.name + suffix));
     }
     Random random(1);
     int badges = 0, moves = 0;
@@ -110,8 +112,11 @@ TEST_F(Moves, ThreeHundredBotsMakeThreeThousandMovesAndNoneIsLostOrDoubled) {
             server.set_meta(event.player, Meta::plain, "moves", 0).check();
             send_on(node, event.player);
         } else if (event.kind == Kind::match_change) {
-            const std::int64_t made =
-                server.meta(event.player, Meta::plain, "moves")->value_or(Data()).as_integer().value_or(-1) + 1;
+            const std::int64_t made = server.meta(event.player, Meta::plain, "moves")
+                                          ->value_or(Data())
+                                          .as_integer()
+                                          .value_or(-1) +
+                                      1;
             server.set_meta(event.player, Meta::plain, "moves", made).check();
             ++moves;
             if (made < moves_each) send_on(node, event.player);
@@ -130,7 +135,9 @@ TEST_F(Moves, ThreeHundredBotsMakeThreeThousandMovesAndNoneIsLostOrDoubled) {
         add_bot(*std::next(nodes.begin(), i % 3));
         step();
     }
-    ASSERT_TRUE(until([&] { return moves >= bot_count * moves_each && std::ranges::all_of(bots, &Bot::plays); }, 300s))
+    ASSERT_TRUE(until(
+        [&] { return moves >= bot_count * moves_each && std::ranges::all_of(bots, &Bot::plays); },
+        300s))
         << moves;
 
     EXPECT_EQ(doubled, 0);
@@ -151,11 +158,13 @@ TEST_F(Moves, AMatchCanBeJoinedInTheTickThatMakesItWhereverItLands) {
     for (int round = 0; round < 4; ++round) {
         Node& here = a->server().players().empty() ? *b : *a;
         const std::string name = "new" + std::to_string(round);
-        here.server().join_match(here.server().players()[0], here.server().create_match({name}).value()).check();
+        here.server()
+            .join_match(here.server().players()[0], here.server().create_match({name}).value())
+            .check();
         ASSERT_TRUE(until([&] {
             Node* host = host_of(name);
-            return host != nullptr && host->server().match_entities(host->match(name))->size() == 1 &&
-                   bot->plays();
+            return host != nullptr &&
+                   host->server().match_entities(host->match(name))->size() == 1 && bot->plays();
         }));
     }
     EXPECT_EQ(a->count(Kind::move_failed) + b->count(Kind::move_failed), 0);
@@ -314,7 +323,8 @@ TEST_F(Moves, ATicketThatHasBeenPlayedAdmitsNobodyElse) {
     bot->client().disconnect({Errc::network, "the welcome was lost"});
     bot->is_frozen = false;
     ASSERT_TRUE(until([&] { return has_arrived(); }));
-    ASSERT_TRUE(until([&] { return b->server().stats(bot->client().player())->round_trip != Time(); }));
+    ASSERT_TRUE(
+        until([&] { return b->server().stats(bot->client().player())->round_trip != Time(); }));
 
     Impostor second(*b, hello);
     ASSERT_TRUE(until([&] { return second.is_answered(); }));

@@ -26,19 +26,22 @@ TEST_F(Outages, AKilledServersClientsAreAdmittedElsewhereAndItsMatchesStartAgain
     Node& a = add_node();
     Node& b = add_node();
     for (int i = 0; i < 6; ++i) a.server().create_match({std::to_string(i), i}).value();
-    ASSERT_TRUE(until([&] { return a.count(Kind::match_start) + b.count(Kind::match_start) == 4; }));
+    ASSERT_TRUE(
+        until([&] { return a.count(Kind::match_start) + b.count(Kind::match_start) == 4; }));
     std::vector<std::string> lost;
     for (const ClusterStatus::Match& match : status().matches) {
         if (match.server == "apart") lost.push_back(match.name);
     }
     ASSERT_EQ(lost.size(), 2);
     // Half come by a move, and half directly.
-    const auto port = static_cast<std::uint16_t>(std::stoi(read_text(dir.path() / ".ambit/server.port")));
+    const auto port =
+        static_cast<std::uint16_t>(std::stoi(read_text(dir.path() / ".ambit/server.port")));
     for (int i = 0; i < 10; ++i) {
         a.server().join_match(admitted(add_bot(a)), a.match(lost[0])).check();
         add_bot({.port = port, .pin_file = dir.path() / ".ambit/server.pin"});
     }
-    ASSERT_TRUE(until([&] { return player_count() == 0 && std::ranges::all_of(bots, &Bot::plays); }));
+    ASSERT_TRUE(
+        until([&] { return player_count() == 0 && std::ranges::all_of(bots, &Bot::plays); }));
     run_for(300ms);
     a.events.clear();
     b.events.clear();
@@ -46,7 +49,8 @@ TEST_F(Outages, AKilledServersClientsAreAdmittedElsewhereAndItsMatchesStartAgain
     doomed.signal(SIGKILL);
     run_for(14s);
     EXPECT_EQ(a.count(Kind::match_start) + b.count(Kind::match_start) + player_count(), 0);
-    ASSERT_TRUE(until([&] { return player_count() == 20 && std::ranges::all_of(bots, &Bot::plays); }));
+    ASSERT_TRUE(
+        until([&] { return player_count() == 20 && std::ranges::all_of(bots, &Bot::plays); }));
     for (const std::string& name : lost) {
         ASSERT_TRUE(until([&] { return host_of(name) != nullptr; }));
         Node& host = *host_of(name);
@@ -105,7 +109,8 @@ TEST_F(Outages, AServerThatIsCutOffStopsItsMatchBeforeAnotherStartsIt) {
     start_match_on(b, "duel");
     const EntityId player = admitted(add_bot(b));
     b.server().join_match(player, b.match("duel")).check();
-    const EntityId sword = b.server().spawn(schema.find_class("sword").value(), b.match("duel")).value();
+    const EntityId sword =
+        b.server().spawn(schema.find_class("sword").value(), b.match("duel")).value();
     watch_match("duel");
 
     cable.set_cut(true);
@@ -156,7 +161,8 @@ TEST_F(Outages, AClusterFormsAgainOnANatsThatHasLostItsFiles) {
     nats.kill();
     nats.lose_files();
     nats.start();
-    ASSERT_TRUE(until([&] { return b.count(Kind::match_stop) == 1 && !a.server().find_match("duel"); }));
+    ASSERT_TRUE(
+        until([&] { return b.count(Kind::match_stop) == 1 && !a.server().find_match("duel"); }));
     ASSERT_TRUE(until([&] { return status().servers.size() == 2; }));
     start_match_on(b, "duel");
     a.server().emit_cluster("back").check();

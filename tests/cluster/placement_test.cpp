@@ -14,7 +14,8 @@ protected:
     Placement() : a(&add_node()), b(&add_node()), c(&add_node()) {}
 
     std::size_t started() {
-        return a->count(Kind::match_start) + b->count(Kind::match_start) + c->count(Kind::match_start);
+        return a->count(Kind::match_start) + b->count(Kind::match_start) +
+               c->count(Kind::match_start);
     }
     /// What `ambit cluster` prints, on either stream.
     std::string command(std::vector<std::string> words, int exit_code = 0) {
@@ -37,7 +38,8 @@ TEST_F(Placement, ABurstOfMatchesSpreadsEvenlyAndEveryServerListsThem) {
 TEST_F(Placement, AMatchGoesToTheLeastLoadedServerWithItsSettings) {
     for (Node* busy : {a, a, a, c, c}) admitted(add_bot(*busy));
     run_for(1500ms);
-    const MatchId made = a->server().create_match({"duel", Data::object({{"map", "docks"}})}).value();
+    const MatchId made =
+        a->server().create_match({"duel", Data::object({{"map", "docks"}})}).value();
     ASSERT_TRUE(until([&] { return started() == 1; }));
     const ServerEvent start = b->all(Kind::match_start).at(0);
     EXPECT_EQ(start.name, "duel");
@@ -45,7 +47,8 @@ TEST_F(Placement, AMatchGoesToTheLeastLoadedServerWithItsSettings) {
     EXPECT_EQ(start.reason.code, Errc::closed);
     const ClassId sword = schema.find_class("sword").value();
     EXPECT_TRUE(b->server().spawn(sword, start.match));
-    EXPECT_THAT(a->server().spawn(sword, made).error().message, HasSubstr("not running on this server"));
+    EXPECT_THAT(a->server().spawn(sword, made).error().message,
+                HasSubstr("not running on this server"));
 }
 
 TEST_F(Placement, ServersThatMakeOneNameAtOnceGetOneMatch) {

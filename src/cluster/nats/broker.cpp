@@ -58,8 +58,8 @@ std::string cause_of(natsStatus status) {
 }
 
 Data value_in(const void* bytes, int size) {
-    Result<Data> value =
-        Data::from_msgpack({static_cast<const std::uint8_t*>(bytes), static_cast<std::size_t>(size)});
+    Result<Data> value = Data::from_msgpack(
+        {static_cast<const std::uint8_t*>(bytes), static_cast<std::size_t>(size)});
     return value ? std::move(*value) : Data();
 }
 
@@ -83,7 +83,8 @@ Status set_credentials(natsOptions* options, const ClusterConfig& config) {
     const Result<std::string> secret = read_secret(file);
     if (!secret) return secret.error();
     const natsStatus status =
-        !config.user.empty() ? natsOptions_SetUserInfo(options, config.user.c_str(), secret->c_str())
+        !config.user.empty()
+            ? natsOptions_SetUserInfo(options, config.user.c_str(), secret->c_str())
         : !config.token_file.empty()
             ? natsOptions_SetToken(options, secret->c_str())
             : natsOptions_SetUserCredentialsFromFiles(options, file.c_str(), nullptr);
@@ -193,7 +194,8 @@ Result<std::unique_ptr<Broker>> Broker::connect(const ClusterConfig& config,
     }
     if (status != NATS_OK) {
         // The library's own words for a bad URL repeat it.
-        const bool may_leak = status == NATS_INVALID_ARG && config.url.find('@') != std::string::npos;
+        const bool may_leak =
+            status == NATS_INVALID_ARG && config.url.find('@') != std::string::npos;
         return Error{Errc::network, "cannot connect to " + where + ": " +
                                         (may_leak ? "the url is not valid" : cause_of(status))};
     }
@@ -207,7 +209,8 @@ Result<std::unique_ptr<Broker>> Broker::connect(const ClusterConfig& config,
     if (status == NATS_NO_RESPONDERS)
         return Error{Errc::network, where + " has no JetStream; start it with --jetstream"};
     if (status != NATS_OK)
-        return Error{Errc::network, "cannot open the buckets of " + where + ": " + cause_of(status)};
+        return Error{Errc::network,
+                     "cannot open the buckets of " + where + ": " + cause_of(status)};
     return std::unique_ptr<Broker>(new Broker(std::move(nats)));
 }
 

@@ -1,4 +1,5 @@
-// The NATS client, as far as a cluster needs it. Every call may block, and may be made on any thread.
+// The NATS client, as far as a cluster needs it. Every call may block, and may be made on any
+// thread.
 #pragma once
 
 #include <chrono>

@@ -80,24 +80,28 @@ void Link::watch(Bucket bucket, const Feed& feed, const std::stop_token& stop) {
 
 void Link::listen(std::function<void(const Data&)> take,
                   std::function<void(const std::string&)> report) {
-    readers_.emplace_back([this, take = std::move(take),
-                           report = std::move(report)](const std::stop_token& stop) {
-        const auto tell = [&](const std::string& line) { inbox_.add([report, line] { report(line); }); };
-        for (bool is_connected = true; !stop.stop_requested();) {
-            if (auto message = broker_->receive(); message && inbox_.size() < unread_max)
-                inbox_.add([take, message = std::move(*message)] { take(message); });
-            if (const auto why = broker_->refusal())
-                return tell("NATS has closed the connection for good (" + *why + "); restart this server");
-            if (broker_->is_connected() == is_connected) continue;
-            is_connected = !is_connected;
-            tell(is_connected ? "connected to NATS again" : "lost the connection to NATS");
-        }
-    });
+    readers_.emplace_back(
+        [this, take = std::move(take), report = std::move(report)](const std::stop_token& stop) {
+            const auto tell = [&](const std::string& line) {
+                inbox_.add([report, line] { report(line); });
+            };
+            for (bool is_connected = true; !stop.stop_requested();) {
+                if (auto message = broker_->receive(); message && inbox_.size() < unread_max)
+                    inbox_.add([take, message = std::move(*message)] { take(message); });
+                if (const auto why = broker_->refusal())
+                    return tell("NATS has closed the connection for good (" + *why +
+                                "); restart this server");
+                if (broker_->is_connected() == is_connected) continue;
+                is_connected = !is_connected;
+                tell(is_connected ? "connected to NATS again" : "lost the connection to NATS");
+            }
+        });
 }
 
 void Link::send(const std::string& address, std::string_view kind, Data::Members members) {
     members.insert(members.begin(), {{"kind", kind}, {"from", self_}});
-    sender_.add([this, address, message = Data::object(members)] { broker_->send(address, message); });
+    sender_.add(
+        [this, address, message = Data::object(members)] { broker_->send(address, message); });
 }
 
 void Link::swap(Errand errand, Entry wanted, std::function<void(const Swap&)> done) {

@@ -7,7 +7,8 @@ namespace ambit::cluster {
 Lane::Lane()
     : thread_([this](const std::stop_token& stop) {
           std::unique_lock lock(mutex_);
-          while (added_.wait(lock, stop, [&] { return !tasks_.empty(); }) && !stop.stop_requested()) {
+          while (added_.wait(lock, stop, [&] { return !tasks_.empty(); }) &&
+                 !stop.stop_requested()) {
               const Task task = std::move(tasks_.front());
               tasks_.pop_front();
               lock.unlock();
