@@ -71,7 +71,8 @@ struct ListenView {
                 .token_audience = copies.text(listen.token_audience),
                 .allowed_origins = {origins.data(), origins.size()},
                 .trusted_proxies = {proxies.data(), proxies.size()},
-                .cluster = {.lease_ms = cluster.lease_ms,
+                .cluster = {.size = sizeof view.cluster,
+                            .lease_ms = cluster.lease_ms,
                             .replicas = cluster.replicas,
                             .url = copies.text(cluster.url),
                             .prefix = copies.text(cluster.prefix),
@@ -143,6 +144,7 @@ ambit_status port_from_c(std::int32_t given, std::optional<std::uint16_t>& port)
 }
 
 ambit_status cluster_from_c(const ambit_cluster_config& given, ClusterConfig& cluster) {
+    if (const ambit_status status = check_defaulted(given, "ambit_cluster_config")) return status;
     cluster.lease_ms = given.lease_ms;
     cluster.replicas = given.replicas;
     if (const auto status = names_from_c<std::string>({{given.url, &cluster.url},
@@ -244,6 +246,10 @@ using namespace ambit::capi;
 ambit_listen_config ambit_listen_config_default() {
     static const ListenView defaults{ListenConfig()};
     return defaults.view;
+}
+
+ambit_cluster_config ambit_cluster_config_default() {
+    return ambit_listen_config_default().cluster;
 }
 
 ambit_status ambit_server_listen(const ambit_schema* schema, const ambit_server_config* config,

@@ -26,6 +26,11 @@ bool Itinerary::is_detour(Errc failure) const {
            failure != Errc::unauthorized;
 }
 
+void Itinerary::set_fallbacks(std::span<const protocol::Way> ways) {
+    if (home_) home_ = ways.front();
+    fallbacks_.assign(ways.begin() + 1, ways.end());
+}
+
 void Itinerary::advance() {
     const Stop first = destination_ ? Stop::destination : Stop::home;
     if (std::exchange(is_settled_, false)) {

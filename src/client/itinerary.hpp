@@ -21,7 +21,8 @@ public:
     /// Whether this try's failure says nothing about the next.
     bool is_detour(Errc failure) const;
 
-    void set_fallbacks(std::vector<protocol::Way> ways) { fallbacks_ = std::move(ways); }
+    /// The first is how its home is to be found now.
+    void set_fallbacks(std::span<const protocol::Way> ways);
     void head_for(protocol::Way way) { destination_ = std::move(way); }
     /// Call before each try but the very first.
     void advance();

@@ -147,7 +147,7 @@ void Post::release() {
 
 void Post::deliver(Note note) {
     if (auto ways = note.gives_ways() ? ways_in(note) : std::nullopt) {
-        if (note.kind == Note::Kind::fallbacks) return itinerary_->set_fallbacks(std::move(*ways));
+        if (note.kind == Note::Kind::fallbacks) return itinerary_->set_fallbacks(*ways);
         return itinerary_->head_for(std::move(ways->front()));
     }
     for (Data& arg : note.args) arg = replica_->known().resolved(arg);

@@ -16,11 +16,6 @@ Ticket Arrivals::sign(const std::string& origin, const std::string& move) const 
     return {origin, move, std::string(wire::text_of(signature))};
 }
 
-bool Arrivals::runs(const std::string& match) const {
-    const Result<MatchId> found = border_->server().find_match(match);
-    return found && border_->server().match_info(*found)->is_here;
-}
-
 Status Arrivals::check_open() const {
     return is_closed_ ? Error{Errc::stopped, "the match's server is shutting down"} : Status();
 }
@@ -34,17 +29,18 @@ void Arrivals::take_reserve(const Data& message, Time now) {
     const std::string move = text_at(message, "move");
     if (!arrivals_.contains(move)) {
         if (const Status open = check_open(); !open) return refuse(origin, move, open.error());
-        // The origin may have heard of the match first. It will ask again.
-        if (!runs(text_at(message, "match"))) return;
         const Server& server = border_->server();
+        const std::string name = text_at(message, "match");
+        const Result<MatchId> match = server.find_match(name);
+        // The origin may have heard of the match first. It will ask again.
+        if (!match || !is_running(server, *match)) return;
         const std::uint32_t limit = server.config().max_players;
         if (server.players().size() + arrivals_.size() >= limit) {
             return refuse(
                 origin, move,
                 {Errc::full, "the match's server is full: maxPlayers is " + std::to_string(limit)});
         }
-        arrivals_[move] = {origin, text_at(message, "match"),
-                           now + journey_time_max + settling_time};
+        arrivals_[move] = {origin, name, *match, now + journey_time_max + settling_time};
         border_->expect_players(arrivals_.size());
     }
     const protocol::Way way{directions_(), sign(origin, move).text()};
@@ -68,9 +64,11 @@ void Arrivals::take_luggage(const Data& message, Time now) {
     if (place == arrivals_.end() || place->second.stage != Stage::fetching) return;
     Arrival& arrival = place->second;
     arrival.luggage = message["luggage"];
-    Status fit = check_open();
+    Status fit =
+        now < arrival.deadline ? check_open() : Error{Errc::timed_out, "the move took too long"};
     if (fit) fit = check_luggage(border_->server(), arrival.luggage);
-    if (fit && !runs(arrival.match)) fit = Error{Errc::unknown_match, "the match has stopped"};
+    if (fit && !is_running(border_->server(), arrival.match))
+        fit = Error{Errc::unknown_match, "the match has stopped"};
     if (!fit) {
         refuse(arrival.origin, place->first, fit.error());
         drop(place);
@@ -100,7 +98,7 @@ void Arrivals::claim(Place place) {
         if (*winner == link_->self()) {
             link_->send(arrival.origin, "settled", {{"move", move}});
             guests_->add({sign(arrival.origin, move), std::move(arrival.luggage), arrival.match,
-                          std::exchange(arrival.connection, {})});
+                          arrival.match_name, std::exchange(arrival.connection, {})});
         }
         drop(same);
     };
@@ -125,7 +123,9 @@ void Arrivals::poll(Time now) {
         }
         if (is_due && arrival.stage == Stage::claiming) claim(place);
         if (is_due && arrival.stage == Stage::fetching) {
-            arrival.retry_at = now + move_retry;
+            // Each answer may be large.
+            arrival.retry_wait = std::clamp(arrival.retry_wait * 2, move_retry, settling_time / 2);
+            arrival.retry_at = now + arrival.retry_wait;
             link_->send(arrival.origin, "fetch",
                         {{"move", place->first}, {"notesTaken", arrival.notes_taken}});
         }

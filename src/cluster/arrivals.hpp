@@ -27,10 +27,11 @@ public:
 private:
     enum class Stage : std::uint8_t { reserved, fetching, claiming };
     struct Arrival {
-        std::string origin, match;
+        std::string origin, match_name;
+        MatchId match;
         Time deadline{};
         Stage stage = Stage::reserved;
-        Time retry_at{};
+        Time retry_at{}, retry_wait{};
         ConnectionId connection{};
         std::uint64_t notes_taken = 0;
         Data luggage{};
@@ -38,7 +39,7 @@ private:
     using Place = std::map<std::string, Arrival>::iterator;
 
     Ticket sign(const std::string& origin, const std::string& move) const;
-    bool runs(const std::string& match) const;
+
     Status check_open() const;
     void refuse(const std::string& origin, const std::string& move, const Error& reason);
     void claim(Place place);

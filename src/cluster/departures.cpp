@@ -3,7 +3,6 @@
 #include "cluster/luggage.hpp"
 #include "cluster/move.hpp"
 #include "net/clock.hpp"
-#include "server/limits.hpp"
 
 namespace ambit::cluster {
 namespace {
@@ -39,8 +38,8 @@ void Departures::poll(Time now) {
     for (const ConnectionId connection : std::exchange(replaced_, {}))
         border_->turn_away(connection, try_elsewhere("the ticket was shown again"));
     for (auto next = departures_.begin(); next != departures_.end();) advance(next++, now);
-    for (; !gone_at_.empty() && now - gone_at_.front().first > server::travel_time;
-         gone_at_.pop_front())
+    const Time memory = keeping_time(border_->server().config());
+    for (; !gone_at_.empty() && now - gone_at_.front().first > memory; gone_at_.pop_front())
         gone_.erase(gone_at_.front().second);
 }
 
@@ -118,6 +117,7 @@ void Departures::take_fetch(const Data& message, Time now) {
     if (departure.stage == Stage::directed) {
         if (const Status packed = pack_up(departure, number_at(message, "notesTaken")); !packed)
             return fail(place, packed.error());
+        departure.packed_at = now;
         departure.deadline = now + settling_time;
     }
     link_->send(asker, "luggage", {{"move", move}, {"luggage", departure.luggage}});
@@ -136,7 +136,7 @@ Status Departures::pack_up(Departure& departure, std::uint64_t notes_taken) {
                                              std::to_string(link_->message_bytes_max())};
     }
     departure.stage = Stage::packed;
-    departure.old_match = server.match_info(*old_match)->name;
+    departure.old_match = *old_match;
     bound_.erase(departure.player);
     border_->send_off(departure.player, std::span(party).subspan(1), notes_taken,
                       {Errc::moved, "the player has moved to another server"});
@@ -190,8 +190,8 @@ void Departures::reclaim(Place place, const Error& reason) {
     Departure& departure = place->second;
     if (std::exchange(departure.stage, Stage::reclaiming) == Stage::reclaiming) return;
     departure.failure = reason;
-    departure.deadline = net::now() + verdict_wait_max;
-    claim(place);
+    departure.deadline = departure.packed_at + verdict_wait_max;
+    departure.retry_at = {};
 }
 
 void Departures::claim(Place place) {
@@ -207,7 +207,7 @@ void Departures::claim(Place place) {
             let_go(same, net::now());
         } else {
             guests_->add({Ticket::parse(departure.ticket), std::move(departure.luggage),
-                          departure.old_match, departure.connection,
+                          departure.old_match, "", departure.connection,
                           failure_of(departure, departure.failure)});
             forget(same);
         }

@@ -39,8 +39,9 @@ private:
         /// The process that made the offer, and its ticket.
         std::string destination{}, ticket{};
         /// The rest is for one that is packed.
+        Time packed_at{};
         Data luggage{};
-        std::string old_match{};
+        MatchId old_match{};
         ConnectionId connection{};
         Error failure{};
     };

@@ -44,8 +44,10 @@ std::uint64_t Directory::tombstone_of(const std::string& key) const {
     return found == tombstones_.end() ? 0 : found->second;
 }
 
-void Directory::forget_tombstone(const std::string& key, std::uint64_t revision) {
-    if (tombstone_of(key) == revision) tombstones_.erase(key);
+void Directory::correct_tombstone(const Entry& wanted, const Swap& swap) {
+    if (!swap.is_written && swap.now && swap.now->value.is_null() &&
+        tombstone_of(wanted.key) == wanted.revision)
+        note_tombstone(*swap.now);
 }
 
 std::vector<Entry> Directory::take_tombstones(Time age, Time now) {
@@ -72,12 +74,16 @@ void Directory::replace(const std::vector<Entry>& all) {
     is_loaded_ = true;
 }
 
-void Directory::apply(const Entry& entry) {
+void Directory::note_tombstone(const Entry& entry) {
     if (!entry.value.is_null() || entry.revision == 0) {
         tombstones_.erase(entry.key);
     } else if (std::exchange(tombstones_[entry.key], entry.revision) != entry.revision) {
         burials_.emplace_back(net::now(), entry);
     }
+}
+
+void Directory::apply(const Entry& entry) {
+    note_tombstone(entry);
     if (const auto run = run_in(entry.key)) apply_to_server(*run, entry);
     if (const auto name = name_in(entry.key)) apply_to_match(*name, entry);
 }
@@ -97,7 +103,7 @@ void Directory::apply_to_server(const std::string& run, const Entry& entry) {
 
 void Directory::apply_to_match(const std::string& name, const Entry& entry) {
     if (const Match* old = find_match(name)) {
-        if (old->revision == entry.revision && data_of(*old) == entry.value) return;
+        if (old->revision == entry.revision && old->birth == text_at(entry.value, "birth")) return;
         const auto others = placed_.find(old->run);
         others->second.erase(name);
         if (others->second.empty()) placed_.erase(others);

@@ -52,14 +52,15 @@ public:
 
     /// 0 unless the key has one.
     std::uint64_t tombstone_of(const std::string& key) const;
-    /// For a swap which found that the key had been purged.
-    void forget_tombstone(const std::string& key, std::uint64_t revision);
+    /// A swap may find a tombstone that was forgotten but not purged, or the reverse.
+    void correct_tombstone(const Entry& wanted, const Swap& swap);
     /// Forgets the tombstones that have stood for `age`, and gives them.
     std::vector<Entry> take_tombstones(Time age, Time now);
 
 private:
     void replace(const std::vector<Entry>& all);
     void apply(const Entry& entry);
+    void note_tombstone(const Entry& entry);
     void apply_to_server(const std::string& run, const Entry& entry);
     void apply_to_match(const std::string& name, const Entry& entry);
 

@@ -24,8 +24,9 @@ void Fallbacks::poll() {
 
 // Each list starts one further on, so that a dead server's clients spread over all the rest.
 void Fallbacks::tell(EntityId player) {
-    std::vector<protocol::Way> ways(std::min(others_.size(), protocol::fallbacks_max));
-    for (std::size_t i = 0; i < ways.size(); ++i) ways[i] = others_[(next_ + i) % others_.size()];
+    std::vector<protocol::Way> ways{{directions_()}};
+    for (std::size_t i = 0; i < std::min(others_.size(), protocol::fallbacks_max); ++i)
+        ways.push_back(others_[(next_ + i) % others_.size()]);
     ++next_;
     border_->direct(player, protocol::Note::Kind::fallbacks, ways);
 }

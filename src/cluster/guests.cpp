@@ -2,7 +2,6 @@
 
 #include "cluster/luggage.hpp"
 #include "cluster/move.hpp"
-#include "server/limits.hpp"
 
 namespace ambit::cluster {
 
@@ -20,21 +19,22 @@ bool Guests::hold(const Ticket& ticket, ConnectionId connection) {
 }
 
 void Guests::poll(Time now) {
+    if (is_closed_) border_->server().dismiss_away({Errc::stopped, "the server has stopped"});
     std::erase_if(waiting_, [&](Guest& guest) { return unpack(guest, now); });
     for (const auto& [connection, player] : std::exchange(latecomers_, {})) {
         if (!border_->seat(connection, player))
             border_->turn_away(connection, try_elsewhere("the ticket has been used"));
     }
-    for (; !unpacked_at_.empty() && now - unpacked_at_.front().first > server::travel_time;
+    const Time memory = keeping_time(border_->server().config());
+    for (; !unpacked_at_.empty() && now - unpacked_at_.front().first > memory;
          unpacked_at_.pop_front())
         unpacked_.erase(unpacked_at_.front().second);
 }
 
 bool Guests::unpack(Guest& guest, Time now) {
     Server& server = border_->server();
-    const Result<MatchId> found = server.find_match(guest.match);
-    const bool is_here = found && server.match_info(*found)->is_here;
-    const MatchId match = is_here ? *found : MatchId();
+    const bool is_here = is_running(server, guest.match);
+    const MatchId match = is_here ? guest.match : MatchId();
     const Error reason{Errc::moved, guest.failure ? "the player has come back from a move"
                                                   : "the player has come from another server"};
     const EntityId player =
@@ -43,14 +43,14 @@ bool Guests::unpack(Guest& guest, Time now) {
     if (!guest.failure && !is_here) {
         guest.failure = {.kind = ServerEvent::Kind::move_failed,
                          .reason = {Errc::unknown_match, "the match stopped as the player arrived"},
-                         .match = found ? *found : MatchId(),
-                         .name = guest.match};
+                         .match = guest.match,
+                         .name = guest.match_name};
     }
     ServerEvent outcome = guest.failure.value_or(
         ServerEvent{.kind = ServerEvent::Kind::match_change, .match = match});
     outcome.player = player;
     border_->raise(std::move(outcome));
-    if (is_closed_) server.dismiss_away({Errc::stopped, "the server has stopped"});
+
     unpacked_[guest.ticket.move] = {guest.ticket.signature, player};
     unpacked_at_.emplace_back(now, guest.ticket.move);
     return true;

@@ -17,8 +17,9 @@ public:
     struct Guest {
         Ticket ticket;
         Data luggage;
-        /// Empty for match 0, where it also goes if this one is no longer here.
-        std::string match;
+        /// It goes to match 0 if this one is no longer here.
+        MatchId match;
+        std::string match_name;
         /// Null while its client is elsewhere.
         ConnectionId connection;
         /// If it has come back: its `move_failed`, with no player yet.
@@ -32,7 +33,7 @@ public:
     /// Whether the ticket is a guest's. If so, `poll` deals with the connection.
     bool hold(const Ticket& ticket, ConnectionId connection);
     void poll(Time now);
-    /// Whoever is unpacked from now on leaves at once, so that the game saves them.
+    /// Whoever is unpacked from now on leaves at the next poll, so that the game saves them.
     void close_doors() { is_closed_ = true; }
 
 private:

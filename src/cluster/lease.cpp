@@ -87,8 +87,11 @@ void Lease::bury_the_dead(Time now) {
 
 void Lease::bury(const std::string& run, std::uint64_t revision) {
     if (!burying_.insert(run).second) return;
-    link_->swap(Link::Errand::match, {server_key(run), revision},
-                [this, run](const Swap& /*swap*/) { burying_.erase(run); });
+    const Entry tombstone{server_key(run), revision};
+    link_->swap(Link::Errand::match, tombstone, [this, run, tombstone](const Swap& swap) {
+        burying_.erase(run);
+        directory_->correct_tombstone(tombstone, swap);
+    });
 }
 
 }  // namespace ambit::cluster

@@ -32,7 +32,7 @@ public:
           guests_(border_),
           arrivals_(border_, *link_, guests_, host_.directions),
           departures_(border_, *link_, directory_, guests_),
-          fallbacks_(border_, directory_, link_->self()),
+          fallbacks_(border_, directory_, link_->self(), host_.directions),
           broadcast_(border_, *link_, name_, host_.log) {
         link_->listen([this](const Data& message) { take(message); }, host_.log);
     }
@@ -56,16 +56,21 @@ public:
     }
 
     void poll() override {
-        has_polled_ = true;
         stop_if_lapsed();
         link_->poll();
+        arrivals_.poll(net::now());
+        guests_.poll(net::now());
+        begin_tick();
+    }
+
+    void begin_tick() override {
+        has_polled_ = true;
         stop_if_lapsed();
         const Time now = net::now();
         lease_.poll(now);
         placement_.poll(now);
         departures_.poll(now);
-        arrivals_.poll(now);
-        guests_.poll(now);
+
         fallbacks_.poll();
         broadcast_.poll(now);
     }

@@ -19,12 +19,15 @@ struct Host {
 
 class Member {
 public:
-    /// Waits up to a second to hand its matches back, so that they start elsewhere at once.
+    /// Hands its matches back, so that they start elsewhere at once. If NATS is silent, that may
+    /// take a few seconds.
     virtual ~Member() = default;
 
-    /// Never waits for NATS. It stops the server's matches if their lease has run out, so call it
-    /// before each tick, and when `descriptor` is readable.
+    /// Neither of these waits for NATS. Call the first when `descriptor` is readable, and at least
+    /// once a tick. The second lets no player in, since the game could not prepare it in time; it
+    /// stops the matches if their lease has run out, and sends what the game has asked for.
     virtual void poll() = 0;
+    virtual void begin_tick() = 0;
     virtual int descriptor() const = 0;
     /// The server takes no more players or matches.
     virtual void close_doors() = 0;

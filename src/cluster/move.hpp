@@ -16,8 +16,10 @@
 #include <optional>
 #include <string>
 
+#include "ambit/server.hpp"
 #include "cluster/nats/broker.hpp"
 #include "cluster/records.hpp"
+#include "server/limits.hpp"
 
 namespace ambit::cluster {
 
@@ -31,10 +33,22 @@ inline constexpr Time verdict_wait_max = std::chrono::seconds(60);
 static_assert(verdict_wait_max * 2 < move_memory);
 inline constexpr Time move_retry = std::chrono::milliseconds(250);
 
+/// For this long a server may be keeping a player whose client has never been welcomed.
+inline Time keeping_time(const ServerConfig& config) {
+    using std::chrono::milliseconds;
+    return milliseconds(config.client_timeout_ms) +
+           std::max<Time>(milliseconds(config.resume_timeout_ms), server::travel_time);
+}
+
 /// The process that has the player; nothing if that is still open.
 inline std::optional<std::string> winner_of(const Swap& swap) {
     if (!swap.now || swap.now->revision == 0) return std::nullopt;
     return std::string(swap.now->value.as_text().value_or(""));
+}
+
+inline bool is_running(const Server& server, MatchId match) {
+    const Result<MatchInfo> info = server.match_info(match);
+    return info && info->is_here;
 }
 
 /// Sends a client on to the next server that it knows.

@@ -60,7 +60,9 @@ void Placement::review(Time now) {
 
 void Placement::settle(const std::string& name, Time now) {
     if (const auto pending = writes_.find(name); pending != writes_.end()) {
-        if (pending->second.replaces != revision_of(name) || now >= pending->second.retry_at)
+        const Write& sent = pending->second;
+        const bool is_answered = sent.retry_at != Time::max();
+        if (is_answered && (sent.replaces != revision_of(name) || now >= sent.retry_at))
             forget_write(name);
     }
     const Directory::Match* record = directory_->find_match(name);
@@ -73,7 +75,11 @@ void Placement::settle(const std::string& name, Time now) {
     const bool is_live = record != nullptr && !record->is_ending && !is_doomed;
     if (const auto listed = listed_.find(name); listed != listed_.end()) {
         const bool is_same = record != nullptr && record->birth == listed->second.birth;
-        if (is_same ? !is_live : listed->second.is_recorded) unlist(name);
+        // It may have come and gone between two looks.
+        const std::uint64_t written_at = listed->second.written_at;
+        const bool was_there =
+            listed->second.is_recorded || (written_at != 0 && revision_of(name) > written_at);
+        if (is_same ? !is_live : was_there) unlist(name);
     }
 
     if (is_live) return follow(name, *record, now);
@@ -158,11 +164,13 @@ void Placement::write(const std::string& name, const std::optional<MatchRecord>&
     if (!is_new) return;
     ++writes_to_[pending->second.run];
     link_->swap(Link::Errand::match, wanted, [this, name, wanted](const Swap& swap) {
-        if (swap.now && swap.now->revision == 0)
-            directory_->forget_tombstone(wanted.key, wanted.revision);
-        const auto same = writes_.find(name);
-        if (same != writes_.end() && same->second.replaces == wanted.revision)
-            same->second.retry_at = net::now() + watch_delay_max;
+        directory_->correct_tombstone(wanted, swap);
+        writes_[name].retry_at = net::now() + watch_delay_max;
+        const auto listed = listed_.find(name);
+        if (listed != listed_.end() && swap.now &&
+            text_at(swap.now->value, "birth") == listed->second.birth)
+            listed->second.written_at = swap.now->revision;
+        note_change(name);
     });
 }
 

@@ -35,6 +35,8 @@ private:
         std::string birth;
         /// Whether the directory has shown it. Until then this server is trying to create it.
         bool is_recorded = false;
+        /// The revision at which NATS has said that it has it; 0 until then.
+        std::uint64_t written_at = 0;
     };
     /// One that is on its way, or that the watch has yet to show.
     struct Write {

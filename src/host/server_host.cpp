@@ -268,7 +268,7 @@ void ServerHost::poll() {
 
 void ServerHost::tick() {
     const Time began = net::now();
-    if (impl_->member) impl_->member->poll();
+    if (impl_->member) impl_->member->begin_tick();
     for (host::Endpoint* endpoint : impl_->endpoints) endpoint->report_links();
     const Server::Output output = server().tick(net::now());
     const Time written = net::now();

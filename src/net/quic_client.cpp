@@ -70,6 +70,8 @@ Result<bool> QuicClient::aim_at(const std::string& host, std::uint16_t port) {
     } else if (is_ip_literal(host)) {
         address = reachable(host, resolve(host, port));
     } else {
+        // What the last server still sends would keep the descriptor readable.
+        socket_.receive();
         if (std::exchange(sought_, host) != host) start_lookup(host, port);
         if (lookup_.valid() && lookup_.wait_for(Time::zero()) != std::future_status::ready)
             return false;

@@ -40,7 +40,7 @@ Note note_of(Note::Kind kind, std::span<const Way> ways) {
 
 std::optional<std::vector<Way>> ways_in(const Note& note) {
     const std::size_t count = note.args.size();
-    if (note.kind == Note::Kind::destination ? count != 1 : count > fallbacks_max)
+    if (count == 0 || count > (note.kind == Note::Kind::destination ? 1 : 1 + fallbacks_max))
         return std::nullopt;
     std::vector<Way> ways;
     for (const Data& arg : note.args) {

@@ -25,7 +25,7 @@ struct Way {
 Data data_of(const Way& way);
 std::optional<Way> way_in(const Data& data);
 
-/// A `destination` has one, and `fallbacks` has up to `fallbacks_max`.
+/// A `destination` has one, and `fallbacks` has the sender's own and up to `fallbacks_max` more.
 Note note_of(Note::Kind kind, std::span<const Way> ways);
 std::optional<std::vector<Way>> ways_in(const Note& note);
 

@@ -56,8 +56,8 @@ public:
 
     // ---- Players that leave ----
 
-    /// Skips a player that has left, or whose client could not follow.
-    /// After a `destination` the player is kept for its client, whatever `resume_timeout_ms` is.
+    /// Skips a player that has left, or whose client could not follow. Once the client has set out
+    /// for a `destination`, its player is kept whatever `resume_timeout_ms` is.
     void direct(EntityId player, protocol::Note::Kind kind, std::span<const protocol::Way> ways);
     Vec3 offset_of(EntityId attachment) const;
     /// Destroys the player and what it carries. Its client has had `notes_taken`.

@@ -120,7 +120,11 @@ void Sessions::close(ConnectionId connection, Error reason, bool notify) {
     reason.message = wire::printable(reason.message);
     const Connection closed = hang_up(connection, reason, notify);
     if (Session* session = closed.session) {
-        const bool is_directed = realm_->now < session->pass->travels_until;
+        // The directions may have waited long in its mailbox.
+        Time& travels_until = session->pass->travels_until;
+        if (reason.code == Errc::moved && travels_until != Time::min())
+            travels_until = realm_->now + travel_time;
+        const bool is_directed = realm_->now < travels_until;
         const bool lost = reason.code == Errc::timed_out || reason.code == Errc::network ||
                           (reason.code == Errc::moved && is_directed);
         const bool expected_back = lost && session->takes_notes && session->pass->ticket &&

@@ -128,6 +128,7 @@ EntityId Sessions::take_in(ConnectionId id, Data claims, MatchId match, const Er
     const EntityId player = realm_->spawn(realm_->player_class, match).value();
     Session& session = start_session(player, std::move(pass));
     session.takes_notes = true;
+    session.pass->travels_until = realm_->now + travel_time;
     realm_->events.push({.kind = ServerEvent::Kind::player_connect,
                          .player = player,
                          .reason = reason,
@@ -135,7 +136,6 @@ EntityId Sessions::take_in(ConnectionId id, Data claims, MatchId match, const Er
     if (id) {
         join(id, session);
     } else {
-        session.pass->travels_until = realm_->now + travel_time;
         keep(session, reason);
     }
     return player;

@@ -11,13 +11,16 @@
 
 // ---- Servers ----
 
-/// "ambit/cluster.hpp" explains each setting.
+/// A listen config starts out with these defaults. "ambit/cluster.hpp" explains each setting.
 typedef struct ambit_cluster_config {
+    uint32_t size;
     uint32_t lease_ms, replicas;
     ambit_text url, prefix, server_name, address;
     ambit_text user, password_file, token_file, credentials_file;
     ambit_text ca_file, certificate_file, key_file;
 } ambit_cluster_config;
+
+AMBIT_API ambit_cluster_config ambit_cluster_config_default(void);
 
 /// Start from `ambit_listen_config_default`, which sets `size`. "ambit/listen_config.hpp" explains
 /// each setting.

@@ -87,6 +87,15 @@ test("scripts see players, what they carry and matches come and go", async (t) =
   for (const { log } of servers) assert.doesNotMatch(log, / error /);
 });
 
+test("a resource that restarts fills the cluster's matches again", async (t) => {
+  const [server] = (await formCluster(t, ["a"])).servers;
+  const client = await join(t, server);
+  await enter(client, "docks");
+  const [old] = client.classes.flag.streamedIn;
+  await server.command("restart arenas", "docks starts again here");
+  await until(() => !old.valid && client.classes.flag.count === 1);
+});
+
 test("the same script runs on a server that is alone", async (t) => {
   const files = { "server.toml": 'resources = ["arenas"]' };
   const client = await join(t, await serve(t, { from: `${repository}/examples/arenas`, files }));

@@ -73,6 +73,8 @@ c_enum! {
         Unauthorized = AMBIT_UNAUTHORIZED,
         /// The server is shutting down, and may be back.
         Stopped = AMBIT_STOPPED,
+        /// The player is on its way to another server, or has come from one.
+        Moved = AMBIT_MOVED,
     }
 }
 

@@ -14,7 +14,7 @@ const renamed = {
 };
 
 const hiddenEnums = /_(channel|dialect|number_type|reading|shape|visibility)$/;
-const settings = ["client_config", "connect_config", "listen_config", "server_config"];
+const settings = ["client_config", "cluster_config", "connect_config", "listen_config", "server_config"];
 const sharedReports = ["class_info", "field_info", "settings_info"];
 const reports = [
   ...["client_event", "client_info", "entity_info", "group_info", "hit", "hitbox", "host_info"],
@@ -146,7 +146,7 @@ function managed(api, owner, { type, name, length }, next) {
   if (type === "ambit_server_config")
     return ["ServerConfig", "new ServerConfig(@, Axes.Of(@.up_axis))"];
   if ([...settings, ...reports].includes(short(type)))
-    return [publicName(type), `new ${publicName(type)}(@, axes)`];
+    return [publicName(type), `new ${publicName(type)}(@, axes)`, "@.ToNative(scratch, axes)"];
   const special = {
     bool: ["bool", "@ != 0", "Native.Flag(@)"],
     ambit_text: ["string", "Native.Text(@)", "scratch.Text(@)"],

@@ -295,9 +295,9 @@ void Broker::watch(Bucket bucket, const Watcher& watcher) {
     std::optional<std::vector<Entry>> all(std::in_place);
     bool is_marked = false;
     bool is_behind = false;
-    while (watcher.goes_on()) {
+    for (natsStatus status = NATS_OK; watcher.goes_on(status == NATS_OK);) {
         StoredEntry stored;
-        const natsStatus status = kvWatcher_Next(Into(stored), watch.get(), look_ms);
+        status = kvWatcher_Next(Into(stored), watch.get(), look_ms);
         if (status == NATS_TIMEOUT) continue;
         if (status != NATS_OK) return;
         if (!all) {

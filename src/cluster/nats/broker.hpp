@@ -38,8 +38,8 @@ struct Watcher {
     /// All that the bucket holds, oldest first; and then each change.
     std::function<void(std::vector<Entry>)> take_all;
     std::function<void(Entry)> take_one;
-    /// Asked at least ten times a second.
-    std::function<bool()> goes_on;
+    /// Asked at least ten times a second, with whether an entry has come since the last time.
+    std::function<bool(bool has_heard)> goes_on;
 };
 
 class Broker {

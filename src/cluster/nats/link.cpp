@@ -64,18 +64,17 @@ void Link::watch(Bucket bucket, const Feed& feed, const std::stop_token& stop) {
     const std::uint64_t first_era = era();
     Time heard_at = net::now();
     const auto take_all = [&](std::vector<Entry> all) {
-        heard_at = net::now();
         inbox_.add([take = feed.take_all, all = std::move(all)] { take(all); });
     };
     const auto take_one = [&](Entry entry) {
-        heard_at = net::now();
         inbox_.add([take = feed.take_one, entry = std::move(entry)] { take(entry); });
     };
-    const auto goes_on = [&] {
+    const auto goes_on = [&](bool has_heard) {
+        if (has_heard) heard_at = net::now();
         if (bucket == Bucket::directory && net::now() - heard_at > silence_max_) ++doubts_;
         return !stop.stop_requested() && era() == first_era && inbox_.size() < unread_max;
     };
-    if (goes_on()) broker_->watch(bucket, {take_all, take_one, goes_on});
+    if (goes_on(false)) broker_->watch(bucket, {take_all, take_one, goes_on});
 }
 
 void Link::listen(std::function<void(const Data&)> take,
@@ -108,9 +107,12 @@ void Link::swap(Errand errand, Entry wanted, std::function<void(const Swap&)> do
     const Bucket bucket = errand == Errand::move    ? Bucket::moves
                           : errand == Errand::event ? Bucket::events
                                                     : Bucket::directory;
+    // A move's key must not be created after the rival's has expired.
+    const Time deadline = errand == Errand::move ? net::now() + move_memory / 10 : Time::max();
     errands_[static_cast<std::size_t>(errand)].add(
-        [this, bucket, wanted = std::move(wanted), done = std::move(done)] {
-            inbox_.add([done, outcome = broker_->swap(bucket, wanted)] { done(outcome); });
+        [this, bucket, deadline, wanted = std::move(wanted), done = std::move(done)] {
+            Swap outcome = net::now() < deadline ? broker_->swap(bucket, wanted) : Swap();
+            inbox_.add([done, outcome = std::move(outcome)] { done(outcome); });
         });
 }
 

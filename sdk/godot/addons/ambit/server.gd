@@ -13,6 +13,8 @@ signal ticking
 signal connection_requested(connection: int, payload: PackedByteArray)
 signal connection_denied(connection: int, status: int, message: String)
 signal player_connected(player: AmbitServerEntity)
+## In place of that, for a player that has come with its state from another server of a cluster.
+signal player_arrived(player: AmbitServerEntity)
 ## Its last moment, in which it can be read and saved, but nothing on the server can be changed.
 signal player_leaving(player: AmbitServerEntity)
 signal player_disconnected(player: AmbitServerEntity, status: int, message: String)
@@ -23,6 +25,11 @@ signal undelivered(player: AmbitServerEntity, event: String, args: Array)
 ## Anything that a client sends may be forged.
 signal event_received(player: AmbitServerEntity, event: String, args: Array)
 signal match_changed(player: AmbitServerEntity, match_id: int)
+signal move_failed(player: AmbitServerEntity, match_id: int, status: int, message: String)
+## This server now runs it. With a status other than OK, another has lost it.
+signal match_started(match_id: int, match_name: String, settings: Variant, status: int, why: String)
+signal match_stopped(match_id: int, status: int, message: String)
+signal cluster_event_received(server_name: String, event: String, args: Array)
 signal dimension_changed(player: AmbitServerEntity, dimension: int, old_dimension: int)
 signal streamed_in(player: AmbitServerEntity, entity: AmbitServerEntity)
 signal streamed_out(player: AmbitServerEntity, entity: AmbitServerEntity)
@@ -44,12 +51,15 @@ signal message_refused(player: AmbitServerEntity, event: String, status: int, me
 const _SIGNALS := {
 	Ambit.SERVER_EVENT_CONNECTION_REQUEST: ["connection_requested", "connection", "value"],
 	Ambit.SERVER_EVENT_CONNECT_DENIED: ["connection_denied", "connection", "reason"],
-	Ambit.SERVER_EVENT_PLAYER_CONNECT: ["player_connected", "player"],
 	Ambit.SERVER_EVENT_PLAYER_AWAY: ["player_away", "player", "reason"],
 	Ambit.SERVER_EVENT_PLAYER_RESUME: ["player_resumed", "player"],
 	Ambit.SERVER_EVENT_UNDELIVERED: ["undelivered", "player", "name", "args"],
 	Ambit.SERVER_EVENT_REMOTE_EVENT: ["event_received", "player", "name", "args"],
 	Ambit.SERVER_EVENT_MATCH_CHANGE: ["match_changed", "player", "match"],
+	Ambit.SERVER_EVENT_MOVE_FAILED: ["move_failed", "player", "match", "reason"],
+	Ambit.SERVER_EVENT_MATCH_START: ["match_started", "match", "name", "value", "reason"],
+	Ambit.SERVER_EVENT_MATCH_STOP: ["match_stopped", "match", "reason"],
+	Ambit.SERVER_EVENT_CLUSTER_EVENT: ["cluster_event_received", "value", "name", "args"],
 	Ambit.SERVER_EVENT_DIMENSION_CHANGE:
 	["dimension_changed", "player", "dimension", "old_dimension"],
 	Ambit.SERVER_EVENT_STREAM_IN: ["streamed_in", "player", "entity"],
@@ -90,6 +100,8 @@ var colshapes: AmbitColshapes:
 var _tick_rate := 0
 ## In ticks, times the number of physics frames in a second.
 var _ticks_due := 0
+## What a cluster has taken away since the last events.
+var _taken := PackedInt64Array()
 
 
 func _init() -> void:
@@ -139,6 +151,7 @@ func start() -> int:
 		_tick_rate = used.tick_rate
 		veto_hook = veto_hook
 		Ambit.server_set_leave_hook(session.handle, true, get_instance_id())
+		Ambit.server_set_removal_hook(session.handle, true, get_instance_id())
 	return status
 
 
@@ -184,9 +197,11 @@ func destroy(entity: AmbitEntity) -> int:
 	return status
 
 
-## Fails with 0.
-func create_match() -> int:
-	return Ambit.server_create_match(session.handle)
+## Fails with 0. A name means the same on every server of a cluster, and gives the match that has
+## it, if one does. The settings are for the server that runs it.
+func create_match(match_name := "", settings: Variant = null) -> int:
+	var bytes := AmbitData.pack(settings, session)
+	return Ambit.server_open_match(session.handle, match_name, bytes) if bytes else 0
 
 
 func destroy_match(match_id: int) -> int:
@@ -269,6 +284,12 @@ func send_all(event: String, args := [], delivery: int = Ambit.RELIABLE) -> int:
 	return _send("emit_all", [], event, args, delivery)
 
 
+## To every server of the cluster, this one included, and to no client.
+func send_cluster(event: String, args := []) -> int:
+	var bytes := AmbitData.pack(args, session)
+	return session.invoke("emit_cluster", [event, bytes]) if bytes else Ambit.last_status()
+
+
 ## To the players that stream the entity.
 func send_streaming(
 	entity: AmbitEntity, event: String, args := [], delivery: int = Ambit.RELIABLE
@@ -297,12 +318,18 @@ func _listen(schema: int, base: Dictionary) -> int:
 func _handle(kind: int, event: Dictionary, _entity: AmbitEntity) -> void:
 	match kind:
 		Ambit.SERVER_EVENT_PLAYER_CONNECT:
-			_add_id(event.player)
+			if _member(event, "reason").status == Ambit.MOVED:
+				player_arrived.emit(_add_family(_add_id(event.player)))
+			else:
+				player_connected.emit(_add_id(event.player))
+		Ambit.SERVER_EVENT_MATCH_STOP:
+			_remove_taken()
 		Ambit.SERVER_EVENT_PLAYER_DISCONNECT:
 			var player := session.entity(event.player)
 			_remove_entity(player, Ambit.LEFT_DISCONNECTED)
 			var reason: Dictionary = _member(event, "reason")
 			player_disconnected.emit(player, reason.status, reason.message)
+			_remove_taken()
 		Ambit.SERVER_EVENT_CALL:
 			_receive_call(event)
 		Ambit.SERVER_EVENT_CALL_RESULT:
@@ -317,12 +344,25 @@ func _add_id(id: int) -> AmbitServerEntity:
 	return entity
 
 
+func _add_family(top: AmbitServerEntity) -> AmbitServerEntity:
+	if top.exists():
+		for child in top.get_children():
+			_add_family(_add_id(child.id))
+	return top
+
+
 func _remove_destroyed(status: int, ids: PackedInt64Array) -> int:
 	for id in ids:
 		var entity := get_entity(id)
 		if entity != null and not entity.exists():
 			_remove_entity(entity, Ambit.LEFT_DESTROYED)
 	return status
+
+
+func _remove_taken() -> void:
+	var ids := _taken
+	_taken = PackedInt64Array()
+	_remove_destroyed(OK, ids)
 
 
 func _query(function: String, arguments: Array) -> Array[AmbitEntity]:
@@ -336,5 +376,9 @@ func _veto_hook(player: int, entity: int, field_id: int, parts: Array) -> bool:
 	return is_same(veto_hook.callv(arguments), true)
 
 
-func _leave_hook(player: int) -> void:
-	player_leaving.emit(session.entity(player))
+## It is the removal hook too.
+func _leave_hook(id: int) -> void:
+	if session.invoke_quietly("claims", [id]):
+		player_leaving.emit(session.entity(id))
+	else:
+		_taken.append(id)

@@ -33,6 +33,8 @@ export function withTokens(
       return open(receiver, signal, url);
     }
     const transport = await open(receiver, signal, url);
+    // A player that moves brings its claims along.
+    if (url !== undefined && replica.closeReason().code === "moved") return transport;
     await waitAtMost(renewalPatience, renew().catch(report));
     return transport;
   };

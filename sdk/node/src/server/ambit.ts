@@ -68,7 +68,11 @@ function events(world: World, scope: Scope) {
       messages.toStreaming(entity, name, args, delivery),
   });
   return {
-    on: (name: string, handler: Handler) => local.on(scopeFor(name), name, handler),
+    on(name: string, handler: Handler) {
+      const off = local.on(scopeFor(name), name, handler);
+      if (name === "matchStart") world.matches.repeatStarts(scope, handler);
+      return off;
+    },
     once: (name: string, handler: Handler) => local.once(scopeFor(name), name, handler),
     off: (name: string, handler: Handler) => local.off(scopeFor(name), name, handler),
     emit: (name: string, ...args: unknown[]) => local.emit(name, ...args),

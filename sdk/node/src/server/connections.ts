@@ -241,10 +241,10 @@ export class Connections {
     const world = this.#world;
     const entity = world.stateOf(id);
     if (!entity) return;
+    if (entity.table.type !== EntityType.Player) return world.lose(entity);
     world.depart(entity);
     this.#unready.delete(entity);
     entity.reads = remainsOf(entity);
-    if (entity.table.type !== EntityType.Player) world.events.last(() => world.announceRemoval(entity));
   }
 
   #offer(): void {

@@ -1,4 +1,4 @@
-import { AmbitError, checkText, EntityType, wrongType } from "@ambit/client/shared";
+import { AmbitError, checkText, EntityType, wrongType, type Scope } from "@ambit/client/shared";
 import type { EntityOfType } from "./api.js";
 import { ScriptObject } from "./base-object.js";
 import type { Entity } from "./entity.js";
@@ -88,6 +88,8 @@ export class Matches {
   readonly #world: World;
   readonly #objects = new Map<number, Match>();
   readonly #makers = new WeakMap<Match, Set<unknown>>();
+  /** Those of a cluster that scripts have heard start here. */
+  readonly #running = new Set<Match>();
   #sweepAt = 64;
   #isClosed = false;
 
@@ -145,6 +147,26 @@ export class Matches {
 
   disown(match: Match): void {
     this.#makers.get(match)?.delete(match);
+  }
+
+  announceStart(match: Match, isRestart: boolean): void {
+    if (!match.isHere) return;
+    if (!this.#makers.has(match)) this.#running.add(match);
+    this.#world.events.local.emit("matchStart", match, isRestart);
+  }
+
+  noteStop(match: Match): void {
+    this.#running.delete(match);
+    this.destroyColshapes(match);
+  }
+
+  /** A cluster's matches outlive a resource, which has to fill them again when it restarts. */
+  repeatStarts(scope: Scope, handler: (match: Match, isRestart: boolean) => unknown): void {
+    const world = this.#world;
+    for (const match of this.#running) {
+      const repeat = () => this.#running.has(match) && scope.run(() => handler(match, true));
+      queueMicrotask(() => this.#isClosed || world.change(() => world.events.later(repeat)));
+    }
   }
 
   destroyColshapes(match: Match): void {

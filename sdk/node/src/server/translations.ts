@@ -130,10 +130,10 @@ export const translations: readonly Translation[] = [
       ? [leaver, null, [codec.decode(value)]]
       : [leaver, name, args ? codec.decodeArgs(args) : []];
   }),
-  named(["matchStart"], (world, { match, name, status }) => {
-    const started = world.matches.get(match, name);
-    return started.isHere && [started, status !== 0];
-  }),
+  {
+    wanted: always,
+    deliver: ({ matches }, { match, name, status }) => matches.announceStart(matches.get(match, name), status !== 0),
+  },
   {
     ...named(["matchStop"], (world, event) => {
       const { message, code } = reasonOf(event);
@@ -142,7 +142,7 @@ export const translations: readonly Translation[] = [
     wanted: always,
     arrive: (world, { match, name }) => {
       const stopped = world.matches.get(match, name);
-      world.events.later(() => world.matches.destroyColshapes(stopped));
+      world.events.later(() => world.matches.noteStop(stopped));
     },
   },
   named(["playerMoveFailed"], (world, event) => {

@@ -150,13 +150,8 @@ export class World implements EntityTable<Entity> {
 
   /** Runs work that destroys some of these entities, none a player, and raises their removal. */
   removing(entities: EntityState[], work: (core: Calls) => void): void {
-    const { local } = this.events;
-    const isWatched = local.has("removeEntity") || local.has("baseObjectRemove");
     this.change((core) => {
-      const remains = entities.map((entity) => {
-        const losesOccupants = entity.table.info.seats > 0 && local.has("playerLeftVehicle");
-        return isWatched || losesOccupants ? remainsOf(entity) : null;
-      });
+      const remains = entities.map((entity) => this.#remainsIfWanted(entity));
       work(core);
       this.events.collect();
       entities.forEach((entity, i) => {
@@ -167,6 +162,22 @@ export class World implements EntityTable<Entity> {
         this.events.later(() => this.announceRemoval(entity));
       });
     });
+  }
+
+  /** For an entity, not a player, that a cluster is about to take away. */
+  lose(entity: EntityState): void {
+    const remains = this.#remainsIfWanted(entity);
+    this.depart(entity);
+    if (!remains) return this.forget(entity);
+    entity.reads = remains;
+    this.events.last(() => this.announceRemoval(entity));
+  }
+
+  #remainsIfWanted(entity: EntityState) {
+    const { local } = this.events;
+    const losesOccupants = entity.table.info.seats > 0 && local.has("playerLeftVehicle");
+    const isWatched = losesOccupants || local.has("removeEntity") || local.has("baseObjectRemove");
+    return isWatched ? remainsOf(entity) : null;
   }
 
   /** Takes an entity that the core no longer has out of every list. */

@@ -82,7 +82,7 @@ c_both_ways! {
         allow_guests: bool,
         /// What tokens are checked with: a secret for HS256, else a PEM public key.
         token_key_file: Option<PathBuf>,
-        /// `HS256`, `RS256`, `ES256` or `EdDSA`.
+        /// `HS256`, `RS256` or `ES256`.
         token_algorithm: String,
         /// What a token's `aud` must be.
         token_audience: String,
@@ -108,6 +108,38 @@ c_both_ways! {
         inspector_port: Option<u16>,
         /// How many threads share the work for each client and its socket; 1 to 256.
         threads: u32,
+        /// With no `url`, the server is alone.
+        cluster: ClusterConfig,
+    }
+
+    /// How a server joins others through NATS. Start from `Default::default()`.
+    pub struct ClusterConfig: ambit_cluster_config(size, ambit_cluster_config_default) {
+        /// Such as `nats://10.0.0.5:4222`.
+        url: Option<String>,
+        /// Starts the names of the cluster's subjects and buckets.
+        prefix: String,
+        /// Without one, the server goes by its address.
+        server_name: Option<String>,
+        /// Where clients reach its UDP port, if not at the host of `public_url`.
+        address: Option<String>,
+        /// How long it runs its matches without NATS.
+        lease_ms: u32,
+        /// How many NATS servers hold each bucket.
+        replicas: u32,
+        /// One kind of credentials, with `password_file`.
+        user: Option<String>,
+        /// That user's password.
+        password_file: Option<PathBuf>,
+        /// A second kind.
+        token_file: Option<PathBuf>,
+        /// A third: a `.creds` file.
+        credentials_file: Option<PathBuf>,
+        /// The authorities to trust in place of the system's.
+        ca_file: Option<PathBuf>,
+        /// A certificate to show.
+        certificate_file: Option<PathBuf>,
+        /// That certificate's key.
+        key_file: Option<PathBuf>,
     }
 }
 

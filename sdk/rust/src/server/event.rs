@@ -1,5 +1,9 @@
 use crate::*;
 
+from_c! {
+    sys::ambit_reason => bool: |reason| reason.status != sys::AMBIT_OK;
+}
+
 c_events! {
     /// What has happened on a server. Events wait until they are taken, and the world does not: by
     /// then `player` or `entity` may be gone. Anything that a client sends may be forged.
@@ -11,8 +15,9 @@ c_events! {
         /// `connection` was turned away or gave up, for `reason`.
         ConnectDenied { connection: ConnectionId, reason: Error }
             = AMBIT_SERVER_EVENT_CONNECT_DENIED,
-        /// `player` was made for `connection`.
-        PlayerConnect { player: Entity, connection: ConnectionId }
+        /// `player` was made for `connection`. If it `has_moved` from another server, it has
+        /// brought its state.
+        PlayerConnect { player: Entity, connection: ConnectionId, has_moved(reason): bool }
             = AMBIT_SERVER_EVENT_PLAYER_CONNECT,
         /// `player` has lost its connection, for `reason`, and is kept for a time.
         PlayerAway { player: Entity, reason: Error } = AMBIT_SERVER_EVENT_PLAYER_AWAY,
@@ -28,6 +33,19 @@ c_events! {
 
         /// `player` is now in another match.
         MatchChange { player: Entity, match_id(match_): MatchId } = AMBIT_SERVER_EVENT_MATCH_CHANGE,
+        /// `player` has not got to a match on another server, for `reason`.
+        MoveFailed { player: Entity, match_id(match_): MatchId, reason: Error }
+            = AMBIT_SERVER_EVENT_MOVE_FAILED,
+        /// This server now runs a match, which is empty. With `is_restart`, another has lost it.
+        MatchStart {
+            match_id(match_): MatchId, name: String, settings(value): Data, is_restart(reason): bool
+        } = AMBIT_SERVER_EVENT_MATCH_START,
+        /// It no longer does, for `reason`.
+        MatchStop { match_id(match_): MatchId, name: String, reason: Error }
+            = AMBIT_SERVER_EVENT_MATCH_STOP,
+        /// The server whose name is in `server` called [`Server::emit_cluster`].
+        ClusterEvent { server(value): Data, name: String, args: Vec<Data> }
+            = AMBIT_SERVER_EVENT_CLUSTER_EVENT,
         /// `player` went from `old_dimension` to `dimension`.
         DimensionChange { player: Entity, dimension: i32, old_dimension: i32 }
             = AMBIT_SERVER_EVENT_DIMENSION_CHANGE,

@@ -8,7 +8,7 @@ mod players;
 mod saving;
 mod spatial;
 
-pub use config::{ListenConfig, ServerConfig, Settings};
+pub use config::{ClusterConfig, ListenConfig, ServerConfig, Settings};
 pub use event::ServerEvent;
 pub use hooks::ProposedChange;
 pub use host::{Closing, Dialect, HostInfo, Link, Output, Peer, ServerHost, ServerLoop, Transport};
@@ -179,6 +179,18 @@ impl Server {
     /// Makes an empty world, with its own dimensions.
     pub fn create_match(&mut self) -> Result<MatchId> {
         fetch!(ambit_server_create_match(self.raw()))
+    }
+
+    /// The same with a name, by which every server of a cluster knows it, and settings for the one
+    /// that runs it. If a match has that name already, it gives that one.
+    pub fn open_match(&mut self, name: &str, settings: &Data) -> Result<MatchId> {
+        let settings = settings.to_msgpack()?;
+        fetch!(ambit_server_open_match(self.raw(), name, settings))
+    }
+
+    /// The match with that name.
+    pub fn find_match(&self, name: &str) -> Result<MatchId> {
+        fetch!(ambit_server_find_match(self.raw(), name))
     }
 
     /// Sends its players back to match 0, and destroys the rest.

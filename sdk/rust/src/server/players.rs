@@ -128,6 +128,12 @@ impl Server {
         call!(ambit_server_emit_all(self.raw(), name, args, delivery))
     }
 
+    /// Sends it to every server of the cluster, this one included, and to no client.
+    pub fn emit_cluster(&mut self, name: &str, args: &[Data]) -> Result<()> {
+        let args = pack_list(args)?;
+        call!(ambit_server_emit_cluster(self.raw(), name, args))
+    }
+
     /// Sends it to those that stream `entity`.
     pub fn emit_streaming(
         &mut self,

@@ -153,9 +153,15 @@ fn seats_dimensions_and_matches_move_a_player() -> Result<()> {
     pair.settle()?;
     pair.client_had(ClientEvent::LocalDimension { dimension: -3, old_dimension: 0 });
 
-    let match_id = pair.server.create_match()?;
+    let match_id = pair.server.open_match("duel", &5.into())?;
+    assert_ne!(pair.server.create_match()?, pair.server.find_match("duel")?);
     pair.server.join_match(player, match_id)?;
+    pair.server.emit_cluster("news", &[1.into()])?;
     pair.settle()?;
+    let (name, settings) = ("duel".into(), 5.into());
+    pair.server_had(ServerEvent::MatchStart { match_id, name, settings, is_restart: false });
+    let (server, name, args) = ("".into(), "news".into(), vec![1.into()]);
+    pair.server_had(ServerEvent::ClusterEvent { server, name, args });
     pair.server_had(ServerEvent::MatchChange { player, match_id });
     assert_eq!((pair.client.info().match_id, pair.client.entities()), (match_id, vec![player]));
     assert_eq!(pair.server.match_entities(match_id)?, [player]);

@@ -67,6 +67,25 @@ namespace Ambit
             return match;
         }
 
+        /// <summary>A name means the same on every server of a cluster, and gives the match that
+        /// has it, if one does. The settings are for the server that runs it.</summary>
+        public MatchId CreateMatch(string name, Data settings = default)
+        {
+            using var scratch = Scratch.Rent();
+            MatchId match;
+            Check(ambit_server_open_match(Handle, scratch.Text(name), scratch.Pack(settings),
+                &match));
+            return match;
+        }
+
+        public MatchId FindMatch(string name)
+        {
+            using var scratch = Scratch.Rent();
+            MatchId match;
+            Check(ambit_server_find_match(Handle, scratch.Text(name), &match));
+            return match;
+        }
+
         /// <summary>Its players go back to the default match, and the rest is destroyed.</summary>
         public void DestroyMatch(MatchId match) => Check(ambit_server_destroy_match(Handle, match));
 

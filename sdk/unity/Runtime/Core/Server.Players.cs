@@ -117,6 +117,13 @@ namespace Ambit
                 scratch.Pack(args), delivery));
         }
 
+        /// <summary>To every server of the cluster, this one included, and to no client.</summary>
+        public void EmitCluster(string name, in Args args = default)
+        {
+            using var scratch = Scratch.Rent();
+            Check(ambit_server_emit_cluster(Handle, scratch.Text(name), scratch.Pack(args)));
+        }
+
         /// <summary>To those who stream the entity.</summary>
         public void EmitStreaming(Entity entity, string name, in Args args = default,
             Delivery delivery = Delivery.Reliable)

@@ -79,8 +79,12 @@ namespace Ambit.Tests
             server.Detach(me);
             server.SetDimension(me, -3);
             rig.Until(() => !client.Contains(cart) && client.InfoOf(me).Dimension == -3);
-            MatchId match = server.CreateMatch();
+            MatchId match = server.CreateMatch("duel", 5);
+            True(server.CreateMatch() != server.FindMatch("duel"));
+            var news = rig.Record(ServerEventKind.ClusterEvent);
+            server.EmitCluster("news");
             server.JoinMatch(me, match);
+            rig.Until(() => news.Count == 1 && news[0].Name == "news");
             rig.Until(() => client.Info.Match == match);
             Same(server.MatchEntities(match), me);
             Same(server.EntitiesInDimension(new(-3, match)), me);
