@@ -85,14 +85,13 @@ void Broadcast::take(const Entry& entry) {
     const std::string from = wire::printable(text_at(entry.value, "server"));
     if (last != 0 && number > last + 1) log_("missed cluster events from " + from);
     for (const Data& event : entry.value["events"].items()) {
-        Args args = event.items();
+        const Args args = event.items();
         if (args.empty()) continue;
-        std::string name(args.front().as_text().value_or(""));
-        args.erase(args.begin());
-        border_->raise({.kind = ServerEvent::Kind::cluster_event,
-                        .name = std::move(name),
-                        .args = std::move(args),
-                        .value = from});
+        ServerEvent raised{.kind = ServerEvent::Kind::cluster_event};
+        raised.name = args.front().as_text().value_or("");
+        raised.args.assign(args.begin() + 1, args.end());
+        raised.value = from;
+        border_->raise(std::move(raised));
     }
 }
 

@@ -40,14 +40,14 @@ bool Guests::unpack(Guest& guest, Time now) {
     const EntityId player =
         cluster::unpack(*border_, guest.luggage, guest.connection, match, reason);
     if (!player) return false;
-    if (!guest.failure && !is_here) {
-        guest.failure = {.kind = ServerEvent::Kind::move_failed,
-                         .reason = {Errc::unknown_match, "the match stopped as the player arrived"},
-                         .match = guest.match,
-                         .name = guest.match_name};
+    ServerEvent outcome{.kind = ServerEvent::Kind::match_change, .match = guest.match};
+    if (guest.failure) {
+        outcome = *guest.failure;
+    } else if (!is_here) {
+        outcome.kind = ServerEvent::Kind::move_failed;
+        outcome.reason = {Errc::unknown_match, "the match stopped as the player arrived"};
+        outcome.name = guest.match_name;
     }
-    ServerEvent outcome = guest.failure.value_or(
-        ServerEvent{.kind = ServerEvent::Kind::match_change, .match = match});
     outcome.player = player;
     border_->raise(std::move(outcome));
 

@@ -29,6 +29,8 @@ constexpr Time certificate_look_interval = std::chrono::seconds(1);
 /// and the ids in them must not name the next one's entities.
 std::atomic<std::uint32_t> spent_generation = 0;
 
+void log_to_stderr(const std::string& line) { std::fprintf(stderr, "ambit: %s\n", line.c_str()); }
+
 void spend_generations(std::uint32_t newest) {
     std::uint32_t spent = spent_generation;
     while (spent < newest && !spent_generation.compare_exchange_weak(spent, newest)) {
@@ -49,6 +51,8 @@ struct ServerHost::Impl {
     ~Impl() {
         if (endpoints.empty()) return;
         stop("the server has stopped");
+        // What the game's log writes to may have gone already.
+        log = log_to_stderr;
         member.reset();
         spend_generations(server.newest_generation());
         const Time deadline = net::now() + farewell_wait_max;
@@ -155,9 +159,7 @@ struct ServerHost::Impl {
     std::optional<net::CertificateWatch> certificate_watch;
     Time next_certificate_look{};
     bool told_of_proxy = false;
-    std::function<void(const std::string&)> log = [](const std::string& line) {
-        std::fprintf(stderr, "ambit: %s\n", line.c_str());
-    };
+    std::function<void(const std::string&)> log = log_to_stderr;
 };
 
 Result<ServerHost> ServerHost::listen(Schema schema, ServerConfig config,

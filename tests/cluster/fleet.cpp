@@ -15,7 +15,7 @@ base = "player"
 
 [class.player.fields]
 badge = { type = "uint", max = 1000000 }
-hunger = { type = "scalar", min = 0, max = 1, step = 0.1 }
+hunger = { type = "scalar", min = 0, max = 1, valuesPerUnit = 10 }
 bag = { type = "collection", maxItems = 8, item = { type = "uint", max = 99 } }
 weapon = "reference"
 

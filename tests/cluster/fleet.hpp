@@ -43,7 +43,7 @@ struct Node {
     std::vector<ServerEvent> all(Kind kind) const;
     std::size_t count(Kind kind) const { return all(kind).size(); }
     bool runs(const std::string& match);
-    MatchId match(const std::string& name) { return server().find_match(name).value(); }
+    MatchId match(const std::string& called) { return server().find_match(called).value(); }
 
     std::string name;
     ServerHost host;

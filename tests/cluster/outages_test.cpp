@@ -169,6 +169,14 @@ TEST_F(Outages, AClusterFormsAgainOnANatsThatHasLostItsFiles) {
     EXPECT_TRUE(until([&] { return b.count(Kind::cluster_event) == 1; }));
 }
 
+TEST_F(Outages, AServerShutsDownCleanlyAsNatsGoes) {
+    Process server({AMBIT_PROGRAM, "serve", dir.path()});
+    ASSERT_TRUE(until([&] { return status().servers.size() == 1; }));
+    nats.kill();
+    server.signal(SIGTERM);
+    EXPECT_EQ(server.wait(), 0) << server.errors();
+}
+
 TEST_F(Outages, AClientThatCannotReachItsLivingServerGetsNoSecondPlayer) {
     config.client_timeout_ms = 1000;
     Node& a = add_node();

@@ -7,6 +7,7 @@
 
 #include <array>
 
+#include "net/clock.hpp"
 #include "net/files.hpp"
 #include "wire/text.hpp"
 
@@ -134,6 +135,36 @@ Result<Options> options_for(const ClusterConfig& config) {
     if (Status set = set_credentials(options, config); !set) return set.error();
     if (Status set = set_tls(options, config); !set) return set.error();
     return owned;
+}
+
+bool goes_on(const Watcher& watcher, natsStatus status) {
+    return (status == NATS_OK || status == NATS_TIMEOUT) && watcher.goes_on(status == NATS_OK);
+}
+
+// The library marks the end of a listing by NATS's count of what is pending, which keys that are
+// replaced or expire meanwhile put off, either way. Only the directory is sure to get more writes.
+std::optional<std::vector<Entry>> read_all(Bucket bucket, kvWatcher* watch,
+                                           const Watcher& watcher) {
+    constexpr Time for_replaced_keys = std::chrono::milliseconds(200);
+    constexpr Time for_a_mark = std::chrono::seconds(1);
+    std::vector<Entry> all;
+    Time end = bucket == Bucket::directory ? net::never : net::now() + for_a_mark;
+    bool is_marked = false;
+    bool is_behind = false;
+    for (natsStatus status = NATS_OK; goes_on(watcher, status);) {
+        StoredEntry stored;
+        status = kvWatcher_Next(Into(stored), watch, look_ms);
+        if (stored) {
+            is_behind = kvEntry_Delta(stored.get()) > 0;
+            all.push_back(entry_of(stored));
+            if (!is_marked && end != net::never) end = net::now() + for_a_mark;
+        } else if (status == NATS_OK) {
+            is_marked = true;
+            end = net::now() + for_replaced_keys;
+        }
+        if ((is_marked && !is_behind) || net::now() > end) return all;
+    }
+    return std::nullopt;
 }
 
 /// Without any user and password.
@@ -292,28 +323,13 @@ void Broker::watch(Bucket bucket, const Watcher& watcher) {
     kvStore_WatchAll(Into(watch), nats_->store(bucket), nullptr);
     if (!watch) return nats_->restore_buckets();
 
-    std::optional<std::vector<Entry>> all(std::in_place);
-    bool is_marked = false;
-    bool is_behind = false;
-    for (natsStatus status = NATS_OK; watcher.goes_on(status == NATS_OK);) {
+    std::optional<std::vector<Entry>> all = read_all(bucket, watch.get(), watcher);
+    if (!all) return;
+    watcher.take_all(std::move(*all));
+    for (natsStatus status = NATS_OK; goes_on(watcher, status);) {
         StoredEntry stored;
         status = kvWatcher_Next(Into(stored), watch.get(), look_ms);
-        if (status == NATS_TIMEOUT) continue;
-        if (status != NATS_OK) return;
-        if (!all) {
-            if (stored) watcher.take_one(entry_of(stored));
-            continue;
-        }
-        // The library marks the end by a count, which writes in the meantime make too low.
-        is_marked = is_marked || !stored;
-        if (stored) {
-            is_behind = kvEntry_Delta(stored.get()) > 0;
-            all->push_back(entry_of(stored));
-        }
-        if (is_marked && !is_behind) {
-            watcher.take_all(std::move(*all));
-            all.reset();
-        }
+        if (stored) watcher.take_one(entry_of(stored));
     }
 }
 

@@ -38,6 +38,7 @@ namespace Ambit
         BadArgument = 29,
         Unauthorized = 30,
         Stopped = 31,
+        Moved = 32,
     }
 
     public enum Entity : ulong
@@ -341,5 +342,9 @@ namespace Ambit
         PlayerAway = 20,
         PlayerResume = 21,
         Undelivered = 22,
+        MatchStart = 23,
+        MatchStop = 24,
+        MoveFailed = 25,
+        ClusterEvent = 26,
     }
 }

@@ -370,6 +370,32 @@ namespace Ambit
         public nuint size;
     }
 
+    internal unsafe struct ambit_directions
+    {
+        public ambit_text host;
+        public ambit_text pin;
+        public ambit_text url;
+        public ushort port;
+    }
+
+    internal unsafe struct ambit_cluster_config
+    {
+        public uint size;
+        public uint lease_ms;
+        public uint replicas;
+        public ambit_text url;
+        public ambit_text prefix;
+        public ambit_text server_name;
+        public ambit_text address;
+        public ambit_text user;
+        public ambit_text password_file;
+        public ambit_text token_file;
+        public ambit_text credentials_file;
+        public ambit_text ca_file;
+        public ambit_text certificate_file;
+        public ambit_text key_file;
+    }
+
     internal unsafe struct ambit_listen_config
     {
         public uint size;
@@ -392,6 +418,7 @@ namespace Ambit
         public ambit_text token_audience;
         public ambit_texts allowed_origins;
         public ambit_texts trusted_proxies;
+        public ambit_cluster_config cluster;
     }
 
     internal unsafe struct ambit_host_info
@@ -554,6 +581,13 @@ namespace Ambit
         public byte connection_queue;
         public byte client_stream_synced_meta;
         public ambit_text player_class;
+    }
+
+    internal unsafe struct ambit_match_info
+    {
+        public ambit_text name;
+        public ambit_bytes settings;
+        public byte is_here;
     }
 
     internal unsafe struct ambit_viewpoint
@@ -905,6 +939,8 @@ namespace Ambit
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_client_update(nint client, long now, ambit_outgoings* messages);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ambit_client_directions(nint client, ambit_directions* directions);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_client_disconnect(nint client, Status status, ambit_text message);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_data_pack(ambit_values tokens, ambit_bytes* data);
@@ -912,6 +948,8 @@ namespace Ambit
         public static extern Status ambit_data_unpack(ambit_bytes data, ambit_values* tokens);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_data_to_text(ambit_bytes data, ambit_text* text);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ambit_cluster_config ambit_cluster_config_default();
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern ambit_listen_config ambit_listen_config_default();
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1047,6 +1085,14 @@ namespace Ambit
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_server_create_match(nint server, MatchId* match);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ambit_server_open_match(nint server, ambit_text name, ambit_bytes settings, MatchId* match);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ambit_server_find_match(nint server, ambit_text name, MatchId* match);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ambit_server_match_info(nint server, MatchId match, ambit_match_info* info);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ambit_server_matches(nint server, ambit_ids* matches);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_server_destroy_match(nint server, MatchId match);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_server_join_match(nint server, Entity player, MatchId match);
@@ -1151,6 +1197,8 @@ namespace Ambit
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_server_set_leave_hook(nint server, nint hook, void* user);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ambit_server_set_removal_hook(nint server, nint hook, void* user);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_server_meta(nint server, Entity entity, Meta kind, ambit_text key, ambit_bytes* value);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_server_meta_keys(nint server, Entity entity, Meta kind, ambit_texts* keys);
@@ -1168,6 +1216,8 @@ namespace Ambit
         public static extern Status ambit_server_emit_all(nint server, ambit_text name, ambit_bytes args, Delivery delivery);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_server_emit_streaming(nint server, Entity entity, ambit_text name, ambit_bytes args, Delivery delivery);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ambit_server_emit_cluster(nint server, ambit_text name, ambit_bytes args);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ambit_server_call(nint server, Entity player, ambit_text name, ambit_bytes args, long timeout, CallId* call);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -48,6 +48,62 @@ namespace Ambit
         }
     }
 
+    /// <summary>As <c>ambit_cluster_config</c> in the C interface.</summary>
+    public sealed unsafe class ClusterConfig
+    {
+        public ClusterConfig() : this(Native.ambit_cluster_config_default(), Axes.None) { }
+
+        internal ClusterConfig(ambit_cluster_config raw, Axes axes)
+        {
+            LeaseMs = raw.lease_ms;
+            Replicas = raw.replicas;
+            Url = Native.Text(raw.url);
+            Prefix = Native.Text(raw.prefix);
+            ServerName = Native.Text(raw.server_name);
+            Address = Native.Text(raw.address);
+            User = Native.Text(raw.user);
+            PasswordFile = Native.Text(raw.password_file);
+            TokenFile = Native.Text(raw.token_file);
+            CredentialsFile = Native.Text(raw.credentials_file);
+            CaFile = Native.Text(raw.ca_file);
+            CertificateFile = Native.Text(raw.certificate_file);
+            KeyFile = Native.Text(raw.key_file);
+        }
+
+        public uint LeaseMs { get; set; }
+        public uint Replicas { get; set; }
+        public string Url { get; set; }
+        public string Prefix { get; set; }
+        public string ServerName { get; set; }
+        public string Address { get; set; }
+        public string User { get; set; }
+        public string PasswordFile { get; set; }
+        public string TokenFile { get; set; }
+        public string CredentialsFile { get; set; }
+        public string CaFile { get; set; }
+        public string CertificateFile { get; set; }
+        public string KeyFile { get; set; }
+
+        internal ambit_cluster_config ToNative(Scratch scratch, Axes axes)
+        {
+            var raw = Native.ambit_cluster_config_default();
+            raw.lease_ms = LeaseMs;
+            raw.replicas = Replicas;
+            raw.url = scratch.Text(Url);
+            raw.prefix = scratch.Text(Prefix);
+            raw.server_name = scratch.Text(ServerName);
+            raw.address = scratch.Text(Address);
+            raw.user = scratch.Text(User);
+            raw.password_file = scratch.Text(PasswordFile);
+            raw.token_file = scratch.Text(TokenFile);
+            raw.credentials_file = scratch.Text(CredentialsFile);
+            raw.ca_file = scratch.Text(CaFile);
+            raw.certificate_file = scratch.Text(CertificateFile);
+            raw.key_file = scratch.Text(KeyFile);
+            return raw;
+        }
+    }
+
     /// <summary>As <c>ambit_listen_config</c> in the C interface.</summary>
     public sealed unsafe class ListenConfig
     {
@@ -74,6 +130,7 @@ namespace Ambit
             TokenAudience = Native.Text(raw.token_audience);
             AllowedOrigins = Native.Texts(raw.allowed_origins);
             TrustedProxies = Native.Texts(raw.trusted_proxies);
+            Cluster = new ClusterConfig(raw.cluster, axes);
         }
 
         public ushort Port { get; set; }
@@ -95,6 +152,7 @@ namespace Ambit
         public string TokenAudience { get; set; }
         public IReadOnlyList<string> AllowedOrigins { get; set; }
         public IReadOnlyList<string> TrustedProxies { get; set; }
+        public ClusterConfig Cluster { get; set; }
 
         internal ambit_listen_config ToNative(Scratch scratch, Axes axes)
         {
@@ -118,6 +176,7 @@ namespace Ambit
             raw.token_audience = scratch.Text(TokenAudience);
             raw.allowed_origins = scratch.Texts(AllowedOrigins);
             raw.trusted_proxies = scratch.Texts(TrustedProxies);
+            raw.cluster = Cluster.ToNative(scratch, axes);
             return raw;
         }
     }
