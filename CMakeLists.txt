@@ -1,5 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(Ambit VERSION 0.1.0 LANGUAGES C CXX)
+
+# The changelog's first heading is the one place that says the version.
+file(STRINGS CHANGELOG.md newest_heading REGEX "^## " LIMIT_COUNT 1)
+if(NOT newest_heading MATCHES "^## ([0-9]+\\.[0-9]+\\.[0-9]+)( |$)")
+  message(FATAL_ERROR "CHANGELOG.md must begin with a heading such as \"## 1.2.3\"")
+endif()
+project(Ambit VERSION ${CMAKE_MATCH_1} LANGUAGES C CXX)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS CHANGELOG.md)
 
 option(AMBIT_CLIENT_ONLY "Build only the client core, as for WebAssembly" OFF)
 option(AMBIT_CORE_ONLY "Build only the parts that own no socket" OFF)
@@ -40,6 +47,15 @@ if(AMBIT_BUILD_TESTS AND NOT AMBIT_CLIENT_ONLY)
   list(APPEND folders tests)
 endif()
 
+# A project that has Ambit inside it builds only what it links.
+set(on_demand "")
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT AMBIT_BUILD_TESTS)
+  set(on_demand EXCLUDE_FROM_ALL)
+endif()
 foreach(folder IN LISTS folders)
-  add_subdirectory(${folder})
+  add_subdirectory(${folder} ${on_demand})
 endforeach()
+
+if(PROJECT_IS_TOP_LEVEL AND TARGET ambit AND NOT WIN32)
+  include(AmbitInstall)
+endif()

@@ -18,7 +18,7 @@ function(ambit_configure target)
     $<$<BOOL:${AMBIT_WERROR}>:-Werror> $<$<BOOL:${AMBIT_ARCH}>:-march=${AMBIT_ARCH}>)
   # GCC 12 warns falsely about "text" + std::string.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   if(CMAKE_UNITY_BUILD)
     # One unit for the whole target, since most of a source's cost is in its headers.
     set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0
@@ -57,6 +57,15 @@ endfunction()
 # GCC packs neighbouring stores into vectors, whose loads then wait for the narrow stores before them.
 function(ambit_keep_scalar name)
   target_compile_options(ambit_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+endfunction()
+
+# On an older processor the loader then says so, where the program would die of an illegal instruction.
+function(ambit_demand_arch target)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND AMBIT_ARCH MATCHES "^x86-64-v[234]$")
+    include(CheckLinkerFlag)
+    check_linker_flag(C "LINKER:--fatal-warnings,-z,x86-64-v2" AMBIT_LINKER_MARKS_ARCH)
+    target_link_options(${target} PRIVATE "$<$<BOOL:${AMBIT_LINKER_MARKS_ARCH}>:LINKER:-z,${AMBIT_ARCH}>")
+  endif()
 endfunction()
 
 # ambit_program(NAME SOURCES ... USES ...) makes bin/NAME, which sees only the public headers.

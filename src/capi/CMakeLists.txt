@@ -19,7 +19,8 @@ add_library(ambit_c SHARED $<TARGET_OBJECTS:ambit_capi_client> $<TARGET_OBJECTS:
 add_library(ambit::c ALIAS ambit_c)
 set_target_properties(ambit_c PROPERTIES OUTPUT_NAME ambit SOVERSION 1
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_include_directories(ambit_c INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(ambit_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+ambit_demand_arch(ambit_c)
 target_link_libraries(ambit_c PRIVATE ambit::capi_server)
 target_link_options(ambit_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 if(NOT AMBIT_CORE_ONLY)

@@ -12,9 +12,13 @@ ambit_program(ambit
     token_command.cpp traveller.cpp write_file.cpp
   USES ambit::ambit ambit::trace CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json spdlog::spdlog)
 
-file(RELATIVE_PATH sdk_from_build ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/sdk)
-target_compile_definitions(ambit PRIVATE
-  AMBIT_VERSION="${PROJECT_VERSION}" AMBIT_SDK_FROM_BUILD="${sdk_from_build}")
+add_executable(ambit::cli ALIAS ambit)
+ambit_demand_arch(ambit)
+target_compile_definitions(ambit PRIVATE AMBIT_VERSION="${PROJECT_VERSION}")
+
+# The build tree has the shape of an installed one, so the program holds no path of either.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ambit)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sdk ${PROJECT_BINARY_DIR}/lib/ambit/sdk SYMBOLIC)
 
 ambit_embed(ambit template_files.inc template
   .gitignore README.md jsconfig.json package.json schema.toml schema.ts server.toml

@@ -6,6 +6,8 @@ std::filesystem::path build_dir() {
     return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
 }
 
-std::filesystem::path sdk_dir() { return (build_dir() / AMBIT_SDK_FROM_BUILD).lexically_normal(); }
+std::filesystem::path sdk_dir() {
+    return std::filesystem::weakly_canonical(build_dir() / "lib/ambit/sdk");
+}
 
 }  // namespace ambit::cli

@@ -7,7 +7,7 @@ namespace ambit::cli {
 
 /// The folder that holds `js` and `node`.
 std::filesystem::path sdk_dir();
-/// The folder that holds `bin` and `lib`.
+/// The folder that holds `bin` and `lib`: a build tree, or the prefix of an installation.
 std::filesystem::path build_dir();
 
 }  // namespace ambit::cli

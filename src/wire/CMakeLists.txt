@@ -1,5 +1,5 @@
 find_path(UTFCPP_INCLUDE_DIR utf8/unchecked.h PATH_SUFFIXES utf8cpp REQUIRED)
-find_path(MSGPACK_INCLUDE_DIR msgpack/unpack_template.h REQUIRED)
+find_package(MsgpackHeaders REQUIRED)
 
 ambit_library(wire CORE SOURCES data.cpp msgpack.cpp text.cpp value_codecs.cpp USES ambit::base)
 target_include_directories(ambit_wire SYSTEM PRIVATE ${MSGPACK_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})

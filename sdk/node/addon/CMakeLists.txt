@@ -11,7 +11,7 @@ find_path(AMBIT_UV_INCLUDE_DIR uv.h HINTS ${node_program}/../../include/node REQ
 add_library(ambit_node MODULE addon.cpp)
 ambit_configure(ambit_node)
 set_target_properties(ambit_node PROPERTIES OUTPUT_NAME ambit PREFIX "" SUFFIX .node
-  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
+  BUILD_RPATH_USE_ORIGIN ON)
 target_compile_definitions(ambit_node PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)
 target_include_directories(ambit_node SYSTEM PRIVATE ${modules}/node-api-headers/include
   ${modules}/node-addon-api ${AMBIT_UV_INCLUDE_DIR})

@@ -2,9 +2,9 @@
 // nothing first and uses no new syntax.
 const [major, minor] = process.versions.node.split(".").map(Number);
 
-if (major < 20 || (major === 20 && minor < 10)) {
+if (!(major > 20 || (major === 20 && minor >= 10) || (major === 18 && minor >= 20))) {
   console.error(
-    `ambit: resources need Node.js 20.10 or later, but ${process.execPath} is ` +
+    `ambit: resources need Node.js 18.20, or 20.10 or later, but ${process.execPath} is ` +
       `${process.versions.node}. Install a newer one, or set AMBIT_NODE to its path`,
   );
   process.exit(1);

@@ -1,6 +1,6 @@
 // The thread behind `watchForStalls`.
 import { writeSync } from "node:fs";
-import { Session } from "node:inspector/promises";
+import { Session, type Runtime } from "node:inspector";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import type { WatchdogData } from "./stalls.js";
@@ -14,7 +14,12 @@ async function mainThreadFrames(): Promise<string> {
   const session = new Session();
   session.connectToMainThread();
   try {
-    const { result } = await session.post("Runtime.evaluate", { expression: "new Error().stack" });
+    // Node 18 has no node:inspector/promises.
+    const { result } = await new Promise<Runtime.EvaluateReturnType>((resolve, reject) =>
+      session.post("Runtime.evaluate", { expression: "new Error().stack" }, (error, answer) =>
+        error ? reject(error) : resolve(answer),
+      ),
+    );
     return String(result.value).split("\n").slice(2).join("\n");
   } finally {
     session.disconnect();

@@ -1,5 +1,6 @@
 // The addon: the C interface, with results returned and failures thrown. Each call has its C name
 // without the prefix, and "ambit/ambit.h" has its contract.
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -307,10 +308,14 @@ interface Addon {
   };
 }
 
-const build =
-  process.env.AMBIT_BUILD || fileURLToPath(new URL("../../../../build/release", import.meta.url));
+/** An installed package has the addon inside it. In a checkout it is in the build tree. */
+function addonFile(): string {
+  const home = fileURLToPath(new URL("../..", import.meta.url));
+  if (!existsSync(resolve(home, "src"))) return resolve(home, "native/ambit.node");
+  return resolve(process.env.AMBIT_BUILD || resolve(home, "../../build/release"), "lib/ambit.node");
+}
 
-export const native = createRequire(import.meta.url)(resolve(build, "lib/ambit.node")) as Addon;
+export const native = createRequire(import.meta.url)(addonFile()) as Addon;
 native.set_error_factory(AmbitError.fromStatus);
 
 /** The calls on one server. `before` runs ahead of each. */
