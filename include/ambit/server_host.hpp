@@ -87,7 +87,8 @@ public:
     void wait_for_tick();
 
     /// For an event loop: `poll` when this descriptor is readable or after `poll_timeout`, which
-    /// is at most a second and changes with each `poll` and `tick`.
+    /// is at most a second and changes with each `poll` and `tick`. On Windows it is the QUIC
+    /// port's SOCKET, and the timeout is at most 4 ms, so that the TCP ports are served too.
     int descriptor() const;
     Time poll_timeout() const;
 

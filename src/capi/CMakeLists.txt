@@ -27,5 +27,15 @@ if(NOT AMBIT_CORE_ONLY)
   target_sources(ambit_c PRIVATE $<TARGET_OBJECTS:ambit_capi_hosts>)
   target_link_libraries(ambit_c PRIVATE ambit::capi_hosts)
   # A client's lookup of a name may outlast the client, so its code must never be unloaded.
-  target_link_options(ambit_c PRIVATE LINKER:-z,nodelete)
+  if(WIN32)
+    target_sources(ambit_c PRIVATE windows/stay_loaded.cpp)
+  else()
+    target_link_options(ambit_c PRIVATE LINKER:-z,nodelete)
+  endif()
+endif()
+if(WIN32)
+  # ambit.dll and ambit.lib, as Visual C++ and the engines spell them.
+  set_target_properties(ambit_c PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib
+    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  target_link_options(ambit_c PRIVATE LINKER:--export-all-symbols)
 endif()

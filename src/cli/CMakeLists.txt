@@ -8,9 +8,14 @@ ambit_program(ambit
   SOURCES body.cpp bot.cpp bot_tokens.cpp bots.cpp bots_report.cpp car_park.cpp console.cpp evolution.cpp
     gen/cpp.cpp gen/csharp.cpp gen/gdscript.cpp gen/names.cpp gen/rust.cpp gen/ts.cpp
     interrupt.cpp local_server.cpp main.cpp mover.cpp
-    new_game.cpp node_runtime.cpp replay.cpp route.cpp schema_commands.cpp sdk.cpp serve.cpp
+    new_game.cpp replay.cpp route.cpp schema_commands.cpp sdk.cpp serve.cpp
     token_command.cpp traveller.cpp write_file.cpp
   USES ambit::ambit ambit::trace CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json spdlog::spdlog)
+if(WIN32)
+  target_sources(ambit PRIVATE windows/ambit.rc windows/node_runtime.cpp windows/process.cpp)
+else()
+  target_sources(ambit PRIVATE linux/node_runtime.cpp linux/process.cpp)
+endif()
 
 file(RELATIVE_PATH sdk_from_build ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/sdk)
 target_compile_definitions(ambit PRIVATE

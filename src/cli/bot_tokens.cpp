@@ -1,11 +1,11 @@
 #include "bot_tokens.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <fstream>
 
 #include "ambit/tokens.hpp"
+#include "process.hpp"
 
 namespace ambit::cli {
 namespace {
@@ -40,7 +40,7 @@ Result<std::vector<std::string>> tokens_for_bots(const ListenConfig& listen,
     for (std::uint32_t i = 0; i < count; ++i) {
         // Two swarms must not be taken for the same users.
         auto token =
-            key->sign(fmt::format(R"({{"sub": "bot-{}-{}"}})", getpid(), i), bot_token_life);
+            key->sign(fmt::format(R"({{"sub": "bot-{}-{}"}})", process_id(), i), bot_token_life);
         if (!token) return Error{Errc::bad_config, token.error().message + "; use --tokens"};
         tokens[i] = std::move(*token);
     }

@@ -1,7 +1,6 @@
 #include "bots.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <optional>
@@ -14,6 +13,7 @@
 #include "bots_report.hpp"
 #include "interrupt.hpp"
 #include "local_server.hpp"
+#include "process.hpp"
 
 namespace ambit::cli {
 namespace {
@@ -27,16 +27,6 @@ constexpr auto server_wait = 5s;
 constexpr std::ptrdiff_t joining_max = 32;
 /// Each tick's steps are spread over this many moments, as real clients' would be.
 constexpr std::size_t groups = 8;
-
-Status allow_sockets(std::uint32_t count) {
-    constexpr rlim_t other_files = 32;
-    rlimit limit{};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = std::max(limit.rlim_cur, count + other_files);
-    if (setrlimit(RLIMIT_NOFILE, &limit) == 0) return {};
-    return Error{Errc::network, fmt::format("{} bots need a socket each, but `ulimit -Hn` is {}",
-                                            count, limit.rlim_max)};
-}
 
 class Swarm {
 public:

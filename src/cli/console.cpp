@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
+
+#include "process.hpp"
 
 namespace ambit::cli {
 namespace {
@@ -25,16 +25,11 @@ std::string describe(const Error& reason) {
     return fmt::format("{} {:?}", name_of(reason.code), reason.message);
 }
 
-std::size_t terminal_columns() {
-    winsize size{};
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 }  // namespace
 
 Console::Console(bool verbose)
     : logger_("ambit", std::make_shared<spdlog::sinks::stdout_color_sink_st>()),
-      on_terminal_(isatty(STDOUT_FILENO) != 0) {
+      on_terminal_(is_output_a_terminal()) {
     logger_.set_pattern("%Y-%m-%d %T %^%l%$ %v");
     logger_.set_level(verbose ? spdlog::level::debug : spdlog::level::info);
 }
@@ -131,8 +126,9 @@ std::string Console::describe_period(const Server& server) const {
 }
 
 void Console::draw_status(const std::string& line) {
+    const std::size_t columns = terminal_columns();
     // A line that wrapped could not be erased.
-    fmt::print("\r\x1b[K{}", line.substr(0, terminal_columns() - 1));
+    fmt::print("\r\x1b[K{}", line.substr(0, (columns > 0 ? columns : 80) - 1));
     std::fflush(stdout);
     status_drawn_ = !line.empty();
 }

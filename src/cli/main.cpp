@@ -11,6 +11,7 @@
 #include "exit_codes.hpp"
 #include "interrupt.hpp"
 #include "new_game.hpp"
+#include "process.hpp"
 #include "schema_commands.hpp"
 #include "serve.hpp"
 #include "token_command.hpp"
@@ -173,6 +174,7 @@ int run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    ambit::cli::prepare_output();
     try {
         return run(argc, argv);
     } catch (const std::exception& error) {

@@ -1,10 +1,10 @@
 #include "sdk.hpp"
 
+#include "process.hpp"
+
 namespace ambit::cli {
 
-std::filesystem::path build_dir() {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-}
+std::filesystem::path build_dir() { return program_file().parent_path().parent_path(); }
 
 std::filesystem::path sdk_dir() { return (build_dir() / AMBIT_SDK_FROM_BUILD).lexically_normal(); }
 

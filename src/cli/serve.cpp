@@ -1,7 +1,6 @@
 #include "serve.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <optional>
 
@@ -11,6 +10,7 @@
 #include "interrupt.hpp"
 #include "local_server.hpp"
 #include "node_runtime.hpp"
+#include "process.hpp"
 #include "replay.hpp"
 #include "scatter.hpp"
 #include "sdk.hpp"
@@ -64,14 +64,6 @@ void react(Server& server, Game& game, const ServerEvent& event, Console& consol
             (void)server.reject(event.call, outcome.error().message);
         }
     }
-}
-
-/// Each WebSocket and download takes one, and a process starts with room for about a thousand.
-void allow_most_descriptors() {
-    rlimit limit{};
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 /// So that a page in the public folder can play.

@@ -104,9 +104,11 @@ Result<std::string> TokenKey::sign(const std::string& claims, std::chrono::secon
     jwt_new(&made);
     const Jwt jwt(made, jwt_free);
     const std::time_t issued = Clock::to_time_t(now);
+    // As JSON, since libjwt takes a number as a `long`, which on Windows ends in 2038.
+    const std::string dates =
+        nlohmann::json{{"iat", issued}, {"exp", issued + lifetime.count()}}.dump();
     const bool filled = jwt && jwt_add_grant(made, "aud", audience_.c_str()) == 0 &&
-                        jwt_add_grant_int(made, "iat", issued) == 0 &&
-                        jwt_add_grant_int(made, "exp", issued + lifetime.count()) == 0 &&
+                        jwt_add_grants_json(made, dates.c_str()) == 0 &&
                         jwt_add_grants_json(made, claims.c_str()) == 0 &&
                         jwt_set_alg(made, JWT_ALG_HS256, wire::bytes_of(key_).data(),
                                     static_cast<int>(key_.size())) == 0;

@@ -1,15 +1,28 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(NGTCP2 REQUIRED IMPORTED_TARGET GLOBAL
-  libngtcp2>=1.11 libngtcp2_crypto_gnutls>=1.11 gnutls)
 find_package(absl REQUIRED GLOBAL)
 find_package(Boost 1.81 CONFIG REQUIRED)
 
+if(WIN32)
+  pkg_check_modules(NGTCP2 REQUIRED IMPORTED_TARGET GLOBAL libngtcp2_crypto_ossl libngtcp2>=1.12)
+  set(system_sources windows/certificate_store.cpp windows/descriptor.cpp windows/file_system.cpp
+    windows/openssl_certificates.cpp windows/openssl_session.cpp windows/poller.cpp
+    windows/udp_calls.cpp)
+  set(system_libraries OpenSSL::SSL crypt32 winmm ws2_32)
+  # Its header's macros clash with OpenSSL's types.
+  set_source_files_properties(windows/certificate_store.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_DEFINITIONS CERT_CHAIN_PARA_HAS_EXTRA_FIELDS)
+else()
+  pkg_check_modules(NGTCP2 REQUIRED IMPORTED_TARGET GLOBAL
+    libngtcp2>=1.11 libngtcp2_crypto_gnutls>=1.11 gnutls)
+  set(system_sources gnutls_certificates.cpp gnutls_session.cpp linux/descriptor.cpp
+    linux/file_system.cpp linux/poller.cpp linux/udp_calls.cpp)
+endif()
+
 ambit_library(net
   SOURCES address.cpp clock.cpp connection.cpp connection_ending.cpp connection_setup.cpp files.cpp
-    gnutls_certificates.cpp gnutls_session.cpp identity.cpp poller.cpp quic_client.cpp
-    quic_server.cpp send_queues.cpp site_rules.cpp tcp_socket.cpp udp_socket.cpp web_connection.cpp
-    web_server.cpp
-  USES ambit::base PkgConfig::NGTCP2 absl::flat_hash_map absl::strings)
+    identity.cpp quic_client.cpp quic_server.cpp send_queues.cpp site_rules.cpp tcp_socket.cpp
+    tls_rules.cpp udp_socket.cpp web_connection.cpp web_server.cpp ${system_sources}
+  USES ambit::base PkgConfig::NGTCP2 absl::flat_hash_map absl::strings ${system_libraries})
 target_sources(ambit_net PRIVATE address_group.cpp certificate_watch.cpp http.cpp http_files.cpp
   proxies.cpp web_server_arrivals.cpp)
 target_link_libraries(ambit_net PRIVATE $<BUILD_INTERFACE:Boost::headers>)

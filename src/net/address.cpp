@@ -1,11 +1,10 @@
 #include "net/address.hpp"
 
-#include <arpa/inet.h>
-#include <netdb.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
+
+#include "net/descriptor.hpp"
 
 namespace ambit::net {
 
@@ -22,7 +21,8 @@ void Address::set_port(std::uint16_t port) {
 }
 
 bool Address::is_loopback() const {
-    if (!is_v6()) return ntohl(v4().s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+    if (!is_v6())
+        return ntohl(v4().s_addr) >> IN_CLASSA_NSHIFT == INADDR_LOOPBACK >> IN_CLASSA_NSHIFT;
     return IN6_IS_ADDR_LOOPBACK(&v6());
 }
 
@@ -48,6 +48,7 @@ bool Address::operator==(const Address& other) const {
 }
 
 Result<std::vector<Address>> resolve(const std::string& host, std::uint16_t port) {
+    start_networking();
     addrinfo hints{};
     hints.ai_socktype = SOCK_DGRAM;
     hints.ai_flags = AI_NUMERICSERV;

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <netinet/in.h>
-#include <sys/socket.h>
-
 #include <cstdint>
 #include <string>
 #include <vector>
 
 #include "ambit/result.hpp"
+#include "net/socket_headers.hpp"
 
 namespace ambit::net {
 

@@ -1,5 +1,4 @@
 // Keys, certificates, pins and trust, with GnuTLS.
-#include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 #include <gnutls/abstract.h>
 #include <gnutls/crypto.h>
@@ -10,11 +9,10 @@
 #include <array>
 
 #include "net/gnutls_objects.hpp"
+#include "net/tls_rules.hpp"
 
 namespace ambit::net {
 namespace {
-
-constexpr std::size_t sha256_bytes = 32;
 
 Error failure(const std::string& what, int code) {
     return {Errc::bad_config, what + ": " + gnutls_strerror(code)};
@@ -129,13 +127,9 @@ Result<Identity> Identity::from_pem(std::string_view certificate_chain, std::str
 }
 
 Result<Trust> Trust::pinned(std::string_view pin) {
-    std::string digits(pin);
-    absl::StripAsciiWhitespace(&digits);
-    absl::AsciiStrToLower(&digits);
-    if (digits.size() != 2 * sha256_bytes || !std::ranges::all_of(digits, absl::ascii_isxdigit)) {
-        return Error{Errc::bad_config, "a pin must be 64 hex digits"};
-    }
-    return Trust(std::make_shared<const Credentials>(), std::move(digits));
+    auto digits = parse_pin(pin);
+    if (!digits) return digits.error();
+    return Trust(std::make_shared<const Credentials>(), std::move(*digits));
 }
 
 Result<Trust> Trust::authorities(std::string_view pem) {

@@ -10,6 +10,7 @@
 
 #include "net/address.hpp"
 #include "net/gnutls_objects.hpp"
+#include "net/tls_rules.hpp"
 
 namespace ambit::net {
 
@@ -26,8 +27,6 @@ struct TlsSession::State {
 
 namespace {
 
-constexpr std::string_view application_protocol = "ambit";
-constexpr std::string_view http3_protocol = "h3";
 /// QUIC needs TLS 1.3 without its middlebox disguise. The cheapest choices come first.
 constexpr const char* algorithms =
     "NORMAL:-VERS-ALL:+VERS-TLS1.3:%DISABLE_TLS13_COMPAT_MODE"
@@ -38,10 +37,7 @@ Status check_pin(const TlsSession::State& state) {
     unsigned count = 0;
     const gnutls_datum_t* chain = gnutls_certificate_get_peers(state.session.get(), &count);
     if (count == 0) return Error{Errc::untrusted, "the server sent no certificate"};
-    const auto pin = pin_of(chain[0]);
-    if (!pin) return Error{Errc::untrusted, pin.error().message};
-    if (*pin == state.pin) return {};
-    return Error{Errc::untrusted, "the server's key has the pin " + *pin + ", not " + state.pin};
+    return match_pin(pin_of(chain[0]), state.pin);
 }
 
 Status check_chain(const TlsSession::State& state) {
@@ -101,12 +97,6 @@ Status start(TlsSession::State& state, unsigned role, int (*join_to_quic)(gnutls
 }
 
 }  // namespace
-
-Secret random_secret() {
-    Secret secret{};
-    fill_random(secret);
-    return secret;
-}
 
 Secret derive_secret(const Identity& identity, std::string_view purpose) {
     gnutls_x509_privkey_t copy = nullptr;

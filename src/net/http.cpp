@@ -61,7 +61,7 @@ HttpBody::HttpBody(std::string text)
 HttpBody::HttpBody(std::shared_ptr<const std::string> text)
     : text_(std::move(text)), size_(text_->size()) {}
 
-HttpBody::HttpBody(Descriptor file, std::uint64_t size) : file_(std::move(file)), size_(size) {}
+HttpBody::HttpBody(File file, std::uint64_t size) : file_(std::move(file)), size_(size) {}
 
 void HttpBody::narrow(std::uint64_t start, std::uint64_t size) {
     offset_ += start;
@@ -71,8 +71,7 @@ void HttpBody::narrow(std::uint64_t start, std::uint64_t size) {
 bool HttpBody::take(std::span<char> room) {
     if (text_) {
         text_->copy(room.data(), room.size(), offset_);
-    } else if (pread(file_.get(), room.data(), room.size(), static_cast<off_t>(offset_)) !=
-               std::ssize(room)) {
+    } else if (!read_at(file_, offset_, room)) {
         return false;
     }
     narrow(room.size(), size_ - room.size());

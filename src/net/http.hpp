@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "net/descriptor.hpp"
+#include "net/file_system.hpp"
 
 namespace ambit::net {
 
@@ -59,7 +59,7 @@ public:
     HttpBody() = default;
     explicit HttpBody(std::string text);
     explicit HttpBody(std::shared_ptr<const std::string> text);
-    HttpBody(Descriptor file, std::uint64_t size);
+    HttpBody(File file, std::uint64_t size);
 
     /// How many are left.
     std::uint64_t size() const { return size_; }
@@ -70,7 +70,7 @@ public:
 
 private:
     std::shared_ptr<const std::string> text_;
-    Descriptor file_{-1};
+    File file_{-1};
     std::uint64_t offset_ = 0;
     std::uint64_t size_ = 0;
 };

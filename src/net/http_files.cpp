@@ -2,8 +2,6 @@
 
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <charconv>
@@ -103,23 +101,26 @@ std::string tag_of(const std::string& content) {
     return absl::StrCat("\"", absl::Hex(std::hash<std::string>()(content)), "\"");
 }
 
-std::string tag_of(const struct stat& file) {
-    if (std::time(nullptr) - file.st_mtim.tv_sec <= settled_after_seconds) return "";
-    // Unlike the time of writing, the time of change cannot be put back.
-    return tag_of(absl::StrCat(file.st_ino, " ", file.st_size, " ", file.st_ctim.tv_sec, " ",
-                               file.st_ctim.tv_nsec));
+std::string tag_of(const FileFacts& file) {
+    if (std::time(nullptr) - file.written_at <= settled_after_seconds) return "";
+    return tag_of(file.version);
+}
+
+bool is_shortage(std::error_code error) {
+    return error == std::errc::too_many_files_open ||
+           error == std::errc::too_many_files_open_in_system ||
+           error == std::errc::not_enough_memory;
 }
 
 HttpResponse offer_file(const HttpRequest& request, std::string_view path, const fs::path& file) {
-    // Opening a pipe would otherwise wait for its writer.
-    Descriptor input(open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-    if (!input && (errno == EMFILE || errno == ENFILE || errno == ENOMEM)) {
-        return HttpResponse::saying(HttpStatus::unavailable, "cannot open it: " + errno_text());
+    File input = open_to_serve(file);
+    if (!input && is_shortage(last_error())) {
+        return HttpResponse::saying(HttpStatus::unavailable,
+                                    "cannot open it: " + last_error_text());
     }
-    struct stat facts{};
-    if (!input || fstat(input.get(), &facts) != 0 || !S_ISREG(facts.st_mode)) return no_such_file();
-    return offer(request, path, {std::move(input), static_cast<std::uint64_t>(facts.st_size)},
-                 tag_of(facts));
+    const std::optional<FileFacts> facts = input ? facts_of(input) : std::nullopt;
+    if (!facts) return no_such_file();
+    return offer(request, path, {std::move(input), facts->size}, tag_of(*facts));
 }
 
 /// A page's relative links work only if its folder's URL ends in a slash.
@@ -165,16 +166,19 @@ void HttpFiles::unpublish(std::string_view prefix) {
 
 bool HttpFiles::exposes(const fs::path& file) const {
     std::error_code error;
-    const fs::path folder = fs::weakly_canonical(folder_, error);
+    const fs::path folder = real_path(folder_, error);
     if (folder_.empty() || error) return false;
-    const fs::path inner = fs::weakly_canonical(anchored(file), error).lexically_relative(folder);
+    const fs::path inner = real_path(anchored(file), error).lexically_relative(folder);
     return !inner.empty() && !has_hidden_part(inner);
 }
 
 fs::path HttpFiles::locate(const std::string& path) const {
-    if (path.size() > folder_path_bytes_max || has_hidden_part(path)) return {};
+    if (path.size() > folder_path_bytes_max || !is_literal_path(path) || has_hidden_part(path))
+        return {};
     std::error_code error;
-    const fs::path file = fs::canonical(folder_ / path.substr(1), error);
+    const fs::path named = folder_ / path.substr(1);
+    if (!fs::exists(named, error)) return {};
+    const fs::path file = real_path(named, error);
     return !error && exposes(file) ? file : fs::path();
 }
 

@@ -1,34 +1,32 @@
 // Waiting for descriptors.
 #pragma once
 
-#include <sys/epoll.h>
-
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <span>
-#include <vector>
 
 #include "ambit/result.hpp"
 #include "ambit/types.hpp"
-#include "net/descriptor.hpp"
 
 namespace ambit::net {
 
-/// Many descriptors behind one, which is readable while any of them is ready.
+/// Many descriptors behind one, which is readable while any of them is ready. Windows has no such
+/// thing, so there the one is the first that was watched, and `next_look` covers the others.
 class Poller {
 public:
     /// Errors and hang-ups are reported whatever the interest.
-    enum class Interest : std::uint32_t {
-        nothing = 0,
-        reading = EPOLLIN,
-        writing = EPOLLOUT,
-        reading_and_writing = EPOLLIN | EPOLLOUT,
-    };
+    enum class Interest { nothing, reading, writing, reading_and_writing };
 
     /// Watches these, with the tag 0.
     static Result<Poller> of(std::initializer_list<int> descriptors);
 
-    int descriptor() const { return descriptor_.get(); }
+    Poller(Poller&&) noexcept;
+    ~Poller();
+
+    int descriptor() const;
+    /// When to ask what is `ready`, even if `descriptor` has not become readable.
+    static Time next_look();
 
     /// Starts with `Interest::reading`.
     Status watch(int descriptor, std::uint32_t tag);
@@ -39,11 +37,10 @@ public:
     std::span<const std::uint32_t> ready(std::size_t count_max);
 
 private:
-    explicit Poller(Descriptor descriptor) : descriptor_(std::move(descriptor)) {}
+    struct State;
+    explicit Poller(std::unique_ptr<State> state);
 
-    Descriptor descriptor_;
-    std::vector<epoll_event> events_;
-    std::vector<std::uint32_t> tags_;
+    std::unique_ptr<State> state_;
 };
 
 /// Returns when the descriptor is readable, a signal arrives, or the clock reads `deadline`.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "net/files.hpp"
+#include "net/file_system.hpp"
 
 namespace ambit::net {
 namespace {
@@ -17,13 +17,9 @@ constexpr std::size_t reset_bytes_max = 43;
 // Servers may share a key. If they shared the secret too, any of them would hand a stranger the
 // token that ends a connection with another (RFC 9000, section 21.11).
 Secret reset_secret_for(const Identity& identity, const Address& local) {
-    std::string purpose = "stateless reset\n" + local.text() + "\n";
-    for (const char* file : {"/proc/sys/kernel/random/boot_id", "/proc/sys/kernel/hostname"}) {
-        const auto name = read_file(file);
-        if (!name) return random_secret();
-        purpose += *name;
-    }
-    return derive_secret(identity, purpose);
+    const std::optional<std::string> machine = machine_identity();
+    if (!machine) return random_secret();
+    return derive_secret(identity, "stateless reset\n" + local.text() + "\n" + *machine);
 }
 
 }  // namespace

@@ -1,29 +1,25 @@
 #include "net/tcp_socket.hpp"
 
-#include <linux/sockios.h>
-#include <netinet/tcp.h>
-#include <sys/ioctl.h>
-
 namespace ambit::net {
 namespace {
 
-/// Left alone, the kernel would hold megabytes for each slow client.
-constexpr int kernel_unsent_bytes = 16 << 10;
+bool would_block() {
+    const std::error_code error = last_error();
+    return error == std::errc::operation_would_block || error == std::errc::interrupted;
+}
 
-bool would_block() { return errno == EAGAIN || errno == EINTR; }
-
-Error broken() { return {Errc::network, "the connection broke: " + errno_text()}; }
+Error broken() { return {Errc::network, "the connection broke: " + last_error_text()}; }
 
 }  // namespace
 
 TcpSocket::TcpSocket(Descriptor descriptor, const Address& remote)
     : descriptor_(std::move(descriptor)), remote_(remote) {
     set_option(descriptor_, IPPROTO_TCP, TCP_NODELAY, 1);
-    set_option(descriptor_, IPPROTO_TCP, TCP_NOTSENT_LOWAT, kernel_unsent_bytes);
+    limit_unsent_bytes(descriptor_);
 }
 
 Result<Bytes> TcpSocket::read(std::span<std::uint8_t> room) {
-    const ssize_t size = recv(descriptor(), room.data(), room.size(), 0);
+    const auto size = recv(descriptor(), reinterpret_cast<char*>(room.data()), room.size(), 0);
     if (size > 0) return Bytes(room.first(static_cast<std::size_t>(size)));
     if (size == 0) return Error{Errc::network, "the other end hung up without a word"};
     if (would_block()) return Bytes();
@@ -31,34 +27,28 @@ Result<Bytes> TcpSocket::read(std::span<std::uint8_t> room) {
 }
 
 Result<std::size_t> TcpSocket::write(Bytes bytes) {
-    const ssize_t size = send(descriptor(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    const std::ptrdiff_t size = send_some(descriptor_, bytes);
     if (size >= 0) return static_cast<std::size_t>(size);
     if (would_block()) return std::size_t{0};
     return broken();
 }
 
-bool TcpSocket::is_backed_up() const {
-    int unsent_bytes = 0;
-    ioctl(descriptor(), SIOCOUTQNSD, &unsent_bytes);
-    return unsent_bytes > 0;
-}
+bool TcpSocket::is_backed_up() const { return has_unsent_bytes(descriptor_); }
 
-void TcpSocket::end_writing() { shutdown(descriptor(), SHUT_WR); }
+void TcpSocket::end_writing() { shut_for_writing(descriptor_); }
 
 Result<TcpListener> TcpListener::listen(const Address& local, const std::string& port_key) {
-    Descriptor socket(
-        ::socket(local.data()->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+    Descriptor socket = open_socket(local.data()->sa_family, SOCK_STREAM);
     if (socket) {
-        // A restart need not wait for the last run's connections to fade.
-        set_option(socket, SOL_SOCKET, SO_REUSEADDR, 1);
+        allow_quick_restart(socket);
         if (local.is_v6()) set_option(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
     }
     if (!socket || bind(socket.get(), local.data(), local.size()) != 0 ||
         ::listen(socket.get(), SOMAXCONN) != 0) {
         const std::string cause =
-            errno == EADDRINUSE
+            last_error() == std::errc::address_in_use
                 ? "the TCP port is in use; stop what holds it, or set another `" + port_key + "`"
-                : errno_text();
+                : last_error_text();
         return Error{Errc::network, "cannot listen on " + local.text() + ": " + cause};
     }
     return TcpListener(std::move(socket), local);
@@ -71,12 +61,13 @@ TcpListener::TcpListener(Descriptor descriptor, const Address& local)
 }
 
 Result<std::optional<TcpSocket>> TcpListener::accept() {
-    Address remote = local_;
-    socklen_t size = remote.size();
-    Descriptor socket(accept4(descriptor(), remote.data(), &size, SOCK_NONBLOCK | SOCK_CLOEXEC));
+    Address remote;
+    Descriptor socket = accept_socket(descriptor_, remote);
     if (socket) return std::optional(TcpSocket(std::move(socket), remote));
-    if (would_block() || errno == ECONNABORTED) return std::optional<TcpSocket>();
-    return Error{Errc::network, "cannot accept a connection: " + errno_text()};
+    if (would_block() || last_error() == std::errc::connection_aborted ||
+        last_error() == std::errc::connection_reset)
+        return std::optional<TcpSocket>();
+    return Error{Errc::network, "cannot accept a connection: " + last_error_text()};
 }
 
 }  // namespace ambit::net

@@ -1,4 +1,4 @@
-// All that QUIC needs from a TLS library. The `gnutls_*` files are the only ones that name one.
+// All that QUIC needs from a TLS library. Only the `gnutls_*` and `openssl_*` files name one.
 #pragma once
 
 #include <array>

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <sys/socket.h>
-
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -25,13 +23,14 @@ struct Packet {
     Bytes bytes;
 };
 
-/// A non-blocking UDP socket that reads and writes many packets with one system call.
+/// A non-blocking UDP socket that reads and writes packets in batches.
 class UdpSocket {
 public:
     static Result<UdpSocket> listen(const Address& local);
     static Result<UdpSocket> connect(const Address& remote);
-    /// Connects it anew, from a new port and from the address that now leads to `remote`, which
-    /// must be of the same family. The descriptor stays, since an event loop may be watching it.
+    /// Connects it anew, from the address that now leads to `remote`, which must be of the same
+    /// family, and on Linux from a new port. The descriptor stays, since an event loop may be
+    /// watching it.
     Status reconnect(const Address& remote);
     /// The same socket with buffers of its own, by which another thread can send.
     Result<UdpSocket> duplicate() const;
@@ -62,16 +61,20 @@ private:
         std::size_t size = 0;
         std::size_t segment_size = 0;
     };
-    /// What a system call's message header points to.
-    struct Envelope {
-        iovec payload{};
-        alignas(cmsghdr) std::array<std::uint8_t, 64> control{};
-    };
+    /// What the system calls keep between batches.
+    struct Calls;
 
+    static Descriptor open(const Address& address, int buffer_bytes);
     UdpSocket(Descriptor descriptor, bool connected, std::size_t batch_packets);
     void read_local_address();
     bool extends_last_run(const Path& path, std::size_t size) const;
-    void describe(Run& run, Envelope& envelope, msghdr& header);
+
+    // These and `receive` are in each system's `udp_calls.cpp`.
+    /// As QUIC demands.
+    static void forbid_fragments(const Descriptor& socket, const Address& address);
+    static void ask_for_destinations(const Descriptor& socket, const Address& local);
+    void prepare_calls();
+    void send_runs();
 
     Descriptor descriptor_;
     Address local_;
@@ -80,8 +83,7 @@ private:
     bool may_have_more_ = false;
     bool refused_ = false;
 
-    std::vector<mmsghdr> headers_;
-    std::vector<Envelope> envelopes_;
+    std::shared_ptr<Calls> calls_;
     std::vector<std::uint8_t> inbox_;
     std::vector<Packet> received_;
     std::vector<std::uint8_t> outbox_;

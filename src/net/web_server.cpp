@@ -56,7 +56,8 @@ WebServer::WebServer(TcpListener listener, Poller poller,
 WebServer::~WebServer() = default;
 
 Time WebServer::deadline() const {
-    return to_flush_.empty() && line_.empty() ? next_timer_ : Time::zero();
+    return to_flush_.empty() && line_.empty() ? std::min(next_timer_, Poller::next_look())
+                                              : Time::zero();
 }
 
 void WebServer::poll() {
@@ -154,7 +155,7 @@ void WebServer::finish_closing(Time deadline) {
     while (now() < deadline && std::ranges::any_of(peers_, is_leaving)) {
         // Nobody new is let in only to be cut off.
         pause_accepting();
-        wait_until_readable(descriptor(), deadline);
+        wait_until_readable(descriptor(), std::min(deadline, Poller::next_look()));
         poll();
     }
 }

@@ -16,7 +16,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
+#if defined(__cplusplus) && defined(_WIN32)
+#define AMBIT_API extern "C"
+#elif defined(__cplusplus)
 #define AMBIT_API extern "C" __attribute__((visibility("default")))
 #else
 #define AMBIT_API extern

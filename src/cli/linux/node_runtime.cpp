@@ -1,4 +1,4 @@
-#include "node_runtime.hpp"
+#include "../node_runtime.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 #include <cstring>
 #include <vector>
 
-#include "sdk.hpp"
+#include "../sdk.hpp"
 
 namespace ambit::cli {
 
