@@ -142,9 +142,9 @@ void deinitialize(void* library, GDExtensionInitializationLevel level) {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] GDExtensionBool ambit_godot_init(
-    GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr library,
-    GDExtensionInitialization* initialization) {
+AMBIT_API GDExtensionBool ambit_godot_init(GDExtensionInterfaceGetProcAddress find,
+                                           GDExtensionClassLibraryPtr library,
+                                           GDExtensionInitialization* initialization) {
     find_function = find;
     if (ambit_abi_version() != AMBIT_ABI_VERSION) {
         print_error("the add-on was built for another version of libambit", "ambit_godot_init");

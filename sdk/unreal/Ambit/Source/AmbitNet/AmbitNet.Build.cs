@@ -9,10 +9,22 @@ public class AmbitNet : ModuleRules
         PCHUsage = PCHUsageMode.UseExplicitOrSharedPCHs;
         PublicDependencyModuleNames.AddRange(new[] { "Core", "CoreUObject", "Engine", "NetCore" });
 
-        // A library in a plugin's folder gets a run path, so nothing has to load it by hand.
         string ThirdParty = Path.Combine(PluginDirectory, "ThirdParty");
         PublicSystemIncludePaths.Add(Path.Combine(ThirdParty, "include"));
-        PublicAdditionalLibraries.Add(Path.Combine(ThirdParty, "lib", "libambit.so"));
-        RuntimeDependencies.Add(Path.Combine(ThirdParty, "lib", "libambit.so.1"));
+        if (Target.Platform == UnrealTargetPlatform.Win64)
+        {
+            PublicAdditionalLibraries.Add(Path.Combine(ThirdParty, "lib", "ambit.lib"));
+            // They are copied to where the module is. The engine brings its own vcruntime140.dll.
+            foreach (string Name in new[] { "ambit.dll", "libcrypto-3-x64.dll", "libssl-3-x64.dll" })
+            {
+                RuntimeDependencies.Add("$(BinaryOutputDir)/" + Name, Path.Combine(ThirdParty, "bin", Name));
+            }
+        }
+        else
+        {
+            // A library in a plugin's folder gets a run path, so nothing has to load it by hand.
+            PublicAdditionalLibraries.Add(Path.Combine(ThirdParty, "lib", "libambit.so"));
+            RuntimeDependencies.Add(Path.Combine(ThirdParty, "lib", "libambit.so.1"));
+        }
     }
 }
