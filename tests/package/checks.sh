@@ -40,9 +40,11 @@ serve() {
     url=$(sed -n 's/.* game on //p' serve.log)
 }
 
+# stop_serving [SIGNAL]
+# shellcheck disable=SC2120
 stop_serving() {
     trap - EXIT
-    kill "$server"
+    kill -s "${1:-TERM}" "$server"
     wait "$server" || fail "the server ended with $?: $(<serve.log)"
 }
 

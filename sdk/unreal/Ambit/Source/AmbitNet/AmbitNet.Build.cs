@@ -25,6 +25,11 @@ public class AmbitNet : ModuleRules
             // A library in a plugin's folder gets a run path, so nothing has to load it by hand.
             PublicAdditionalLibraries.Add(Path.Combine(ThirdParty, "lib", "libambit.so"));
             RuntimeDependencies.Add(Path.Combine(ThirdParty, "lib", "libambit.so.1"));
+            // What it loads in turn must be beside it in a packaged game too.
+            foreach (string Library in Directory.GetFiles(Path.Combine(ThirdParty, "lib"), "libambit-*.so"))
+            {
+                RuntimeDependencies.Add(Library);
+            }
         }
     }
 }
