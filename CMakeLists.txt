@@ -31,8 +31,11 @@ if(NOT AMBIT_CLIENT_ONLY)
   list(APPEND folders src/world src/interest src/ownership src/colshapes src/rewind src/server
     src/binding src/gateway src/saving)
   if(NOT AMBIT_CORE_ONLY)
-    list(APPEND folders src/threads src/net src/config src/trace src/inspector src/host src/cli
-      examples)
+    list(APPEND folders src/threads src/net src/config src/trace src/inspector src/host src/cli)
+    # Their names, such as hello-c, may be those of a game's own targets.
+    if(PROJECT_IS_TOP_LEVEL OR AMBIT_BUILD_TESTS)
+      list(APPEND folders examples)
+    endif()
     if(AMBIT_BUILD_BENCH)
       list(APPEND folders bench)
     endif()
