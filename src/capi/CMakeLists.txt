@@ -19,7 +19,8 @@ add_library(ambit_c SHARED $<TARGET_OBJECTS:ambit_capi_client> $<TARGET_OBJECTS:
 add_library(ambit::c ALIAS ambit_c)
 set_target_properties(ambit_c PROPERTIES OUTPUT_NAME ambit SOVERSION 1
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_include_directories(ambit_c INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(ambit_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+ambit_demand_arch(ambit_c)
 target_link_libraries(ambit_c PRIVATE ambit::capi_server)
 target_link_options(ambit_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 if(NOT AMBIT_CORE_ONLY)
@@ -27,5 +28,15 @@ if(NOT AMBIT_CORE_ONLY)
   target_sources(ambit_c PRIVATE $<TARGET_OBJECTS:ambit_capi_hosts>)
   target_link_libraries(ambit_c PRIVATE ambit::capi_hosts)
   # A client's lookup of a name may outlast the client, so its code must never be unloaded.
-  target_link_options(ambit_c PRIVATE LINKER:-z,nodelete)
+  if(WIN32)
+    target_sources(ambit_c PRIVATE windows/stay_loaded.cpp)
+  else()
+    target_link_options(ambit_c PRIVATE LINKER:-z,nodelete)
+  endif()
+endif()
+if(WIN32)
+  # ambit.dll and ambit.lib, as Visual C++ and the engines spell them.
+  set_target_properties(ambit_c PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib
+    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  target_link_options(ambit_c PRIVATE LINKER:--export-all-symbols)
 endif()

@@ -98,7 +98,7 @@ test("a resource that restarts fills the cluster's matches again", async (t) => 
 
 test("the same script runs on a server that is alone", async (t) => {
   const files = { "server.toml": 'resources = ["arenas"]' };
-  const client = await join(t, await serve(t, { from: `${repository}/examples/arenas`, files }));
+  const client = await join(t, await serve(t, { from: `${repository}/examples/cluster`, files }));
   const news = new Promise((resolve) => client.onServer("news", resolve));
   await enter(client, "forest");
   assert.equal(await news, "someone is in forest");

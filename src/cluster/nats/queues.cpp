@@ -1,6 +1,7 @@
 #include "cluster/nats/queues.hpp"
 
 #include <sys/eventfd.h>
+#include <unistd.h>
 
 namespace ambit::cluster {
 
@@ -24,6 +25,8 @@ void Lane::add(Task task) {
 }
 
 Inbox::Inbox() : bell_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
+
+void Inbox::close_bell(int number) { close(number); }
 
 void Inbox::add(Task task) {
     const std::scoped_lock lock(mutex_);

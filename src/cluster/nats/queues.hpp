@@ -7,7 +7,7 @@
 #include <mutex>
 #include <thread>
 
-#include "net/descriptor.hpp"
+#include "net/handle.hpp"
 
 namespace ambit::cluster {
 
@@ -37,7 +37,9 @@ public:
     void run();
 
 private:
-    net::Descriptor bell_;
+    static void close_bell(int number);
+
+net::Handle<close_bell> bell_;
     mutable std::mutex mutex_;
     std::deque<Task> tasks_;
 };

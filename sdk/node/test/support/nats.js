@@ -21,11 +21,11 @@ export async function startNats(t, ...options) {
   return Number(/connections on [\d.]+:(\d+)/.exec(log)[1]);
 }
 
-/** One server of examples/arenas, with a short lease. `files` are written over it. */
+/** One server of examples/cluster, with a short lease. `files` are written over it. */
 export function serveArenas(t, name, cluster, files = {}) {
   const settings = `name = "${name}"\nresources = ["arenas"]\n[cluster]\nlease = 4000\n${cluster}`;
   return serve(t, {
-    from: `${repository}/examples/arenas`,
+    from: `${repository}/examples/cluster`,
     files: { "server.toml": settings, ...files },
   });
 }
