@@ -44,6 +44,7 @@ pub const AMBIT_UNKNOWN_ID: _bindgen_ty_1 = 28;
 pub const AMBIT_BAD_ARGUMENT: _bindgen_ty_1 = 29;
 pub const AMBIT_UNAUTHORIZED: _bindgen_ty_1 = 30;
 pub const AMBIT_STOPPED: _bindgen_ty_1 = 31;
+pub const AMBIT_MOVED: _bindgen_ty_1 = 32;
 pub type _bindgen_ty_1 = core::ffi::c_uint;
 unsafe extern "C" {
     pub fn ambit_status_name(status: ambit_status) -> *const core::ffi::c_char;
@@ -1247,6 +1248,16 @@ unsafe extern "C" {
         call: ambit_call,
         message: ambit_text,
     ) -> ambit_status;
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct ambit_directions {
+    pub host: ambit_text,
+    pub pin: ambit_text,
+    pub url: ambit_text,
+    pub port: u16,
+}
+unsafe extern "C" {
     pub fn ambit_client_receive(
         client: *mut ambit_client,
         channel: ambit_channel,
@@ -1257,6 +1268,10 @@ unsafe extern "C" {
         client: *mut ambit_client,
         now: i64,
         messages: *mut ambit_outgoings,
+    ) -> ambit_status;
+    pub fn ambit_client_directions(
+        client: *mut ambit_client,
+        directions: *mut ambit_directions,
     ) -> ambit_status;
     pub fn ambit_client_disconnect(
         client: *mut ambit_client,
@@ -1450,10 +1465,37 @@ unsafe extern "C" {
         player: ambit_entity,
         visibility: ambit_visibility,
     ) -> ambit_status;
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct ambit_match_info {
+    pub name: ambit_text,
+    pub settings: ambit_bytes,
+    pub is_here: bool,
+}
+unsafe extern "C" {
     pub fn ambit_server_create_match(
         server: *mut ambit_server,
         match_: *mut ambit_match,
     ) -> ambit_status;
+    pub fn ambit_server_open_match(
+        server: *mut ambit_server,
+        name: ambit_text,
+        settings: ambit_bytes,
+        match_: *mut ambit_match,
+    ) -> ambit_status;
+    pub fn ambit_server_find_match(
+        server: *mut ambit_server,
+        name: ambit_text,
+        match_: *mut ambit_match,
+    ) -> ambit_status;
+    pub fn ambit_server_match_info(
+        server: *mut ambit_server,
+        match_: ambit_match,
+        info: *mut ambit_match_info,
+    ) -> ambit_status;
+    pub fn ambit_server_matches(server: *mut ambit_server, matches: *mut ambit_ids)
+    -> ambit_status;
     pub fn ambit_server_destroy_match(
         server: *mut ambit_server,
         match_: ambit_match,
@@ -1657,6 +1699,27 @@ unsafe extern "C" {
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
+pub struct ambit_cluster_config {
+    pub size: u32,
+    pub lease_ms: u32,
+    pub replicas: u32,
+    pub url: ambit_text,
+    pub prefix: ambit_text,
+    pub server_name: ambit_text,
+    pub address: ambit_text,
+    pub user: ambit_text,
+    pub password_file: ambit_text,
+    pub token_file: ambit_text,
+    pub credentials_file: ambit_text,
+    pub ca_file: ambit_text,
+    pub certificate_file: ambit_text,
+    pub key_file: ambit_text,
+}
+unsafe extern "C" {
+    pub fn ambit_cluster_config_default() -> ambit_cluster_config;
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
 pub struct ambit_listen_config {
     pub size: u32,
     pub port: u16,
@@ -1678,6 +1741,7 @@ pub struct ambit_listen_config {
     pub token_audience: ambit_text,
     pub allowed_origins: ambit_texts,
     pub trusted_proxies: ambit_texts,
+    pub cluster: ambit_cluster_config,
 }
 unsafe extern "C" {
     pub fn ambit_listen_config_default() -> ambit_listen_config;
@@ -2003,6 +2067,10 @@ pub const AMBIT_SERVER_EVENT_MESSAGE_REFUSED: _bindgen_ty_28 = 19;
 pub const AMBIT_SERVER_EVENT_PLAYER_AWAY: _bindgen_ty_28 = 20;
 pub const AMBIT_SERVER_EVENT_PLAYER_RESUME: _bindgen_ty_28 = 21;
 pub const AMBIT_SERVER_EVENT_UNDELIVERED: _bindgen_ty_28 = 22;
+pub const AMBIT_SERVER_EVENT_MATCH_START: _bindgen_ty_28 = 23;
+pub const AMBIT_SERVER_EVENT_MATCH_STOP: _bindgen_ty_28 = 24;
+pub const AMBIT_SERVER_EVENT_MOVE_FAILED: _bindgen_ty_28 = 25;
+pub const AMBIT_SERVER_EVENT_CLUSTER_EVENT: _bindgen_ty_28 = 26;
 pub type _bindgen_ty_28 = core::ffi::c_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -2133,6 +2201,11 @@ unsafe extern "C" {
         hook: ambit_leave_hook,
         user: *mut core::ffi::c_void,
     ) -> ambit_status;
+    pub fn ambit_server_set_removal_hook(
+        server: *mut ambit_server,
+        hook: ambit_leave_hook,
+        user: *mut core::ffi::c_void,
+    ) -> ambit_status;
     pub fn ambit_server_meta(
         server: *mut ambit_server,
         entity: ambit_entity,
@@ -2192,6 +2265,11 @@ unsafe extern "C" {
         name: ambit_text,
         args: ambit_bytes,
         delivery: ambit_delivery,
+    ) -> ambit_status;
+    pub fn ambit_server_emit_cluster(
+        server: *mut ambit_server,
+        name: ambit_text,
+        args: ambit_bytes,
     ) -> ambit_status;
     pub fn ambit_server_call(
         server: *mut ambit_server,
