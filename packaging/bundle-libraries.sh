@@ -24,7 +24,7 @@ bundle_for() {
         install -m 644 "$original" "$folder/$name"
         bundle_for "$folder/$name"
         patchelf --set-soname "$name" "$folder/$name"
-        dpkg-query --search "*/$(basename "$(realpath "$original")")" | sed 's/:.*//'
+        copied+=("*/$(basename "$(realpath "$original")")")
     done
     ((${#renames[@]} > 0)) || return 0
     patchelf "${renames[@]}" "$file"
@@ -32,4 +32,6 @@ bundle_for() {
 }
 
 mkdir -p "$folder"
+copied=()
 for file in "${@:2}"; do bundle_for "$file"; done
+dpkg-query --search "${copied[@]}" | sed 's/:.*//' | sort --unique
