@@ -117,6 +117,8 @@ use_clean_root() {
     as_root cp -r "$DIST" root/dist
     as_root cp -r "$CHECKOUT/tests/package" root/tests
     as_root cp /etc/resolv.conf root/etc
+    # Debian's installer writes this, and debootstrap does not.
+    echo '127.0.0.1 localhost' | as_root install -m 644 /dev/stdin root/etc/hosts
     # So a package starts no service as it is installed.
     printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin root/usr/sbin/policy-rc.d
 }
