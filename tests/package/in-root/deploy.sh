@@ -79,5 +79,5 @@ cmp released/schema.toml "$game/schema.toml"
 sed --in-place 's/max = 9 }/max = 9, since = 2 }/
     s/^\[class.gem.fields\]/[class.gem]\nlayoutVersion = 2\nminLayoutVersion = 1\n&/' my-game/schema.toml
 follow "Upgrading a schema"
-prints worth curl --silent "$site/ambit/schema"
+curl --silent "$site/ambit/schema" | grep --text --count worth
 bots_see 2 released
