@@ -31,7 +31,10 @@ test("a client follows its player round three servers, and outlives one of them"
   const maps = ["docks", "forest", "ruins", "docks"];
   for (const map of maps) await enter(client, map);
   await until(() => client.Player.local.visits === 4 && news.length === 4);
-  assert.deepEqual(news, maps.map((map) => `someone is in ${map}`));
+  assert.deepEqual(
+    news,
+    maps.map((map) => `someone is in ${map}`),
+  );
   assert.deepEqual(new Set(losses), new Set(["moved"]));
 
   const { matches, players } = await status();

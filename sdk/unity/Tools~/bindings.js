@@ -14,7 +14,13 @@ const renamed = {
 };
 
 const hiddenEnums = /_(channel|dialect|number_type|reading|shape|visibility)$/;
-const settings = ["client_config", "cluster_config", "connect_config", "listen_config", "server_config"];
+const settings = [
+  "client_config",
+  "cluster_config",
+  "connect_config",
+  "listen_config",
+  "server_config",
+];
 const sharedReports = ["class_info", "field_info", "settings_info"];
 const reports = [
   ...["client_event", "client_info", "entity_info", "group_info", "hit", "hitbox", "host_info"],

@@ -39,7 +39,7 @@ public:
 private:
     static void close_bell(int number);
 
-net::Handle<close_bell> bell_;
+    net::Handle<close_bell> bell_;
     mutable std::mutex mutex_;
     std::deque<Task> tasks_;
 };

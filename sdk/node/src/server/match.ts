@@ -164,7 +164,8 @@ export class Matches {
   repeatStarts(scope: Scope, handler: (match: Match, isRestart: boolean) => unknown): void {
     const world = this.#world;
     for (const match of this.#running) {
-      const repeat = () => !scope.disposed && this.#running.has(match) && scope.run(handler, match, true);
+      const repeat = () =>
+        !scope.disposed && this.#running.has(match) && scope.run(handler, match, true);
       queueMicrotask(() => this.#isClosed || world.change(() => world.events.later(repeat)));
     }
   }

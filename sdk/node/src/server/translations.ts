@@ -132,7 +132,8 @@ export const translations: readonly Translation[] = [
   }),
   {
     wanted: always,
-    deliver: ({ matches }, { match, name, status }) => matches.announceStart(matches.get(match, name), status !== 0),
+    deliver: ({ matches }, { match, name, status }) =>
+      matches.announceStart(matches.get(match, name), status !== 0),
   },
   {
     ...named(["matchStop"], (world, event) => {

@@ -17,7 +17,10 @@ export async function startNats(t, ...options) {
   ]);
   let log = "";
   nats.stderr.setEncoding("utf8").on("data", (text) => (log += text));
-  await until(() => log.includes("Server is ready"), () => log);
+  await until(
+    () => log.includes("Server is ready"),
+    () => log,
+  );
   return Number(/connections on [\d.]+:(\d+)/.exec(log)[1]);
 }
 

@@ -23,4 +23,6 @@ ambit.on("playerMoveFailed", (player, match, reason) => {
   player.emit("news", `you cannot enter ${match.name}: ${reason.message}`);
 });
 
-ambit.onCluster("entered", (_server, name) => ambit.emitAllClients("news", `someone is in ${name}`));
+ambit.onCluster("entered", (_server, name) =>
+  ambit.emitAllClients("news", `someone is in ${name}`),
+);
