@@ -184,9 +184,10 @@ int run(const Options& options) {
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
     Options options;
     CLI::App app("Times moves between three servers, and what NATS spends");
-    app.add_option("URL", options.url, "Of a nats-server with JetStream and no buckets")
+    app.add_option("--url", options.url, "Of a nats-server with JetStream and no buckets")
+        ->envname("AMBIT_NATS")
         ->required();
-    app.add_option("PID", options.nats, "Its process")->required();
+    app.add_option("--pid", options.nats, "Its process")->envname("AMBIT_NATS_PID")->required();
     app.add_option("--bots", options.bots)->check(CLI::Range(1, 3000));
     app.add_option("--moves", options.moves)->check(CLI::Range(1, 1'000'000));
     CLI11_PARSE(app, argc, argv);

@@ -1,5 +1,5 @@
 // Bunches: changes to one object as absolute values, bit for bit as Citadel's NetworkPeer writes
-// them. Link `ambit::bunch`.
+// them.
 //
 // Every encoder here appends to its buffer, and leaves it as it was after a failure. Every decoder
 // replaces its result, reusing the memory, and leaves it empty after a failure.

@@ -250,7 +250,7 @@ public:
 
     // ---- Events and calls. They leave with `update`, while connected, at the pace that the server
     // allows. They fail with `out_of_range` or `bad_text` beyond the limits of `messages.hpp` and
-    // the server's size limit (8,192 bytes until connected), with `rate_limited` while 4 s worth
+    // the server's size limit (8,192 bytes until connected), with `rate_limited` while 5 s worth
     // are waiting, and with `closed`. ----
 
     Status emit(std::string_view name, const Args& args = {},

@@ -134,7 +134,7 @@ public:
         gen->add_option("-o,--output", gen_.output, "Where to write; standard output by default")
             ->option_text("OUT");
         gen->add_option("--namespace", gen_.name_space,
-                        "For C++: where to declare it all; game by default")
+                        "For C++ and C#: where to declare it all; game or Game by default")
             ->option_text("N");
     }
 

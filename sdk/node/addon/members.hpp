@@ -97,6 +97,7 @@ void members(ambit_settings_info& value, auto visit) {
     visit("schema", value.schema);
     visit("spawnSpread", value.spawn_spread);
     visit("shutdownTimeout", value.shutdown_timeout_ms);
+    visit("hasGateway", value.listen.network_peer);
     visit("name", value.name);
     visit("resources", value.resources);
     visit("resourcesDir", value.resources_dir);

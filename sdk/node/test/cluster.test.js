@@ -21,7 +21,8 @@ async function enter(client, map) {
 }
 
 test("a client follows its player round three servers, and outlives one of them", async (t) => {
-  const { servers, status } = await formCluster(t, ["a", "b", "c"]);
+  const { servers, ask, status } = await formCluster(t, ["a", "b", "c"]);
+  await ask("drain", "a");
   const client = await join(t, servers[0]);
   const onlooker = await join(t, servers[0]);
   const news = [];

@@ -21,6 +21,13 @@ test("the client is served with resources and without", async (t) => {
   }
 });
 
+test("a server with resources says where its gateway is", async (t) => {
+  const settings = 'resources = ["game"]\ntransport.network_peer.enabled = true';
+  const files = { "server.toml": settings, "resources/game/resource.toml": "" };
+  const server = await serve(t, { files });
+  assert.ok(server.log.includes(`gateway on ws://127.0.0.1:${new URL(server.url).port}/`));
+});
+
 test("only client-files, the bundle and the chosen config are served", async (t) => {
   const server = await serve(t, {
     files: {

@@ -308,11 +308,18 @@ func _listen(schema: int, base: Dictionary) -> int:
 		var space := AmbitSpace.new()
 		space.z_up = not is_same(settings.get("up_axis"), Ambit.UP_Y)
 		settings["spawn"] = space.to_ambit(config.spawn)
-	var listen := listen_config.merged(base.listen)
-	for key: String in listen:
-		if listen[key] is String and (key.ends_with("_dir") or key.ends_with("_file")):
-			listen[key] = _on_disk(listen[key])
-	return Ambit.server_listen(schema, settings, listen)
+	return Ambit.server_listen(schema, settings, _completed(listen_config, base.listen))
+
+
+## Takes from [param base] what [param given] lacks, and gives each path as it is on disk.
+func _completed(given: Dictionary, base: Dictionary) -> Dictionary:
+	var whole := given.merged(base)
+	for key: String in whole:
+		if whole[key] is Dictionary:
+			whole[key] = _completed(whole[key], base.get(key, {}))
+		elif whole[key] is String and (key.ends_with("_dir") or key.ends_with("_file")):
+			whole[key] = _on_disk(whole[key])
+	return whole
 
 
 func _handle(kind: int, event: Dictionary, _entity: AmbitEntity) -> void:

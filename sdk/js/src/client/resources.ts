@@ -20,18 +20,25 @@ type Start = (ambit: Ambit) => unknown;
 const startPatience = 5000;
 
 export class Resources {
-  readonly #running = new Map<string, { main: string; scope: Scope }>();
+  readonly #running = new Map<string, { listing: Listing; scope: Scope }>();
+  /** The one whose list was read last. */
+  #server: URL;
 
   constructor(
     private readonly client: Client,
-    private readonly server: URL,
-  ) {}
+    private readonly firstServer: URL,
+  ) {
+    this.#server = firstServer;
+  }
 
   /** Makes what runs match the server's list. It reports failures, and never rejects. */
   async refresh(): Promise<void> {
     try {
-      const url = new URL("/ambit/resources.json", this.server);
+      const server = new URL(this.client.session.replica.serverUrl() ?? this.firstServer);
+      const url = new URL("/ambit/resources.json", server);
       const list = await download<Listing[]>(url, (response) => response.json(), []);
+      if (server.origin !== this.#server.origin) this.#carryOver(list);
+      this.#server = server;
       this.keepOnly(list);
       const starting = list.filter(({ name }) => !this.#running.has(name));
       // They download together, and start in order.
@@ -44,22 +51,29 @@ export class Resources {
 
   /** Stops the rest, newest first. */
   keepOnly(list: Listing[]): void {
-    for (const [name, { main, scope }] of [...this.#running].reverse()) {
-      if (!list.some((other) => other.name === name && other.main === main)) this.#stop(scope);
+    for (const [name, { listing, scope }] of [...this.#running].reverse()) {
+      if (!list.some((it) => it.name === name && it.main === listing.main)) this.#stop(scope);
+    }
+  }
+
+  /** A move restarts nothing, as on one server, unless the next has other code or settings. */
+  #carryOver(list: Listing[]): void {
+    const contents = ({ main, config }: Listing) => JSON.stringify([main.split("?")[0], config]);
+    for (const listing of list) {
+      const running = this.#running.get(listing.name);
+      if (running && contents(running.listing) === contents(listing)) running.listing = listing;
     }
   }
 
   async #import(main: string): Promise<Start> {
-    const url = new URL(main, this.server).href;
+    const url = new URL(main, this.#server).href;
     const module = await import(/* webpackIgnore: true */ /* @vite-ignore */ url);
     if (typeof module.default === "function") return module.default;
     throw new AmbitError("wrong_type", `the default export of ${url} must be a function`);
   }
 
-  async #start(
-    { name, main, config = {} }: Listing,
-    start: PromiseSettledResult<Start>,
-  ): Promise<void> {
+  async #start(listing: Listing, start: PromiseSettledResult<Start>): Promise<void> {
+    const { name, config = {} } = listing;
     const { client } = this;
     const scope = client.createScope(name);
     const fail = (error: unknown) => {
@@ -69,12 +83,12 @@ export class Resources {
     };
     if (start.status === "rejected") return fail(start.reason);
     const run = async () => {
-      await start.value(createAmbit(client, scope, config));
+      await start.value(createAmbit(client, scope, structuredClone(config)));
       if (scope.disposed) return;
       client.events.emitIn(scope, "resourceStart");
       client.events.emit("anyResourceStart", name);
     };
-    this.#running.set(name, { main, scope });
+    this.#running.set(name, { listing, scope });
     await waitAtMost(startPatience, run().catch(fail));
   }
 

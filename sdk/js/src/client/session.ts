@@ -140,6 +140,8 @@ export class Session implements ConnectionUser {
 
   #finishStep(): void {
     this.#connection?.incoming.release(this.#now);
+    // After a move the update wants the next connection at once, so the last must be gone by then.
+    if (this.#connection) this.#follow();
     this.#send(this.#now);
     this.predict();
     this.#follow();

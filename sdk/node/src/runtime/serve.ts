@@ -31,7 +31,7 @@ export async function serve(args: string[]): Promise<void> {
   const [dir = "."] = positionals;
   prepareProcess();
   const server = openServer(dir, { log: createLog(options.verbose ?? false) });
-  const { port, httpPort, address, pin, url, inspectorUrl } = server.addresses;
+  const { port, httpPort, address, httpAddress, pin, url, inspectorUrl } = server.addresses;
   const say = (line: string) => server.log("info", "", line);
   writeFileSync(join(dir, ".ambit", "server.port"), `${port}\n`);
   writeFileSync(join(dir, ".ambit", "http.port"), `${httpPort}\n`);
@@ -72,6 +72,7 @@ export async function serve(args: string[]): Promise<void> {
   readCommands(server, resources);
   say(`listening on ${address}`);
   say(`pin ${pin}`);
+  if (server.settings.hasGateway) say(`gateway on ws://${httpAddress}/`);
   if (inspectorUrl) say(`inspector on ${inspectorUrl}`);
   say(`game on ${url}`);
 }

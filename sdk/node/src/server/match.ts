@@ -158,6 +158,8 @@ export class Matches {
   noteStop(match: Match): void {
     this.#running.delete(match);
     this.destroyColshapes(match);
+    // After the handlers that are due, as in a sweep.
+    queueMicrotask(() => this.infoOf(match.id) ?? this.#objects.delete(match.id));
   }
 
   /** A cluster's matches outlive a resource, which has to fill them again when it restarts. */

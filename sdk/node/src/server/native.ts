@@ -299,6 +299,7 @@ interface Addon {
     schema: number;
     spawnSpread: number;
     shutdownTimeout: number;
+    hasGateway: boolean;
     name: string;
     resources: string[];
     resourcesDir: string;

@@ -12,6 +12,7 @@ export interface Settings {
   readonly resourcesDir: string;
   /** In milliseconds. */
   readonly shutdownTimeout: number;
+  readonly hasGateway: boolean;
 }
 
 /** By `ambit_transport`. */

@@ -50,6 +50,7 @@ pub(super) struct OwnedServer {
     // Unlike a box, an `Rc` can move while C points into it.
     veto: Option<Rc<dyn Any>>,
     leave: Option<Rc<dyn Any>>,
+    removal: Option<Rc<dyn Any>>,
     executor: Option<Rc<dyn Any>>,
 }
 
@@ -59,7 +60,7 @@ unsafe impl Send for OwnedServer {}
 impl OwnedServer {
     pub fn new(raw: *mut sys::ambit_server) -> Self {
         let handle = Handle::new(raw, sys::ambit_server_destroy);
-        Self { handle, veto: None, leave: None, executor: None }
+        Self { handle, veto: None, leave: None, removal: None, executor: None }
     }
 
     fn hook<F: Send + 'static>(&self, closure: F) -> (Rc<dyn Any>, *mut c_void) {
@@ -161,6 +162,17 @@ macro_rules! hook_setters {
                 let function: sys::ambit_leave_hook = Some(leave::<F>);
                 call!(ambit_server_set_leave_hook(self.raw(), function, user)).certain();
                 self.0.leave = Some(hook);
+            }
+
+            /// The same for any other entity that a cluster takes away, with its player or its match.
+            pub fn set_removal_hook<F>(&mut self, going: F)
+            where
+                F: FnMut(&Server, Entity) + Send + 'static,
+            {
+                let (hook, user) = self.0.hook(going);
+                let function: sys::ambit_leave_hook = Some(leave::<F>);
+                call!(ambit_server_set_removal_hook(self.raw(), function, user)).certain();
+                self.0.removal = Some(hook);
             }
 
             /// Lends 1 to 1,024 of the game's threads to each tick. `run` should call its argument

@@ -11,7 +11,7 @@ use ambit_tests::game::{self, crate_};
 
 use crate::{kind, root, run_ambit, scratch};
 
-fn dial(server: &ServerHost, config: &ClientConfig) -> Result<ClientHost> {
+pub fn dial(server: &ServerHost, config: &ClientConfig) -> Result<ClientHost> {
     let HostInfo { port, pin, .. } = server.host_info();
     let address = ConnectConfig { port, pin: Some(pin), ..Default::default() };
     ClientHost::connect(game::schema(), &address, config)

@@ -1,6 +1,7 @@
 //! One program, so that it is linked once.
 
 mod bunches;
+mod cluster;
 mod generated;
 mod hooks;
 mod hosting;

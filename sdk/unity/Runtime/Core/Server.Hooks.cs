@@ -47,10 +47,12 @@ namespace Ambit
     {
         private static readonly ambit_veto_hook VetoCallback = CallVetoHook;
         private static readonly ambit_leave_hook LeaveCallback = CallLeaveHook;
+        private static readonly ambit_leave_hook RemovalCallback = CallRemovalHook;
 
         private GCHandle self;
         private VetoHook? vetoHook;
         private Action<Entity>? leaveHook;
+        private Action<Entity>? removalHook;
 
         private void* Self => (void*)(IntPtr)(self.IsAllocated ? self : self = GCHandle.Alloc(this));
 
@@ -74,6 +76,14 @@ namespace Ambit
             nint address = hook is null ? default : Marshal.GetFunctionPointerForDelegate(LeaveCallback);
             Check(ambit_server_set_leave_hook(Handle, address, Self));
             leaveHook = hook;
+        }
+
+        /// <summary>The same for any other entity that a cluster takes away, with its player or its match.</summary>
+        public void SetRemovalHook(Action<Entity>? hook)
+        {
+            nint address = hook is null ? default : Marshal.GetFunctionPointerForDelegate(RemovalCallback);
+            Check(ambit_server_set_removal_hook(Handle, address, Self));
+            removalHook = hook;
         }
 
         private protected override void Release()
@@ -104,13 +114,25 @@ namespace Ambit
         private static void CallLeaveHook(void* user, Entity player)
         {
             Server server = Target<Server>(user);
+            server.Tell(server.leaveHook!, player);
+        }
+
+        [MonoPInvokeCallback(typeof(ambit_leave_hook))]
+        private static void CallRemovalHook(void* user, Entity entity)
+        {
+            Server server = Target<Server>(user);
+            server.Tell(server.removalHook!, entity);
+        }
+
+        private void Tell(Action<Entity> hook, Entity going)
+        {
             try
             {
-                server.leaveHook!(player);
+                hook(going);
             }
             catch (Exception error)
             {
-                server.OnError(error);
+                OnError(error);
             }
         }
     }

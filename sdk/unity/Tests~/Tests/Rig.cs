@@ -125,8 +125,8 @@ namespace Ambit.Tests
             True(Errors.Count == 0, string.Join("; ", Errors));
         }
 
-        private static string Variable(string name) => Environment.GetEnvironmentVariable(name)
-            ?? throw new InvalidOperationException("run under engines-world");
+        public static string Variable(string name) => Environment.GetEnvironmentVariable(name)
+            ?? throw new InvalidOperationException($"{name} is not set; run scripts/sdk/csharp test");
     }
 
     internal sealed class Body : IBody

@@ -2,7 +2,8 @@
 const maps = ["docks", "forest", "ruins"];
 
 ambit.onRpc("enter", (player, map) => {
-  if (!maps.includes(map)) throw new Error(`the maps are ${maps.join(", ")}`);
+  if (typeof map !== "string" || !maps.includes(map))
+    throw new Error(`the maps are ${maps.join(", ")}`);
   player.joinMatch(ambit.createMatch({ name: map, settings: { map } }));
 });
 
