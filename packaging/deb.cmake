@@ -6,7 +6,6 @@ set(CPACK_PACKAGE_CONTACT "The Ambit authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "server-authoritative state replication for multiplayer games")
 set(CPACK_PACKAGE_DESCRIPTION
   "The ambit command, the C and C++ libraries with their headers, and the\nJavaScript client and server.")
-set(CPACK_PACKAGING_INSTALL_PREFIX /usr)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

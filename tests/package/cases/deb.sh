@@ -4,6 +4,9 @@ source "$CHECKOUT/tests/package/common.sh"
 
 use_clean_root
 deb=/dist/ambit_${version}_amd64.deb
+# Debian's /bin and /lib lead into /usr, so a package that is a level too high would mostly work.
+outside=$(dpkg --contents "root$deb" | awk '$6 !~ /^\.\/(usr\/|$)/')
+[[ -z $outside ]] || fail "these are not in /usr: $outside"
 in_root offline dpkg --install "$deb"
 prints libambit.so.1 in_root offline ldconfig --print-cache
 plays_in_root /usr without-node
