@@ -31,8 +31,8 @@ edge = { type = "uint", max = 99 }
 Nats::Nats(std::vector<std::string> options) : options_(std::move(options)) { start(); }
 
 void Nats::start() {
-    std::vector<std::string> command{AMBIT_SOURCE_DIR "/build/nats/usr/sbin/nats-server",
-                                     "--addr=127.0.0.1",
+    const std::string program = AMBIT_SOURCE_DIR "/build/nats/usr/sbin/nats-server";
+    std::vector<std::string> command{program, "--addr=127.0.0.1",
                                      "--port=" + (port_ == 0 ? "-1" : std::to_string(port_)),
                                      "--store_dir=" + store_.path().string(), "--log=/dev/stdout"};
     command.insert(command.end(), options_.begin(), options_.end());

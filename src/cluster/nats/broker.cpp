@@ -72,7 +72,7 @@ Entry entry_of(const StoredEntry& stored) {
 
 Result<std::string> read_secret(const std::filesystem::path& file) {
     const Result<std::string> text = net::read_file(file);
-    if (!text) return text;
+    if (!text) return text.error();
     return std::string(absl::StripAsciiWhitespace(absl::StripPrefix(*text, "\xEF\xBB\xBF")));
 }
 
