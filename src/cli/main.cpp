@@ -161,6 +161,8 @@ int exit_code_of(const ambit::Status& status) {
 
 int run(int argc, char** argv) {
     CLI::App app("Ambit, a state replication engine for multiplayer games", "ambit");
+    // A path may start with a slash on Windows too.
+    app.allow_windows_style_options(false);
     app.set_version_flag("--version", "ambit " AMBIT_VERSION);
     app.require_subcommand(0, 1);
     ambit::cli::ServeOptions serve_options;

@@ -25,10 +25,22 @@ bool is_plain_path(std::string_view path) {
     return path.starts_with('/') && !has("//") && !has("/./") && !has("/../") && !has({"\0", 1});
 }
 
+bool is_hidden(const fs::path& part) { return part.native().starts_with('.'); }
+
 /// Also true of a path that leads out by "..".
 bool has_hidden_part(const fs::path& path) {
-    return std::any_of(path.begin(), path.end(),
-                       [](const fs::path& part) { return part.native().starts_with('.'); });
+    return std::any_of(path.begin(), path.end(), is_hidden);
+}
+
+/// `lexically_relative` would give up on Windows's real paths, whose drive is not at their start.
+bool is_shown_by(const fs::path& folder, const fs::path& real_file) {
+    std::error_code error;
+    const fs::path real = real_path(folder, error);
+    if (folder.empty() || error) return false;
+    const auto [rest, inner] =
+        std::mismatch(real.begin(), real.end(), real_file.begin(), real_file.end());
+    const bool is_inside = (rest == real.end() || rest->empty()) && inner != real_file.end();
+    return is_inside && std::none_of(inner, real_file.end(), is_hidden);
 }
 
 /// The program may change its working directory later. Empty stays empty.
@@ -165,11 +177,8 @@ void HttpFiles::unpublish(std::string_view prefix) {
 }
 
 bool HttpFiles::exposes(const fs::path& file) const {
-    std::error_code error;
-    const fs::path folder = real_path(folder_, error);
-    if (folder_.empty() || error) return false;
-    const fs::path inner = real_path(anchored(file), error).lexically_relative(folder);
-    return !inner.empty() && !has_hidden_part(inner);
+    std::error_code ignored;
+    return is_shown_by(folder_, real_path(anchored(file), ignored));
 }
 
 fs::path HttpFiles::locate(const std::string& path) const {
@@ -179,7 +188,7 @@ fs::path HttpFiles::locate(const std::string& path) const {
     const fs::path named = folder_ / path.substr(1);
     if (!fs::exists(named, error)) return {};
     const fs::path file = real_path(named, error);
-    return !error && exposes(file) ? file : fs::path();
+    return !error && is_shown_by(folder_, file) ? file : fs::path();
 }
 
 HttpResponse HttpFiles::answer(const HttpRequest& request) const {

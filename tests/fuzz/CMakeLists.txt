@@ -13,7 +13,8 @@ if(AMBIT_CORE_ONLY)
   find_package(absl REQUIRED)
   set(net ${PROJECT_SOURCE_DIR}/src/net)
   file(GLOB http3 CONFIGURE_DEPENDS ${net}/http3/*.cpp)
-  ambit_library(net SOURCES ${http3} ${net}/address.cpp ${net}/send_queues.cpp ${net}/site_rules.cpp
+  ambit_library(net SOURCES ${http3} ${net}/address.cpp ${net}/linux/descriptor.cpp
+    ${net}/send_queues.cpp ${net}/site_rules.cpp
     USES ambit::base PkgConfig::NGHTTP3 absl::strings)
 endif()
 target_link_libraries(ambit-fuzz PRIVATE ambit::net)

@@ -37,7 +37,7 @@ serve() {
     server=$!
     trap 'kill "$server"; cat serve.log' EXIT
     await "game on" serve.log
-    url=$(sed -n 's/.* game on //p' serve.log)
+    url=$(sed -n 's/.* game on //p' serve.log | tr --delete '\r')
 }
 
 # stop_serving [SIGNAL]

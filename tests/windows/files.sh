@@ -26,7 +26,7 @@ test_a_windows_server_serves_nothing_else() {
     serve windows
     says 200 status_of /open/file
     local short path
-    short=$(wine cmd /c 'for %F in (public\.private) do @echo %~snxF' | tr --delete '\r')
+    short=$(wine cmd /c 'dir /x /a public' | awk '/\.private/ { print $(NF - 1) }')
     [[ $short == *~* ]] || fail "Wine gave no short name: $short"
     for path in /.private/file "/$short/file" /..%5Cserver.toml /open%5Cfile "/Z:$PWD/server.toml" \
         "/Z:$PWD/public/open/file" /NUL /%FF; do

@@ -19,7 +19,7 @@ play() {
     demand drives -gt 0
     demand distance_driven -gt 0
     stop_server
-    await 'took seat 0'
+    await 'took seat 1'
     await 'shutting down'
 }
 

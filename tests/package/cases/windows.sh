@@ -33,8 +33,8 @@ serve car-park --vehicles 20
 PATH=$PWD/commands:$PATH bots_see 21 car-park
 # joins_with FOLDER_OF_DLLS FOLDER_OF_INCLUDE_AND_LIB
 joins_with() {
-    compile "$CHECKOUT/tests/windows/visit.c" visit.exe -I "$2/include" -L "$2/lib"
-    WINEPATH=$1 prints joined timeout 60 wine visit.exe car-park/schema.toml 127.0.0.1 \
+    compile "$CHECKOUT/tests/windows/visit.c" "$1/visit.exe" -I "$2/include" -L "$2/lib"
+    prints joined timeout 60 wine "$1/visit.exe" car-park/schema.toml 127.0.0.1 \
         "$(<car-park/.ambit/server.port)" car-park/.ambit/server.crt
 }
 joins_with "$windows/bin" "$windows"
