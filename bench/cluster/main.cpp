@@ -1,4 +1,4 @@
-// What a cluster costs: the gap that a client sees in a move, and the work that NATS does. Three
+// What a cluster costs: the gap that a client sees in a move, and the work that NATS does. The
 // servers run on a thread each, and all bots on another. scripts/bench starts the nats-server.
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -18,11 +18,12 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
-constexpr int server_count = 3, arena_count = 30, burst_count = 3000;
+constexpr int arena_count = 30, burst_count = 3000;
 
 struct Options {
     std::string url;
     pid_t nats = 0;
+    int servers = 3;
     std::size_t bots = 300, moves = 3000;
 };
 
@@ -126,7 +127,7 @@ int run(const Options& options) {
     const ListenConfig listen{.port = 0, .inspector = false, .cluster = {.url = options.url}};
     std::vector<ServerHost> hosts;
     std::vector<ConnectConfig> addresses;
-    for (int i = 0; i < server_count; ++i) {
+    for (int i = 0; i < options.servers; ++i) {
         const ServerHost& host = hosts.emplace_back(ServerHost::listen(schema, {}, listen).value());
         addresses.push_back({.port = host.port(), .pin = host.pin()});
     }
@@ -150,11 +151,11 @@ int run(const Options& options) {
     };
     const auto [idle_s, idle_us] = cost_of([] { std::this_thread::sleep_for(10s); });
     idle_share = idle_us / 1e6 / idle_s;
-    std::printf("idle: NATS spends %.0f us on each renewal\n", idle_us / idle_s / server_count);
+    std::printf("idle: NATS spends %.0f us on each renewal\n", idle_us / idle_s / options.servers);
 
     std::list<Bot> bots;
     for (std::size_t i = 0; i < options.bots; ++i)
-        bots.push_back({ClientHost::connect(schema, addresses[i % server_count]).value()});
+        bots.push_back({ClientHost::connect(schema, addresses[i % hosts.size()]).value()});
     std::vector<double> gaps;
     const auto [moves_s, moves_us] = cost_of([&] { gaps = measure_gaps(bots, options.moves); });
     const auto moves = static_cast<double>(gaps.size());
@@ -167,7 +168,7 @@ int run(const Options& options) {
     constexpr int event_count = 300;
     const double events_us = cost_of([&] {
                                  tally.events_to_emit = event_count;
-                                 wait_for(tally.events_heard, event_count * server_count);
+                                 wait_for(tally.events_heard, event_count * options.servers);
                              }).second;
     std::printf("events: NATS spends %.0f us on each batch\n", events_us / event_count);
     const auto [burst_s, burst_us] = cost_of([&] {
@@ -183,11 +184,12 @@ int run(const Options& options) {
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
     Options options;
-    CLI::App app("Times moves between three servers, and what NATS spends");
+    CLI::App app("Times moves between servers, and what NATS spends");
     app.add_option("--url", options.url, "Of a nats-server with JetStream and no buckets")
         ->envname("AMBIT_NATS")
         ->required();
     app.add_option("--pid", options.nats, "Its process")->envname("AMBIT_NATS_PID")->required();
+    app.add_option("--servers", options.servers)->check(CLI::Range(2, 100));
     app.add_option("--bots", options.bots)->check(CLI::Range(1, 3000));
     app.add_option("--moves", options.moves)->check(CLI::Range(1, 1'000'000));
     CLI11_PARSE(app, argc, argv);
