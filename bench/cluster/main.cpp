@@ -58,7 +58,8 @@ void serve(const std::stop_token& stop, ServerHost& host, bool is_first, Tally& 
             if (event->kind == match_start) ++tally.matches_started;
             if (event->kind == cluster_event) ++tally.events_heard;
             if (event->kind == move_failed) ++tally.moves_failed;
-            if (event->kind == remote_event) send_elsewhere(server, event->player, random);
+            if (event->kind == remote_event && server.exists(event->player))
+                send_elsewhere(server, event->player, random);
             if (event->kind == player_connect && event->reason.code != Errc::moved)
                 server.set_meta(event->player, Meta::plain, "save", std::string(1024, 'x')).check();
         }
