@@ -5,7 +5,10 @@
 certify() {
     local signer=(-CA "$2.crt" -CAkey "$2.key")
     if [[ $1 == "$2" ]]; then signer=(-key "$1.key"); fi
-    openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out "$1.key"
+    # Wine 8 refuses the one ECDSA signature in 128 that has a leading zero, so authorities use RSA.
+    local kind=(RSA -quiet)
+    if [[ $1 == leaf ]]; then kind=(EC -pkeyopt ec_paramgen_curve:P-256); fi
+    openssl genpkey -algorithm "${kind[@]}" -out "$1.key"
     openssl req -new -key "$1.key" -subj "/CN=Test $1 $SRANDOM" |
         openssl x509 -req "${signer[@]}" -days "$3" -out "$1.crt" \
             -extfile <(printf '%s\n' "${@:4}") 2>/dev/null

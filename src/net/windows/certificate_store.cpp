@@ -2,6 +2,7 @@
 // has not needed yet, and says nothing of those which it distrusts.
 #include "net/windows/certificate_store.hpp"
 
+#include <absl/strings/str_cat.h>
 #include <windows.h>
 
 // It needs that.
@@ -50,9 +51,10 @@ std::string describe_fault(DWORD code) {
         case CERT_E_UNTRUSTEDROOT: return "its authority is not one that Windows trusts";
         case CERT_E_EXPIRED: return "the certificate has expired, or is not valid yet";
         case CERT_E_WRONG_USAGE: return "the certificate is not for a server";
+        case TRUST_E_CERT_SIGNATURE: return "Windows cannot verify a signature in the chain";
         default:
-            return "Windows refuses the certificate: " +
-                   std::system_category().message(static_cast<int>(code));
+            return absl::StrCat("Windows refuses the certificate with 0x", absl::Hex(code), ": ",
+                                std::system_category().message(static_cast<int>(code)));
     }
 }
 
