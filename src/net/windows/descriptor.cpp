@@ -58,7 +58,7 @@ Descriptor duplicate_socket(const Descriptor& socket) {
 // The socket keeps its port. Connecting anew works even where this is refused.
 bool disconnect_socket(const Descriptor& socket) {
     const Address nobody;
-    (void)connect(socket.get(), nobody.data(), sizeof(nobody));
+    [[maybe_unused]] const int refused = connect(socket.get(), nobody.data(), sizeof(nobody));
     return true;
 }
 
