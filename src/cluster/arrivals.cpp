@@ -4,6 +4,7 @@
 #include "cluster/move.hpp"
 #include "net/clock.hpp"
 #include "schema/preimage.hpp"
+#include "wire/secret.hpp"
 
 namespace ambit::cluster {
 
@@ -50,7 +51,7 @@ void Arrivals::take_reserve(const Data& message, Time now) {
 bool Arrivals::hold(const Ticket& ticket, ConnectionId connection, std::uint64_t notes_taken) {
     const auto place = arrivals_.find(ticket.move);
     if (place == arrivals_.end() ||
-        !is_same_secret(sign(place->second.origin, ticket.move).text(), ticket.text()))
+        !wire::is_same_secret(sign(place->second.origin, ticket.move).text(), ticket.text()))
         return false;
     Arrival& arrival = place->second;
     replaced_.push_back(std::exchange(arrival.connection, connection));
@@ -86,23 +87,22 @@ void Arrivals::take_refusal(const Data& message) {
 
 void Arrivals::claim(Place place) {
     place->second.retry_at = Time::max();
-    const auto settle = [this, move = place->first](const Swap& swap) {
+    const auto settle = [this, move = place->first](std::optional<bool> has_won) {
         const auto same = arrivals_.find(move);
         if (same == arrivals_.end()) return;
         Arrival& arrival = same->second;
-        const std::optional<std::string> winner = winner_of(swap);
-        if (!winner) {
+        if (!has_won.has_value()) {
             arrival.retry_at = net::now() + move_retry;
             return;
         }
-        if (*winner == link_->self()) {
+        if (*has_won) {
             link_->send(arrival.origin, "settled", {{"move", move}});
             guests_->add({sign(arrival.origin, move), std::move(arrival.luggage), arrival.match,
                           arrival.match_name, std::exchange(arrival.connection, {})});
         }
         drop(same);
     };
-    link_->swap(Link::Errand::move, {place->first, 0, link_->self()}, settle);
+    claim_move(*link_, place->first, settle);
 }
 
 Arrivals::Place Arrivals::drop(Place place) {

@@ -3,6 +3,7 @@
 #include "cluster/luggage.hpp"
 #include "cluster/move.hpp"
 #include "net/clock.hpp"
+#include "wire/secret.hpp"
 
 namespace ambit::cluster {
 namespace {
@@ -38,9 +39,7 @@ void Departures::poll(Time now) {
     for (const ConnectionId connection : std::exchange(replaced_, {}))
         border_->turn_away(connection, try_elsewhere("the ticket was shown again"));
     for (auto next = departures_.begin(); next != departures_.end();) advance(next++, now);
-    const Time memory = keeping_time(border_->server().config());
-    for (; !gone_at_.empty() && now - gone_at_.front().first > memory; gone_at_.pop_front())
-        gone_.erase(gone_at_.front().second);
+    gone_.forget_before(now - keeping_time(border_->server().config()));
 }
 
 void Departures::advance(Place place, Time now) {
@@ -149,11 +148,11 @@ void Departures::take_settled(const Data& message, Time now) {
 }
 
 Result<bool> Departures::take_back(const Ticket& ticket, ConnectionId connection) {
-    if (const auto gone = gone_.find(ticket.move);
-        gone != gone_.end() && directory_->has_process(gone->second))
+    if (const std::string* process = gone_.find(ticket.move);
+        process != nullptr && directory_->has_process(*process))
         return try_elsewhere("the player has moved to another server");
     const auto place = departures_.find(ticket.move);
-    if (place == departures_.end() || !is_same_secret(place->second.ticket, ticket.text()))
+    if (place == departures_.end() || !wire::is_same_secret(place->second.ticket, ticket.text()))
         return false;
     if (place->second.stage <= Stage::directed) {
         fail(place, client_came_back());
@@ -196,14 +195,13 @@ void Departures::reclaim(Place place, const Error& reason) {
 
 void Departures::claim(Place place) {
     place->second.retry_at = Time::max();
-    const auto settle = [this, move = place->first](const Swap& swap) {
+    const auto settle = [this, move = place->first](std::optional<bool> has_won) {
         const auto same = departures_.find(move);
         if (same == departures_.end()) return;
         Departure& departure = same->second;
-        const std::optional<std::string> winner = winner_of(swap);
-        if (!winner) {
+        if (!has_won.has_value()) {
             departure.retry_at = net::now() + move_retry;
-        } else if (*winner != link_->self()) {
+        } else if (!*has_won) {
             let_go(same, net::now());
         } else {
             guests_->add({Ticket::parse(departure.ticket), std::move(departure.luggage),
@@ -212,14 +210,13 @@ void Departures::claim(Place place) {
             forget(same);
         }
     };
-    link_->swap(Link::Errand::move, {place->first, 0, link_->self()}, settle);
+    claim_move(*link_, place->first, settle);
 }
 
 void Departures::let_go(Place place, Time now) {
     border_->turn_away(place->second.connection,
                        try_elsewhere("the player has moved to another server"));
-    gone_[place->first] = place->second.destination;
-    gone_at_.emplace_back(now, place->first);
+    gone_.add(place->first, place->second.destination, now);
     departures_.erase(place);
 }
 

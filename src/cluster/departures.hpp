@@ -1,13 +1,12 @@
 // The origin's half of a move; see "cluster/move.hpp".
 #pragma once
 
-#include <deque>
 #include <map>
 #include <string>
-#include <unordered_map>
 
 #include "cluster/directory.hpp"
 #include "cluster/guests.hpp"
+#include "cluster/past_moves.hpp"
 
 namespace ambit::cluster {
 
@@ -65,9 +64,8 @@ private:
     std::map<std::string, Departure> departures_;
     /// The moves of those that are not packed.
     std::map<EntityId, std::string> bound_;
-    /// By move, and oldest first: the process that got the player, whose client may yet come here.
-    std::unordered_map<std::string, std::string> gone_;
-    std::deque<std::pair<Time, std::string>> gone_at_;
+    /// The process that got each player.
+    PastMoves<std::string> gone_;
     std::vector<ConnectionId> replaced_;
 };
 

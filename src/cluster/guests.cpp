@@ -2,19 +2,19 @@
 
 #include "cluster/luggage.hpp"
 #include "cluster/move.hpp"
+#include "wire/secret.hpp"
 
 namespace ambit::cluster {
 
 bool Guests::hold(const Ticket& ticket, ConnectionId connection) {
     for (Guest& guest : waiting_) {
-        if (!is_same_secret(guest.ticket.text(), ticket.text())) continue;
+        if (!wire::is_same_secret(guest.ticket.text(), ticket.text())) continue;
         latecomers_.emplace_back(std::exchange(guest.connection, connection), EntityId());
         return true;
     }
-    const auto found = unpacked_.find(ticket.move);
-    if (found == unpacked_.end() || !is_same_secret(found->second.signature, ticket.signature))
-        return false;
-    latecomers_.emplace_back(connection, found->second.player);
+    const Unpacked* found = unpacked_.find(ticket.move);
+    if (found == nullptr || !wire::is_same_secret(found->signature, ticket.signature)) return false;
+    latecomers_.emplace_back(connection, found->player);
     return true;
 }
 
@@ -25,10 +25,7 @@ void Guests::poll(Time now) {
         if (!border_->seat(connection, player))
             border_->turn_away(connection, try_elsewhere("the ticket has been used"));
     }
-    const Time memory = keeping_time(border_->server().config());
-    for (; !unpacked_at_.empty() && now - unpacked_at_.front().first > memory;
-         unpacked_at_.pop_front())
-        unpacked_.erase(unpacked_at_.front().second);
+    unpacked_.forget_before(now - keeping_time(border_->server().config()));
 }
 
 bool Guests::unpack(Guest& guest, Time now) {
@@ -51,8 +48,7 @@ bool Guests::unpack(Guest& guest, Time now) {
     outcome.player = player;
     border_->raise(std::move(outcome));
 
-    unpacked_[guest.ticket.move] = {guest.ticket.signature, player};
-    unpacked_at_.emplace_back(now, guest.ticket.move);
+    unpacked_.add(guest.ticket.move, {guest.ticket.signature, player}, now);
     return true;
 }
 

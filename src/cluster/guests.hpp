@@ -1,12 +1,11 @@
 // Players that are this server's to unpack, and their tickets until a client has played them.
 #pragma once
 
-#include <deque>
 #include <list>
 #include <optional>
 #include <string>
-#include <unordered_map>
 
+#include "cluster/past_moves.hpp"
 #include "cluster/ticket.hpp"
 #include "server/border.hpp"
 
@@ -47,9 +46,8 @@ private:
     server::Border* border_;
     /// It is empty unless the server has no ids free.
     std::list<Guest> waiting_;
-    /// By move, and oldest first. A client may have missed its welcome.
-    std::unordered_map<std::string, Unpacked> unpacked_;
-    std::deque<std::pair<Time, std::string>> unpacked_at_;
+    /// A client may have missed its welcome.
+    PastMoves<Unpacked> unpacked_;
     std::vector<std::pair<ConnectionId, EntityId>> latecomers_;
     bool is_closed_ = false;
 };

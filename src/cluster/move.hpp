@@ -13,11 +13,12 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "ambit/server.hpp"
-#include "cluster/nats/broker.hpp"
+#include "cluster/nats/link.hpp"
 #include "cluster/records.hpp"
 #include "server/limits.hpp"
 
@@ -40,10 +41,15 @@ inline Time keeping_time(const ServerConfig& config) {
            std::max<Time>(milliseconds(config.resume_timeout_ms), server::travel_time);
 }
 
-/// The process that has the player; nothing if that is still open.
-inline std::optional<std::string> winner_of(const Swap& swap) {
-    if (!swap.now || swap.now->revision == 0) return std::nullopt;
-    return std::string(swap.now->value.as_text().value_or(""));
+/// Tries to create the move's key. `settle` gets whether this process has the player; nothing if
+/// that is still open.
+inline void claim_move(Link& link, const std::string& move,
+                       std::function<void(std::optional<bool>)> settle) {
+    link.swap(Link::Errand::move, {move, 0, link.self()},
+              [self = link.self(), settle = std::move(settle)](const Swap& swap) {
+                  if (!swap.now || swap.now->revision == 0) return settle(std::nullopt);
+                  settle(swap.now->value.as_text().value_or("") == self);
+              });
 }
 
 inline bool is_running(const Server& server, MatchId match) {

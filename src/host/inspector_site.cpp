@@ -1,46 +1,29 @@
 #include "host/inspector_site.hpp"
 
-#include <absl/strings/escaping.h>
 #include <absl/strings/match.h>
 
-#include <array>
-
-#include "net/tls.hpp"
+#include "net/random_id.hpp"
+#include "wire/secret.hpp"
 
 namespace ambit::host {
 namespace {
 
-constexpr std::size_t secret_bytes = 16;
 constexpr net::WebLimits inspector_limits{.connections = 128, .connections_per_address = 32};
 /// The page shows what players have written, so it may load and reach nothing but its own port.
 constexpr std::string_view content_policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-std::string make_secret() {
-    std::array<std::uint8_t, secret_bytes> bytes{};
-    net::fill_random(bytes);
-    return absl::BytesToHexString(std::string(bytes.begin(), bytes.end()));
-}
-
-/// It takes as long for a guess that is nearly right as for any other.
 bool bears(std::string_view authorization, const std::string& secret) {
     constexpr std::string_view scheme = "Bearer ";
-    if (authorization.size() != scheme.size() + secret.size() ||
-        !absl::StartsWithIgnoreCase(std::string(authorization), std::string(scheme))) {
-        return false;
-    }
-    unsigned difference = 0;
-    for (std::size_t i = 0; i < secret.size(); ++i) {
-        difference |= static_cast<unsigned char>(authorization[scheme.size() + i] ^ secret[i]);
-    }
-    return difference == 0;
+    return absl::StartsWithIgnoreCase(std::string(authorization), std::string(scheme)) &&
+           wire::is_same_secret(authorization.substr(scheme.size()), secret);
 }
 
 }  // namespace
 
 InspectorSite::InspectorSite(Server& server, inspector::Host host)
-    : inspector_(server, std::move(host)), secret_(make_secret()) {}
+    : inspector_(server, std::move(host)), secret_(net::random_id()) {}
 
 Status InspectorSite::open(net::TcpListener socket) {
     // `publicUrl` and `allowedOrigins` are the game's, and open nothing here.

@@ -3,18 +3,9 @@
 #include "schema/preimage.hpp"
 #include "server/border.hpp"
 #include "server/sessions.hpp"
+#include "wire/secret.hpp"
 
 namespace ambit::server {
-namespace {
-
-/// It takes as long wherever they differ.
-bool is_same_ticket(const Digest& a, const Digest& b) {
-    unsigned difference = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) difference |= a[i] ^ b[i];
-    return difference == 0;
-}
-
-}  // namespace
 
 void Sessions::set_address(ConnectionId connection, std::string address) {
     if (is_open(connection) && connections_[connection.index].pass)
@@ -43,8 +34,9 @@ Status Sessions::ask_admission(ConnectionId id, const protocol::Request& request
     }
     if (const auto& claim = request.resumption) {
         const std::optional<Digest> ticket = ticket_for(claim->player);
-        Session* session =
-            ticket && is_same_ticket(*ticket, claim->ticket) ? find(claim->player) : nullptr;
+        const bool is_genuine =
+            ticket && wire::is_same_secret(wire::text_of(*ticket), wire::text_of(claim->ticket));
+        Session* session = is_genuine ? find(claim->player) : nullptr;
         if (session != nullptr && session->takes_notes)
             return resume(id, *session, claim->notes_taken);
     }

@@ -1,11 +1,8 @@
 #include "cluster/nats/link.hpp"
 
-#include <absl/strings/escaping.h>
-
 #include "net/clock.hpp"
 #include "net/poller.hpp"
-#include "net/tls.hpp"
-#include "wire/text.hpp"
+#include "net/random_id.hpp"
 
 namespace ambit::cluster {
 namespace {
@@ -16,11 +13,7 @@ constexpr std::size_t unread_max = 65'536;
 
 }  // namespace
 
-std::string new_id() {
-    std::array<std::uint8_t, 16> bits{};
-    net::fill_random(bits);
-    return absl::BytesToHexString(std::string(wire::text_of(bits)));
-}
+std::string new_id() { return net::random_id(); }
 
 Result<std::unique_ptr<Link>> Link::open(const ClusterConfig& config) {
     if (const Status valid = validate(config); !valid)
